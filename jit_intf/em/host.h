@@ -1,0 +1,86 @@
+/* Calls from the EM to the host. None runs under an EM lock, each may call back into the EM, and
+ * each may come on any thread that calls the EM or that the EM started, several at once.
+ * Only `describe_method` is required. */
+#ifndef EM_HOST_H
+#define EM_HOST_H
+
+#include <em/base.h>
+#include <em/graph.h>
+
+EM_BEGIN_DECLS
+
+/* The EM zeroes this and the host fills what it knows. The strings are the host's, and stay valid
+ * until the method's loader is released. The method is printed as class_name.name(descriptor). */
+typedef struct em_method_info {
+    const char *class_name; /* "demo/Sieve" */
+    const char *name;       /* "mark" */
+    const char *descriptor; /* "([ZI)V" */
+    const char *source_file;
+    uint32_t bytecode_size;
+    uint32_t checksum; /* as in its edge profile; tells a saved profile from a stale one */
+} em_method_info;
+
+typedef enum em_thread_kind {
+    EM_THREAD_TIMEOUT,
+    EM_THREAD_COMPILER
+} em_thread_kind;
+
+typedef struct em_host {
+    size_t size;
+    void *context; /* the first argument of each callback */
+
+    /* NULL for malloc. It is copied. */
+    const em_allocator *allocator;
+
+    /* Where a step's lib<name>.so is looked for. It is copied. */
+    const char *plugin_directory;
+
+    /* Names a method, for filters, events and snapshots. It is called often: keep it cheap. */
+    void (*describe_method)(void *context, em_method method, em_method_info *info);
+
+    /* Gives a method's graph to a snapshot, by calling em_graph_put. Without a graph, a snapshot
+     * has the method's counters, but no opcodes, derived counts or lines. */
+    void (*graph)(void *context, em_method method, em_graph_sink *sink);
+
+    /* The EM no longer uses this unloaded loader. Its counters are gone, the host may free its
+     * names and code, and its handles may be used again. Called exactly once for each loader. */
+    void (*release_loader)(void *context, em_loader loader);
+
+    /* The method's code from steps above `level` is invalid: stop entering it, and go back to the
+     * code of `level`. It never overlaps an `install` for the same method. */
+    void (*revert)(void *context, em_method method, uint32_t level);
+
+    /* For a host that counts in its own memory: add what is new to the EM's counters now.
+     * It comes before each scan and each snapshot. */
+    void (*collect)(void *context);
+
+    /* The collector has started or stopped counting: unchain code, so that it is entered as
+     * em_trace_entry or em_collector_is_counting now says. It comes from the compile queue. */
+    void (*counting_changed)(void *context, em_collector *collector, bool counting);
+
+    /* The loader that a recorded value belongs to, or NULL if the value never goes away.
+     * It is called, by em_value_record, as the value enters a table. */
+    em_loader (*value_loader)(void *context, uintptr_t value);
+
+    /* A recorded value's name, such as a class name, valid until its loader is released.
+     * Without one, the value is saved as a number. */
+    const char *(*value_name)(void *context, uintptr_t value);
+
+    /* The reverse, for a saved profile of `method`. Returns false if there is no such value yet. */
+    bool (*find_value)(void *context, em_method method, const char *name, uintptr_t *value);
+
+    /* First and last call on each thread that the EM starts: attach it to the VM, and detach it. */
+    void (*thread_started)(void *context, em_thread_kind kind);
+    void (*thread_ending)(void *context, em_thread_kind kind);
+
+    /* A clock that never goes back. NULL for the system's monotonic clock. */
+    uint64_t (*now)(void *context);
+
+    /* Something that the user should know and that no call returns: an unknown key, a missing
+     * saved profile, a plug-in that did not load. It is logged too. */
+    void (*warn)(void *context, const char *message);
+} em_host;
+
+EM_END_DECLS
+
+#endif
