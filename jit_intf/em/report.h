@@ -26,6 +26,11 @@ typedef struct em_report_options {
 em_status em_report(const em_snapshot *snapshot, em_report_kind kind,
                     const em_report_options *options, FILE *out, em_error *error);
 
+/* A name as UTF-8 that is safe to show: Java's modified UTF-8 is converted, and control characters
+ * and stray bytes become \uXXXX and \xXX. Like snprintf, it returns the length of the whole, and
+ * writes what fits in `size`. */
+size_t em_printable(const char *name, char *buffer, size_t size);
+
 EM_END_DECLS
 
 #endif

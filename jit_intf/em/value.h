@@ -26,7 +26,7 @@ typedef struct em_values {
 /* A site's address, which is fixed until the loader is released; NULL for an unknown key. */
 em_value_site *em_value_site_find(const em_profile *profile, uint32_t key);
 
-/* Counts one sample. A NULL site is ignored. */
+/* Counts one sample. A NULL site is ignored, and UINTPTR_MAX always counts as "other". */
 void em_value_record(em_value_site *site, uintptr_t value);
 
 /* Reads a site. A compiler uses em_job_values instead, which keeps the values alive. */

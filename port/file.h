@@ -1,0 +1,25 @@
+/* Files. Every error names the file and the cause. */
+#ifndef PORT_FILE_H
+#define PORT_FILE_H
+
+#include <em/base.h>
+#include <stdio.h>
+
+/* `mode` is "r", "w" or "a". A program that the host starts does not inherit the file. */
+em_status emi_file_open(const char *path, const char *mode, FILE **file, em_error *error);
+
+/* Reads until `size` bytes have come or the file ends. */
+em_status emi_file_read(FILE *file, const char *path, char *buffer, size_t size, size_t *length,
+                        em_error *error);
+
+/* Flushes, and fails if that or any earlier write did. */
+em_status emi_file_flush(FILE *file, const char *path, em_error *error);
+
+bool emi_file_exists(const char *path);
+
+/* Has `write` fill a temporary file, syncs that and renames it, so `path` is always whole. */
+em_status emi_file_replace(const char *path,
+                           em_status (*write)(const void *context, FILE *file, em_error *error),
+                           const void *context, em_error *error);
+
+#endif

@@ -1,0 +1,118 @@
+#include "port/thread.h"
+
+#include "port/error.h"
+#include "port/runtime.h"
+
+#include <apr_thread_proc.h>
+#include <errno.h>
+#include <sched.h>
+#include <time.h>
+
+static const uint64_t nanoseconds_per_second = 1000000000;
+
+/* A compiler's passes recurse deeply, and some C libraries give a thread only 128 KiB. */
+static const apr_size_t stack_bytes = (apr_size_t)8 << 20;
+
+void emi_mutex_init(struct mutex *mutex)
+{
+    pthread_mutex_init(&mutex->posix, NULL);
+}
+
+void emi_mutex_destroy(struct mutex *mutex)
+{
+    pthread_mutex_destroy(&mutex->posix);
+}
+
+void emi_condition_init(struct condition *condition)
+{
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&condition->posix, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
+void emi_condition_destroy(struct condition *condition)
+{
+    pthread_cond_destroy(&condition->posix);
+}
+
+void emi_condition_signal(struct condition *condition)
+{
+    pthread_cond_signal(&condition->posix);
+}
+
+void emi_condition_broadcast(struct condition *condition)
+{
+    pthread_cond_broadcast(&condition->posix);
+}
+
+bool emi_condition_wait(struct condition *condition, struct mutex *mutex, uint64_t deadline)
+{
+    if (deadline == EM_FOREVER)
+        return pthread_cond_wait(&condition->posix, &mutex->posix) == 0;
+    const struct timespec until = {(time_t)(deadline / nanoseconds_per_second),
+                                   (long)(deadline % nanoseconds_per_second)};
+    return pthread_cond_timedwait(&condition->posix, &mutex->posix, &until) != ETIMEDOUT;
+}
+
+/* It returns rather than call apr_thread_exit, which would make the C library load an unwinder:
+ * the thread's pool goes with its parent, in emi_thread_join. */
+static void *APR_THREAD_FUNC thread_main(apr_thread_t *handle, void *data)
+{
+    (void)handle;
+    const struct thread *thread = data;
+    thread->run(thread->argument);
+    return NULL;
+}
+
+static apr_status_t create_thread(struct thread *thread)
+{
+    apr_threadattr_t *attributes = NULL;
+    apr_status_t result = apr_threadattr_create(&attributes, thread->pool);
+    if (result == APR_SUCCESS)
+        result = apr_threadattr_stacksize_set(attributes, stack_bytes);
+    if (result == APR_SUCCESS)
+        result = apr_thread_create(&thread->handle, attributes, thread_main, thread, thread->pool);
+    return result;
+}
+
+em_status emi_thread_start(struct thread *thread, void (*run)(void *argument), void *argument,
+                           em_error *error)
+{
+    *thread = (struct thread){.run = run, .argument = argument};
+    TRY(emi_pool_create(&thread->pool, error));
+    const apr_status_t result = create_thread(thread);
+    if (result == APR_SUCCESS)
+        return EM_OK;
+    emi_pool_destroy(thread->pool);
+    *thread = (struct thread){0};
+    return FAIL_SYSTEM(error, result, "start", "a thread");
+}
+
+void emi_thread_join(struct thread *thread)
+{
+    if (!thread->handle)
+        return;
+    apr_status_t ignored = APR_SUCCESS;
+    apr_thread_join(&ignored, thread->handle);
+    emi_pool_destroy(thread->pool);
+    *thread = (struct thread){0};
+}
+
+uintptr_t emi_thread_id(void)
+{
+    return (uintptr_t)pthread_self();
+}
+
+void emi_thread_yield(void)
+{
+    sched_yield();
+}
+
+uint64_t emi_clock(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * nanoseconds_per_second + (uint64_t)now.tv_nsec;
+}

@@ -1,0 +1,57 @@
+/* Threads, locks and the clock. */
+#ifndef PORT_THREAD_H
+#define PORT_THREAD_H
+
+#include <em/base.h>
+#include <pthread.h>
+
+/* Conditions are POSIX's, because APR's timed wait follows the wall clock; so their mutexes are. */
+struct mutex {
+    pthread_mutex_t posix;
+};
+
+struct condition {
+    pthread_cond_t posix;
+};
+
+struct thread {
+    struct apr_pool_t *pool;
+    struct apr_thread_t *handle;
+    void (*run)(void *argument);
+    void *argument;
+};
+
+void emi_mutex_init(struct mutex *mutex);
+void emi_mutex_destroy(struct mutex *mutex);
+
+static inline void mutex_lock(struct mutex *mutex)
+{
+    pthread_mutex_lock(&mutex->posix);
+}
+
+static inline void mutex_unlock(struct mutex *mutex)
+{
+    pthread_mutex_unlock(&mutex->posix);
+}
+
+void emi_condition_init(struct condition *condition);
+void emi_condition_destroy(struct condition *condition);
+void emi_condition_signal(struct condition *condition);
+void emi_condition_broadcast(struct condition *condition);
+
+/* Waits until woken, perhaps spuriously. Returns false once emi_clock has reached `deadline`. */
+bool emi_condition_wait(struct condition *condition, struct mutex *mutex, uint64_t deadline);
+
+em_status emi_thread_start(struct thread *thread, void (*run)(void *argument), void *argument,
+                           em_error *error);
+
+/* Does nothing for a zeroed thread, or one that has been joined. */
+void emi_thread_join(struct thread *thread);
+
+uintptr_t emi_thread_id(void);
+void emi_thread_yield(void);
+
+/* Monotonic nanoseconds. */
+uint64_t emi_clock(void);
+
+#endif

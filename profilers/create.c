@@ -1,0 +1,201 @@
+/* Making a profile from a compiler's keys. */
+#include "port/error.h"
+#include "profilers/profile.h"
+#include "profilers/value.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* Keys in rising order, with their marks. */
+struct shape {
+    const uint32_t *keys;
+    const uint8_t *marks; /* NULL if all are backedges, or none */
+    uint32_t count;
+    uint32_t backedges;
+    uint32_t checksum;
+};
+
+static int compare_pairs(const void *left, const void *right)
+{
+    const uint64_t a = *(const uint64_t *)left;
+    const uint64_t b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+static bool is_rising(const struct shape *shape)
+{
+    bool rising = true;
+    for (uint32_t i = 1; i < shape->count; i++)
+        rising &= shape->keys[i - 1] < shape->keys[i];
+    return rising;
+}
+
+static size_t scratch_bytes(const struct shape *shape)
+{
+    return shape->count * (sizeof(uint64_t) + sizeof(uint32_t) + sizeof(uint8_t));
+}
+
+static em_status sort_shape(struct shape *shape, uint64_t *pairs, em_error *error)
+{
+    if (!pairs)
+        return FAIL_MEMORY(error);
+    uint32_t *keys = (void *)(pairs + shape->count);
+    uint8_t *marks = (void *)(keys + shape->count);
+    for (uint32_t i = 0; i < shape->count; i++)
+        pairs[i] = (uint64_t)shape->keys[i] << 1 | (shape->marks && shape->marks[i]);
+    qsort(pairs, shape->count, sizeof *pairs, compare_pairs);
+    for (uint32_t i = 0; i < shape->count; i++) {
+        keys[i] = (uint32_t)(pairs[i] >> 1);
+        marks[i] = pairs[i] & 1;
+        if (i > 0 && keys[i] == keys[i - 1])
+            return FAIL(error, EM_ERROR_ARGUMENT, "key %" PRIu32 " is given twice", keys[i]);
+    }
+    shape->keys = keys;
+    shape->marks = shape->marks ? marks : NULL;
+    return EM_OK;
+}
+
+static em_status read_spec(em_collector_kind kind, const em_profile_spec *given,
+                           struct shape *shape, em_error *error)
+{
+    static const uint32_t any_loop = EM_NO_KEY;
+    em_profile_spec copy = {0};
+    const em_profile_spec *spec = given && given->size == sizeof copy ? given : &copy;
+    if (given && spec != given)
+        TRY(COPY_SIZED(&copy, given, em_profile_spec, checksum, error));
+    *shape = (struct shape){spec->keys, NULL, spec->key_count, 0, spec->checksum};
+    if (shape->count > EM_MAX_KEYS)
+        return FAIL(error, EM_ERROR_LIMIT, "a profile may have %d keys, not %" PRIu32, EM_MAX_KEYS,
+                    shape->count);
+    if (shape->count > 0 && !shape->keys)
+        return FAIL(error, EM_ERROR_ARGUMENT, "key_count is not 0, but keys is NULL");
+    if (shape->count > 0 && (kind == EM_COLLECTOR_ENTRY_BACKEDGE || kind == EM_COLLECTOR_TRACE))
+        return FAIL(error, EM_ERROR_ARGUMENT, "entry-backedge and trace profiles have no keys");
+    if (kind == EM_COLLECTOR_ENTRY_BACKEDGE)
+        *shape = (struct shape){&any_loop, NULL, 1, 1, spec->checksum};
+    if (kind == EM_COLLECTOR_EDGE) {
+        shape->marks = spec->backedges;
+        uint32_t backedges = shape->marks ? 0 : shape->count;
+        for (uint32_t i = 0; shape->marks && i < shape->count; i++)
+            backedges += shape->marks[i] != 0;
+        shape->backedges = backedges;
+    }
+    return EM_OK;
+}
+
+static void write_keys(em_profile *profile, struct shape shape, bool wide)
+{
+    void *keys = profile + 1;
+    uint32_t next_backedge = 0;
+    uint32_t next_other = shape.marks ? shape.backedges : 0;
+    for (uint32_t i = 0; i < shape.count; i++) {
+        const uint32_t place = shape.marks && shape.marks[i] ? next_backedge++ : next_other++;
+        if (wide)
+            ((uint32_t *)keys)[place] = shape.keys[i];
+        else
+            ((uint16_t *)keys)[place] = (uint16_t)shape.keys[i];
+    }
+}
+
+/* How many of its counters are in a cell. */
+static uint32_t cell_size(const em_collector *collector, const struct shape *shape)
+{
+    const uint64_t kind = collector->config->kind;
+    if (kind == EM_COLLECTOR_VALUE || kind == EM_COLLECTOR_TRACE)
+        return 0;
+    return 1 + (collector->slabs.stripes > 1 ? shape->count : shape->backedges);
+}
+
+static size_t body_bytes(const em_collector *collector, const struct shape *shape)
+{
+    const uint64_t kind = collector->config->kind;
+    if (kind == EM_COLLECTOR_VALUE)
+        return shape->count * emi_site_bytes(collector->config);
+    if (kind == EM_COLLECTOR_TRACE)
+        return sizeof(void *);
+    return (kind == EM_COLLECTOR_BLOCK ? sizeof(struct listings) : 0) +
+           (1 + shape->count - cell_size(collector, shape)) * sizeof(em_counter);
+}
+
+static em_profile *build(em_collector *collector, struct method *method, const struct shape *shape)
+{
+    const bool wide = shape->count > 0 && shape->keys[shape->count - 1] > UINT16_MAX;
+    const size_t bytes =
+        sizeof(em_profile) + profile_key_bytes(shape->count, wide) + body_bytes(collector, shape);
+    em_profile *profile = emi_arena_take(&method->loader->arena, bytes);
+    if (!profile)
+        return NULL;
+    const uint32_t size = cell_size(collector, shape);
+    const struct cell cell =
+        size > 0 ? emi_cell_take(&collector->slabs, size, profile) : (struct cell){NULL, 0};
+    if (size > 0 && !cell.slab)
+        return NULL;
+    *profile = (em_profile){.method = method,
+                            .next = method->profiles,
+                            .slab = cell.slab,
+                            .checksum = shape->checksum,
+                            .key_count = shape->count,
+                            .backedge_count = shape->backedges & INT32_MAX,
+                            .has_wide_keys = wide,
+                            .cell = (uint16_t)cell.index,
+                            .collector = (uint8_t)collector->index};
+    write_keys(profile, *shape, wide);
+    if (collector->config->kind == EM_COLLECTOR_VALUE)
+        emi_values_init(profile);
+    emi_profile_arm(profile, true);
+    return profile;
+}
+
+static em_status add_locked(em_collector *collector, em_method handle, const struct shape *shape,
+                            em_profile **profile, em_error *error)
+{
+    struct store *store = collector->store;
+    index_cell *row = index_row(&store->methods, handle);
+    struct method *method = NULL;
+    if (!row)
+        return emi_method_find(store, handle, &method, error);
+    method = row[1];
+    *profile = row[2 + collector->index];
+    if (*profile)
+        return FAIL(error, EM_ERROR_EXISTS, "%s has a profile for method %p already",
+                    collector->config->name, handle);
+    *profile = build(collector, method, shape);
+    if (!*profile)
+        return FAIL_MEMORY(error);
+    method->profiles = *profile;
+    method->loader->profile_count++;
+    store->profiles_created++;
+    index_set(row, 1 + collector->index, *profile);
+    return EM_OK;
+}
+
+static em_status add(em_collector *collector, em_method method, const struct shape *shape,
+                     em_profile **profile, em_error *error)
+{
+    if (collector->config->kind != EM_COLLECTOR_ENTRY_BACKEDGE && shape->count > 0 &&
+        shape->keys[shape->count - 1] == EM_NO_KEY)
+        return FAIL(error, EM_ERROR_ARGUMENT, "EM_NO_KEY cannot be a key");
+    mutex_lock(&collector->store->lock);
+    const em_status status = add_locked(collector, method, shape, profile, error);
+    mutex_unlock(&collector->store->lock);
+    return status;
+}
+
+em_status em_profile_create(em_collector *collector, em_method method, const em_profile_spec *spec,
+                            em_profile **profile, em_error *error)
+{
+    REQUIRE(profile, error);
+    *profile = NULL;
+    REQUIRE(collector && method, error);
+    struct shape shape;
+    TRY(read_spec((em_collector_kind)collector->config->kind, spec, &shape, error));
+    if (is_rising(&shape))
+        return add(collector, method, &shape, profile, error);
+    struct heap *heap = &collector->store->fixed;
+    uint64_t *scratch = emi_allocate(heap, scratch_bytes(&shape));
+    em_status status = sort_shape(&shape, scratch, error);
+    if (status == EM_OK)
+        status = add(collector, method, &shape, profile, error);
+    emi_free(heap, scratch, scratch_bytes(&shape));
+    return status;
+}

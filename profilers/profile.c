@@ -1,0 +1,167 @@
+/* Reading a profile: from keys to counters, and from counters to counts. */
+#include "profilers/profile.h"
+
+#include "port/error.h"
+#include "port/file.h"
+#include "port/number.h"
+
+#include <em/report.h>
+#include <inttypes.h>
+#include <string.h>
+
+static int32_t search(const em_profile *profile, uint32_t low, uint32_t high, uint32_t key)
+{
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        const uint32_t found = profile_key(profile, middle);
+        if (found == key)
+            return (int32_t)middle;
+        if (found < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return -1;
+}
+
+int32_t emi_profile_place(const em_profile *profile, uint32_t key)
+{
+    const int32_t place = search(profile, profile->backedge_count, profile->key_count, key);
+    return place >= 0 ? place : search(profile, 0, profile->backedge_count, key);
+}
+
+em_counter *emi_profile_address(const em_profile *profile, uint32_t counter)
+{
+    if (counter <= profile->backedge_count || profile->slab->stripes > 1)
+        return cell_counters(profile_cell(profile)) + counter;
+    struct listings *listings = profile_body(profile);
+    em_counter *rest = (void *)(listings + (profile_kind(profile) == EM_COLLECTOR_BLOCK));
+    return rest + (counter - 1 - profile->backedge_count);
+}
+
+uint64_t emi_profile_count(const em_profile *profile, uint32_t counter)
+{
+    return emi_slab_read(profile->slab, emi_profile_address(profile, counter));
+}
+
+uint64_t emi_profile_top_backedge(const em_profile *profile)
+{
+    uint64_t top = 0;
+    for (uint32_t i = 1; i <= profile->backedge_count; i++)
+        top = larger(top, emi_profile_count(profile, i));
+    return top;
+}
+
+static uint64_t sum_through(const em_profile *profile, uint32_t last)
+{
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i <= last; i++)
+        sum = add_capped(sum, emi_profile_count(profile, i));
+    return sum;
+}
+
+uint64_t emi_profile_activity(const em_profile *profile)
+{
+    return sum_through(profile, profile->backedge_count);
+}
+
+void emi_profile_arm(const em_profile *profile, bool armed)
+{
+    if (kind_can_be_hot(profile_kind(profile)))
+        emi_cell_arm(profile_cell(profile), 0, 1U + profile->backedge_count, armed);
+}
+
+em_profile *em_profile_find(const em_collector *collector, em_method method)
+{
+    return collector ? index_get(&collector->store->methods, method, 1 + collector->index) : NULL;
+}
+
+em_counter *em_profile_entries(const em_profile *profile)
+{
+    return profile && profile->slab ? emi_profile_address(profile, 0) : NULL;
+}
+
+em_counter *em_profile_counter(const em_profile *profile, uint32_t key)
+{
+    const int32_t place = profile && profile->slab ? emi_profile_place(profile, key) : -1;
+    return place >= 0 ? emi_profile_address(profile, 1 + (uint32_t)place) : NULL;
+}
+
+em_counter *em_profile_backedges(const em_profile *profile)
+{
+    return em_profile_counter(profile, EM_NO_KEY);
+}
+
+em_counter_layout em_profile_layout(const em_profile *profile)
+{
+    if (!profile)
+        return (em_counter_layout){EM_COUNTERS_PLAIN, 1, 0};
+    const em_collector *collector = profile_collector(profile);
+    return (em_counter_layout){(em_counter_mode)collector->config->mode, collector->slabs.stripes,
+                               profile->slab ? profile->slab->stride
+                                             : emi_slabs_stride(&collector->slabs)};
+}
+
+em_status em_profile_read(const em_profile *profile, uint32_t key, uint64_t *count, em_error *error)
+{
+    REQUIRE(profile && count, error);
+    const em_counter *counter = em_profile_counter(profile, key);
+    if (!counter)
+        return FAIL(error, EM_ERROR_NOT_FOUND, "the profile has no counter for key %" PRIu32, key);
+    *count = emi_slab_read(profile->slab, counter);
+    return EM_OK;
+}
+
+em_status em_profile_describe(const em_profile *profile, em_profile_info *info, em_error *error)
+{
+    REQUIRE(profile && info, error);
+    em_profile_info known = {.method = profile->method->handle,
+                             .checksum = profile->checksum,
+                             .counter_count = profile->key_count,
+                             .hot = profile->is_hot};
+    if (profile->slab) {
+        known.entries = emi_profile_count(profile, 0);
+        known.top_backedge = emi_profile_top_backedge(profile);
+        known.total = sum_through(profile, profile->key_count);
+    }
+    return FILL_SIZED(info, &known, em_profile_info, total, error);
+}
+
+em_status em_profile_dump(const em_profile *profile, FILE *out, em_error *error)
+{
+    REQUIRE(out, error);
+    em_profile_info info = {.size = sizeof info};
+    TRY(em_profile_describe(profile, &info, error));
+    const em_method_info method = emi_describe(profile->method->loader->store, info.method);
+    char name[EM_MESSAGE_SIZE];
+    char printable[EM_MESSAGE_SIZE];
+    snprintf(name, sizeof name, METHOD_FORMAT, METHOD_NAME(method));
+    em_printable(name, printable, sizeof printable);
+    fprintf(out,
+            "%s %s entries=%" PRIu64 " counters=%" PRIu32 " top_backedge=%" PRIu64 " total=%" PRIu64
+            "\n",
+            printable, info.hot ? "hot" : "cold", info.entries, info.counter_count,
+            info.top_backedge, info.total);
+    return emi_file_flush(out, "the dump", error);
+}
+
+static bool copy_listing(struct arena *arena, const char *text, const char **copy)
+{
+    *copy = text ? emi_arena_text(arena, text, strlen(text)) : NULL;
+    return *copy || !text;
+}
+
+em_status em_profile_attach(em_profile *profile, const char *schedule, const char *code,
+                            em_error *error)
+{
+    REQUIRE(profile && profile_kind(profile) == EM_COLLECTOR_BLOCK, error);
+    struct loader *loader = profile->method->loader;
+    struct listings listings;
+    mutex_lock(&loader->store->lock);
+    const bool copied = copy_listing(&loader->arena, schedule, &listings.schedule) &&
+                        copy_listing(&loader->arena, code, &listings.code);
+    if (copied)
+        *(struct listings *)profile_body(profile) = listings;
+    mutex_unlock(&loader->store->lock);
+    return copied ? EM_OK : FAIL_MEMORY(error);
+}

@@ -1,0 +1,83 @@
+/* A profile's layout. In its loader's arena stand this header, its keys, and a body.
+ *
+ * The keys are two sorted runs: the backedges, then the rest. They take 16 bits each if all fit.
+ * Counter 0 is the entry counter, and counter 1 + i is key i's. The entry and backedge counters are
+ * in a slab's cell and the others in the body; striped, they are all in the cell.
+ * An entry-backedge profile is an edge profile with one backedge, EM_NO_KEY.
+ * The body of a value profile is its sites, and of a trace profile the list of its pieces. */
+#ifndef PROFILERS_PROFILE_H
+#define PROFILERS_PROFILE_H
+
+#include "profilers/store.h"
+
+struct em_profile {
+    struct method *method;
+    em_profile *next;
+    struct slab *slab; /* NULL for values and traces */
+    uint32_t checksum;
+    uint32_t key_count;
+    uint32_t backedge_count : 31;
+    uint32_t has_wide_keys : 1;
+    uint16_t cell;
+    uint8_t collector;
+    atomic_bool is_hot;
+};
+
+/* It starts the body of a block profile. */
+struct listings {
+    const char *schedule;
+    const char *code;
+};
+
+static inline em_collector *profile_collector(const em_profile *profile)
+{
+    return &profile->method->loader->store->collectors[profile->collector];
+}
+
+static inline em_collector_kind profile_kind(const em_profile *profile)
+{
+    return (em_collector_kind)profile_collector(profile)->config->kind;
+}
+
+static inline struct cell profile_cell(const em_profile *profile)
+{
+    return (struct cell){profile->slab, profile->cell};
+}
+
+static inline uint32_t profile_key(const em_profile *profile, uint32_t index)
+{
+    const void *keys = profile + 1;
+    return profile->has_wide_keys ? ((const uint32_t *)keys)[index]
+                                  : ((const uint16_t *)keys)[index];
+}
+
+static inline size_t profile_key_bytes(uint32_t count, bool wide)
+{
+    return round_up(count * (wide ? sizeof(uint32_t) : sizeof(uint16_t)), 8);
+}
+
+/* A const profile has fixed keys; what is in its body still changes. */
+static inline void *profile_body(const em_profile *profile)
+{
+    const union {
+        const em_profile *fixed;
+        char *bytes;
+    } after = {profile + 1};
+    return after.bytes + profile_key_bytes(profile->key_count, profile->has_wide_keys);
+}
+
+/* The place of a key, or -1. */
+int32_t emi_profile_place(const em_profile *profile, uint32_t key);
+
+/* These are for a profile that has counters. A count is over all stripes. */
+em_counter *emi_profile_address(const em_profile *profile, uint32_t counter);
+uint64_t emi_profile_count(const em_profile *profile, uint32_t counter);
+uint64_t emi_profile_top_backedge(const em_profile *profile);
+
+/* The sum of the entry and backedge counts: how much the method has run. */
+uint64_t emi_profile_activity(const em_profile *profile);
+
+/* Arms or disarms the entry and backedge counters, if it has any. Needs the lock. */
+void emi_profile_arm(const em_profile *profile, bool armed);
+
+#endif

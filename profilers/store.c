@@ -1,0 +1,148 @@
+#include "profilers/store.h"
+
+#include "port/error.h"
+#include "profilers/profile.h"
+#include "profilers/trace.h"
+#include "profilers/value.h"
+
+static void init_collector(struct store *store, uint32_t index,
+                           const struct collector_config *config)
+{
+    em_collector *collector = &store->collectors[index];
+    collector->store = store;
+    collector->config = config;
+    collector->index = index;
+    collector->counting = (em_counting)config->counting;
+    collector->is_counting = config->counting != EM_COUNTING_DISABLED;
+    collector->has_gaps = config->counting != EM_COUNTING_CONTINUOUS;
+    emi_slabs_init(&collector->slabs, &store->live,
+                   config->mode == EM_COUNTERS_STRIPED ? (uint32_t)config->stripes : 1);
+}
+
+em_status emi_store_init(struct store *store, const em_config *config, em_error *error)
+{
+    emi_mutex_init(&store->lock);
+    list_init(&store->all_loaders);
+    store->live.allocator = store->fixed.allocator;
+    store->collector_count = config->collector_count;
+    for (uint32_t i = 0; i < config->collector_count; i++)
+        init_collector(store, i, &config->collectors[i]);
+    if (!emi_index_init(&store->methods, &store->fixed, 1 + config->collector_count) ||
+        !emi_index_init(&store->loaders, &store->fixed, 1))
+        return FAIL_MEMORY(error);
+    return EM_OK;
+}
+
+void emi_store_destroy(struct store *store)
+{
+    emi_index_destroy(&store->methods);
+    emi_index_destroy(&store->loaders);
+    emi_mutex_destroy(&store->lock);
+}
+
+em_method_info emi_describe(const struct store *store, em_method method)
+{
+    em_method_info info = {0};
+    store->host.describe_method(store->host.context, method, &info);
+    info.class_name = info.class_name ? info.class_name : "";
+    info.name = info.name ? info.name : "";
+    info.descriptor = info.descriptor ? info.descriptor : "";
+    return info;
+}
+
+em_status emi_loader_add(struct store *store, em_loader handle, const char *name, em_error *error)
+{
+    if (index_row(&store->loaders, handle))
+        return FAIL(error, EM_ERROR_EXISTS, "loader %p has been added already", handle);
+    struct loader *loader = emi_allocate(&store->live, sizeof *loader);
+    if (!loader)
+        return FAIL_MEMORY(error);
+    loader->handle = handle;
+    loader->store = store;
+    loader->arena.heap = &store->live;
+    loader->name = emi_copy_text(&store->live, name ? name : "");
+    if (!loader->name || !emi_index_add(&store->loaders, handle, loader)) {
+        emi_loader_free(loader);
+        return FAIL_MEMORY(error);
+    }
+    loader->serial = ++store->loaders_added;
+    list_init(&loader->values);
+    list_init(&loader->in_waiting);
+    list_init(&loader->code);
+    list_init(&loader->dependents);
+    list_append(&store->all_loaders, &loader->in_store);
+    return EM_OK;
+}
+
+em_status emi_loader_find(const struct store *store, em_loader handle, struct loader **loader,
+                          em_error *error)
+{
+    *loader = index_get(&store->loaders, handle, 0);
+    if (!*loader)
+        return FAIL(error, EM_ERROR_NOT_FOUND, "loader %p was never added, or is unloaded", handle);
+    return EM_OK;
+}
+
+void emi_loader_purge(struct loader *loader)
+{
+    struct store *store = loader->store;
+    loader->is_purged = true;
+    emi_index_remove(&store->loaders, loader->handle);
+    for (const struct method *method = loader->methods; method; method = method->next) {
+        emi_index_remove(&store->methods, method->handle);
+        store->method_count--;
+        for (const em_profile *profile = method->profiles; profile; profile = profile->next)
+            emi_profile_arm(profile, false);
+    }
+    emi_values_evict(loader);
+    store->profiles_purged += loader->profile_count;
+    store->loaders_purged++;
+}
+
+void emi_loader_detach(struct loader *loader)
+{
+    for (const struct method *method = loader->methods; method; method = method->next) {
+        for (em_profile *profile = method->profiles; profile; profile = profile->next) {
+            if (profile->slab)
+                emi_cell_free(&profile_collector(profile)->slabs, profile_cell(profile));
+            else if (profile_kind(profile) == EM_COLLECTOR_VALUE)
+                emi_values_detach(profile);
+            else
+                emi_traces_detach(profile);
+        }
+    }
+    list_remove(&loader->in_store);
+}
+
+void emi_loader_free(struct loader *loader)
+{
+    struct heap *heap = &loader->store->live;
+    emi_arena_free(&loader->arena);
+    emi_free_text(heap, loader->name);
+    emi_free(heap, loader, sizeof *loader);
+}
+
+em_status emi_method_add(struct loader *loader, em_method handle, struct method **method,
+                         em_error *error)
+{
+    struct store *store = loader->store;
+    if (index_row(&store->methods, handle))
+        return FAIL(error, EM_ERROR_EXISTS, "method %p has been started already", handle);
+    *method = emi_arena_take(&loader->arena, sizeof **method);
+    if (!*method || !emi_index_add(&store->methods, handle, *method))
+        return FAIL_MEMORY(error);
+    **method = (struct method){.handle = handle, .loader = loader, .next = loader->methods};
+    loader->methods = *method;
+    store->method_count++;
+    return EM_OK;
+}
+
+em_status emi_method_find(const struct store *store, em_method handle, struct method **method,
+                          em_error *error)
+{
+    *method = index_get(&store->methods, handle, 0);
+    if (!*method)
+        return FAIL(error, EM_ERROR_NOT_FOUND, "method %p was never started, or is unloaded",
+                    handle);
+    return EM_OK;
+}

@@ -1,0 +1,114 @@
+/* What an EM knows of loaders, methods and profiles. All the collectors share it.
+ *
+ * A loader is added, purged (look-ups no longer find it, but its memory stands), and then freed.
+ * Its methods and profiles live in its arena, so both steps cost only what the loader holds.
+ *
+ * `lock` is the EM's one lock. It guards everything in profilers/ and em/ that is not atomic, or
+ * fixed once made. No callback runs under it. */
+#ifndef PROFILERS_STORE_H
+#define PROFILERS_STORE_H
+
+#include "config/model.h"
+#include "profilers/index.h"
+#include "profilers/slab.h"
+
+struct loader {
+    em_loader handle;
+    struct store *store;
+    struct arena arena;
+    char *name;
+    uint64_t serial; /* from 1 */
+    struct method *methods;
+    uint64_t profile_count;
+    bool is_purged;
+    struct link in_store;
+    struct link values; /* slots of other loaders' sites that hold one of its values */
+
+    /* For em/. */
+    uint32_t pins;
+    uint64_t kept_at; /* its place among the loaders whose counts were kept, from 1 */
+    struct link in_waiting;
+    struct link code;
+    struct link dependents;
+};
+
+enum method_phase {
+    METHOD_STARTING,
+    METHOD_RUNNING,
+    METHOD_SKIPPED,
+    METHOD_FILTERED
+};
+
+struct method {
+    em_method handle;
+    struct loader *loader;
+    struct method *next;
+    em_profile *profiles;
+
+    /* For em/. */
+    struct history *history; /* NULL while nothing has happened to it */
+    uint32_t filter_line;    /* of the last filter that rejected it */
+    uint8_t phase;           /* enum method_phase */
+    uint8_t chain;
+    uint8_t level;
+    bool is_stale; /* the saved profile has its name, with another checksum */
+};
+
+struct em_collector {
+    struct store *store;
+    const struct collector_config *config;
+    uint32_t index;
+    struct slab_set slabs;
+    _Atomic(em_counting) counting;
+    atomic_bool is_counting;
+    atomic_bool has_gaps; /* it has not counted all the time, or has been reset */
+};
+
+struct store {
+    struct index methods; /* column 0 is the method; then a profile for each collector */
+    struct index loaders;
+    em_host host;
+    em_collector collectors[MAX_COLLECTORS];
+    uint32_t collector_count;
+    struct heap live;  /* what loaders hold: back at zero when they are gone */
+    struct heap fixed; /* the rest */
+
+    struct mutex lock;
+    struct link all_loaders; /* until they are freed */
+    uint64_t loaders_added;
+    uint64_t loaders_purged;
+    uint64_t method_count;
+    uint64_t profiles_created;
+    uint64_t profiles_purged;
+};
+
+/* `fixed` and `host` are set already. After a failure, too, call emi_store_destroy. */
+em_status emi_store_init(struct store *store, const em_config *config, em_error *error);
+
+/* Every loader has been freed. */
+void emi_store_destroy(struct store *store);
+
+/* Never under the lock. The names that it gives are not NULL. */
+em_method_info emi_describe(const struct store *store, em_method method);
+
+/* The rest need the lock. */
+
+em_status emi_loader_add(struct store *store, em_loader handle, const char *name, em_error *error);
+em_status emi_loader_find(const struct store *store, em_loader handle, struct loader **loader,
+                          em_error *error);
+void emi_loader_purge(struct loader *loader);
+
+/* Takes a purged loader out of the store. It may then be freed, with or without the lock. */
+void emi_loader_detach(struct loader *loader);
+void emi_loader_free(struct loader *loader);
+
+em_status emi_method_add(struct loader *loader, em_method handle, struct method **method,
+                         em_error *error);
+em_status emi_method_find(const struct store *store, em_method handle, struct method **method,
+                          em_error *error);
+
+/* The arguments for "%s.%s%s", a method's printed name. */
+#define METHOD_FORMAT "%s.%s%s"
+#define METHOD_NAME(info) (info).class_name, (info).name, (info).descriptor
+
+#endif

@@ -1,0 +1,347 @@
+/* A site is a small table of values and counts, and a count of misses.
+ *
+ * A slot's count is exact from the moment its value entered. Whatever leaves the table goes to
+ * "other", so shares are always of all samples. A miss costs one increment until a review is due:
+ *   - TNV_FIRST_N replaces the weakest slot once the misses since the last review match its count.
+ *     Reviews grow rarer as samples add up, and are jittered, so that no rhythm of values hides one.
+ *   - TNV_DIVIDED clears the weakest slots, its clear part, every vpClearInterval samples.
+ *
+ * A slot that holds another loader's value is on that loader's list, so an unload finds it without a
+ * search. Such slots change only under the store's lock, which is taken after the site's flag. */
+#include "profilers/value.h"
+
+#include "port/error.h"
+#include "port/number.h"
+#include "profilers/profile.h"
+
+#include <inttypes.h>
+
+#define LOAD(place) atomic_load_explicit(&(place), memory_order_relaxed)
+#define STORE(place, value) atomic_store_explicit(&(place), (value), memory_order_relaxed)
+
+/* The value of a slot that has been emptied. As a sample, it counts as "other". */
+#define EMPTY UINTPTR_MAX
+
+struct slot {
+    _Atomic uintptr_t value;
+    _Atomic uint64_t count; /* 0 if the slot is empty */
+};
+
+/* One for each slot, after them all, so that the slots share cache lines. */
+struct tie {
+    struct link in_loader;
+    _Atomic(struct loader *) loader;
+    em_value_site *site;
+};
+
+struct em_value_site {
+    uint8_t size;
+    uint8_t strategy;
+    bool is_atomic;
+    atomic_bool is_busy;
+    _Atomic uint64_t misses;
+    _Atomic uint64_t evicted;
+    _Atomic uint64_t reviewed_at; /* in misses; or in samples, for TNV_DIVIDED */
+    _Atomic uint64_t review_due;  /* in misses */
+    const em_profile *profile;
+    struct slot slots[];
+};
+
+static size_t table_size(const struct collector_config *config)
+{
+    return config->steady_size + (config->algorithm == VALUES_DIVIDED ? config->clear_size : 0);
+}
+
+size_t emi_site_bytes(const struct collector_config *config)
+{
+    return sizeof(em_value_site) + table_size(config) * (sizeof(struct slot) + sizeof(struct tie));
+}
+
+static em_value_site *site_at(const em_profile *profile, uint32_t place)
+{
+    const size_t bytes = emi_site_bytes(profile_collector(profile)->config);
+    return (void *)((char *)profile_body(profile) + place * bytes);
+}
+
+static struct tie *ties_of(em_value_site *site)
+{
+    return (void *)(site->slots + site->size);
+}
+
+void emi_values_init(em_profile *profile)
+{
+    const struct collector_config *config = profile_collector(profile)->config;
+    for (uint32_t place = 0; place < profile->key_count; place++) {
+        em_value_site *site = site_at(profile, place);
+        site->size = (uint8_t)table_size(config);
+        site->strategy = (uint8_t)config->strategy;
+        site->is_atomic = config->mode != EM_COUNTERS_PLAIN;
+        site->profile = profile;
+        for (struct tie *tie = ties_of(site); tie < ties_of(site) + site->size; tie++) {
+            list_init(&tie->in_loader);
+            tie->site = site;
+        }
+    }
+}
+
+static void empty_slot(em_value_site *site, size_t slot)
+{
+    atomic_fetch_add(&site->evicted, atomic_exchange(&site->slots[slot].count, 0));
+    STORE(site->slots[slot].value, EMPTY);
+}
+
+static void untie(struct tie *tie)
+{
+    list_remove(&tie->in_loader);
+    STORE(tie->loader, NULL);
+}
+
+void emi_values_evict(struct loader *loader)
+{
+    for (struct link *link = NULL; (link = list_pop(&loader->values));) {
+        struct tie *tie = ITEM_OF(link, struct tie, in_loader);
+        empty_slot(tie->site, (size_t)(tie - ties_of(tie->site)));
+        STORE(tie->site->review_due, 0);
+        untie(tie);
+    }
+}
+
+void emi_values_detach(const em_profile *profile)
+{
+    for (uint32_t place = 0; place < profile->key_count; place++) {
+        em_value_site *site = site_at(profile, place);
+        for (size_t slot = 0; slot < site->size; slot++)
+            untie(&ties_of(site)[slot]);
+    }
+}
+
+void emi_values_reset(const em_profile *profile)
+{
+    for (uint32_t place = 0; place < profile->key_count; place++) {
+        em_value_site *site = site_at(profile, place);
+        for (size_t slot = 0; slot < site->size; slot++)
+            empty_slot(site, slot);
+        site->misses = site->evicted = site->reviewed_at = site->review_due = 0;
+    }
+}
+
+static inline void increment(const em_value_site *site, _Atomic uint64_t *count)
+{
+    if (site->is_atomic)
+        atomic_fetch_add_explicit(count, 1, memory_order_relaxed);
+    else
+        STORE(*count, LOAD(*count) + 1);
+}
+
+static inline bool count_hit(em_value_site *site, uintptr_t value)
+{
+    for (struct slot *slot = site->slots; slot < site->slots + site->size; slot++) {
+        if (LOAD(slot->value) == value && LOAD(slot->count) > 0) {
+            increment(site, &slot->count);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Counts the sample, unless it has a claim to a slot. */
+static inline bool count_sample(em_value_site *site, uintptr_t value)
+{
+    if (count_hit(site, value))
+        return true;
+    if (LOAD(site->misses) >= LOAD(site->review_due))
+        return false;
+    increment(site, &site->misses);
+    return true;
+}
+
+static uint64_t total_of(const em_value_site *site)
+{
+    uint64_t total = add_capped(LOAD(site->misses), LOAD(site->evicted));
+    for (size_t slot = 0; slot < site->size; slot++)
+        total = add_capped(total, LOAD(site->slots[slot].count));
+    return total;
+}
+
+/* The slot with the lowest count, apart from those whose bits are in `skipped`. */
+static size_t weakest(const em_value_site *site, uint32_t skipped)
+{
+    size_t found = 0;
+    uint64_t lowest = UINT64_MAX;
+    for (size_t slot = 0; slot < site->size; slot++) {
+        if (!(skipped >> slot & 1) && LOAD(site->slots[slot].count) < lowest) {
+            lowest = LOAD(site->slots[slot].count);
+            found = slot;
+        }
+    }
+    return found;
+}
+
+static void review_first_n(em_value_site *site)
+{
+    const size_t slot = weakest(site, 0);
+    const uint64_t misses = LOAD(site->misses);
+    if (subtract_capped(misses + 1, LOAD(site->reviewed_at)) >= LOAD(site->slots[slot].count))
+        empty_slot(site, slot);
+    const uint64_t total = total_of(site);
+    const uint64_t jitter = total * UINT64_C(0x9E3779B97F4A7C15) >> 62;
+    STORE(site->reviewed_at, misses);
+    STORE(site->review_due,
+          misses + larger(LOAD(site->slots[slot].count), total / 64) + 2 + jitter);
+}
+
+static void review_divided(em_value_site *site, const struct collector_config *config)
+{
+    const uint64_t total = total_of(site);
+    const uint64_t since = subtract_capped(total, LOAD(site->reviewed_at));
+    if (since < config->clear_interval) {
+        /* Hits bring the clear nearer too, so look again well before it could be due. */
+        STORE(site->review_due, LOAD(site->misses) + (config->clear_interval - since) / 16);
+        return;
+    }
+    uint32_t cleared = 0;
+    for (uint64_t i = 0; i < config->clear_size; i++) {
+        const size_t slot = weakest(site, cleared);
+        empty_slot(site, slot);
+        cleared |= 1U << slot;
+    }
+    STORE(site->reviewed_at, total);
+}
+
+/* Returns false if the value's loader is unknown, and so could go unnoticed. */
+static bool fill_slot(em_value_site *site, size_t slot, uintptr_t value, em_loader handle)
+{
+    const struct loader *own = site->profile->method->loader;
+    struct store *store = own->store;
+    struct tie *tie = &ties_of(site)[slot];
+    const bool is_foreign = handle && handle != own->handle;
+    const bool needs_lock = is_foreign || LOAD(tie->loader);
+    struct loader *loader = NULL;
+    if (needs_lock) {
+        mutex_lock(&store->lock);
+        empty_slot(site, slot);
+        untie(tie);
+        if (is_foreign && emi_loader_find(store, handle, &loader, NULL) == EM_OK)
+            list_append(&loader->values, &tie->in_loader);
+        STORE(tie->loader, loader);
+    }
+    if (loader || !is_foreign) {
+        STORE(site->slots[slot].value, value);
+        atomic_fetch_add(&site->evicted, atomic_exchange(&site->slots[slot].count, 1));
+    }
+    if (needs_lock)
+        mutex_unlock(&store->lock);
+    return loader || !is_foreign;
+}
+
+static void insert(em_value_site *site, uintptr_t value, em_loader loader)
+{
+    const struct collector_config *config = profile_collector(site->profile)->config;
+    if (LOAD(site->slots[weakest(site, 0)].count) > 0) {
+        if (config->algorithm == VALUES_DIVIDED)
+            review_divided(site, config);
+        else
+            review_first_n(site);
+    }
+    const size_t slot = weakest(site, 0);
+    if (LOAD(site->slots[slot].count) > 0 || !fill_slot(site, slot, value, loader))
+        increment(site, &site->misses);
+}
+
+/* Under the FLAGGED strategies a busy site is not waited for, and the sample counts as "other". */
+static bool enter(em_value_site *site)
+{
+    while (site->strategy != UPDATE_UNSAFE &&
+           atomic_exchange_explicit(&site->is_busy, true, memory_order_acquire)) {
+        if (site->strategy == UPDATE_FLAGGED_ALL || site->strategy == UPDATE_FLAGGED_INSERT) {
+            atomic_fetch_add(&site->evicted, 1);
+            return false;
+        }
+        emi_thread_yield();
+    }
+    return true;
+}
+
+static void leave(em_value_site *site)
+{
+    atomic_store_explicit(&site->is_busy, false, memory_order_release);
+}
+
+__attribute__((noinline)) static void record_new(em_value_site *site, uintptr_t value)
+{
+    const em_host *host = &site->profile->method->loader->store->host;
+    em_loader loader = host->value_loader ? host->value_loader(host->context, value) : NULL;
+    if (!enter(site))
+        return;
+    if (!count_hit(site, value))
+        insert(site, value, loader);
+    leave(site);
+}
+
+__attribute__((noinline)) static void record_guarded(em_value_site *site, uintptr_t value)
+{
+    if (!enter(site))
+        return;
+    const bool counted = count_sample(site, value);
+    leave(site);
+    if (!counted)
+        record_new(site, value);
+}
+
+void em_value_record(em_value_site *site, uintptr_t value)
+{
+    if (!site)
+        return;
+    if (site->strategy == UPDATE_LOCKED || site->strategy == UPDATE_FLAGGED_ALL)
+        record_guarded(site, value);
+    else if (!count_sample(site, value))
+        record_new(site, value);
+}
+
+void emi_values_read(const em_profile *profile, uint32_t place, em_values *values,
+                     struct loader *loaders[EM_MAX_VALUES])
+{
+    em_value_site *site = site_at(profile, place);
+    *values = (em_values){.other = add_capped(LOAD(site->misses), LOAD(site->evicted))};
+    values->total = values->other;
+    struct loader *owners[EM_MAX_VALUES];
+    loaders = loaders ? loaders : owners;
+    for (size_t slot = 0; slot < site->size; slot++) {
+        const uint64_t count = atomic_load(&site->slots[slot].count);
+        const uintptr_t value = LOAD(site->slots[slot].value);
+        values->total = add_capped(values->total, count);
+        /* A hit that races with an eviction can leave a count in the emptied slot. */
+        if (count == 0 || value == EMPTY) {
+            values->other = add_capped(values->other, count);
+            continue;
+        }
+        uint32_t at = values->count++;
+        for (; at > 0 && values->top[at - 1].count < count; at--) {
+            values->top[at] = values->top[at - 1];
+            loaders[at] = loaders[at - 1];
+        }
+        values->top[at] = (em_value_count){value, count};
+        loaders[at] = LOAD(ties_of(site)[slot].loader);
+    }
+}
+
+em_value_site *em_value_site_find(const em_profile *profile, uint32_t key)
+{
+    if (!profile || profile_kind(profile) != EM_COLLECTOR_VALUE)
+        return NULL;
+    const int32_t place = emi_profile_place(profile, key);
+    return place >= 0 ? site_at(profile, (uint32_t)place) : NULL;
+}
+
+em_status em_value_read(const em_profile *profile, uint32_t key, em_values *values, em_error *error)
+{
+    REQUIRE(values && profile && profile_kind(profile) == EM_COLLECTOR_VALUE, error);
+    const int32_t place = emi_profile_place(profile, key);
+    if (place < 0)
+        return FAIL(error, EM_ERROR_NOT_FOUND, "the profile has no site with key %" PRIu32, key);
+    struct mutex *lock = &profile_collector(profile)->store->lock;
+    mutex_lock(lock);
+    emi_values_read(profile, (uint32_t)place, values, NULL);
+    mutex_unlock(lock);
+    return EM_OK;
+}
