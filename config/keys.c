@@ -46,7 +46,7 @@ const struct key emi_collector_keys[] = {
 };
 
 const struct key emi_policy_keys[] = {
-    {"compilerThreads", KEY_NUMBER, POLICY(compiler_threads), 1, 1, .most = 64},
+    {"compilerThreads", KEY_NUMBER, POLICY(compiler_threads), 1, 1, .most = MAX_COMPILER_THREADS},
     {"queue.size", KEY_NUMBER, POLICY(queue_size), 1024, 1, .most = 65536},
     {"queue.loadFactor", KEY_NUMBER, POLICY(load_factor), 16, .most = 65536},
     {"queue.coldAfter", KEY_TIME, POLICY(cold_after), SECOND, .most = DAY},

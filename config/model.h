@@ -13,7 +13,8 @@ enum {
     MAX_CHAINS = 255,
     MAX_STEPS = 255,
     MAX_LEVELS = 64,
-    MAX_COLLECTORS = 32
+    MAX_COLLECTORS = 32,
+    MAX_COMPILER_THREADS = 64
 };
 
 /* A threshold that no count reaches. */
@@ -30,13 +31,6 @@ enum update_strategy {
     UPDATE_FLAGGED_ALL,
     UPDATE_FLAGGED_INSERT,
     UPDATE_UNSAFE
-};
-
-/* Bits of policy_config.reports. */
-enum {
-    REPORT_TOP = 1,
-    REPORT_BLOCKS = 2,
-    REPORT_TRACES = 4
 };
 
 /* Here and in policy_config, config/keys.c fills each setting, and they are all uint64_t or text so
@@ -97,7 +91,7 @@ struct policy_config {
     uint64_t save_interval;
     uint64_t keep_unloaded;
     const char *compile_csv;
-    uint64_t reports;
+    uint64_t reports; /* a bit for each em_report_kind */
     const char *report_out;
     uint64_t report_limit;
     const char *log_config;

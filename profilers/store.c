@@ -67,7 +67,7 @@ em_status emi_loader_add(struct store *store, em_loader handle, const char *name
     }
     loader->serial = ++store->loaders_added;
     list_init(&loader->values);
-    list_init(&loader->in_waiting);
+    list_init(&loader->in_ready);
     list_init(&loader->code);
     list_init(&loader->dependents);
     list_append(&store->all_loaders, &loader->in_store);

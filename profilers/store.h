@@ -20,14 +20,14 @@ struct loader {
     uint64_t serial; /* from 1 */
     struct method *methods;
     uint64_t profile_count;
-    bool is_purged;
+    atomic_bool is_purged;
     struct link in_store;
     struct link values; /* slots of other loaders' sites that hold one of its values */
 
     /* For em/. */
     uint32_t pins;
-    uint64_t kept_at; /* its place among the loaders whose counts were kept, from 1 */
-    struct link in_waiting;
+    bool is_kept; /* its counts are among those of unloaded methods */
+    struct link in_ready;
     struct link code;
     struct link dependents;
 };

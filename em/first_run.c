@@ -1,0 +1,142 @@
+/* A method's first compile: through the filters, to the first step that takes it. */
+#include "em/activity.h"
+#include "em/job.h"
+#include "em/preload.h"
+
+#include <inttypes.h>
+
+struct start {
+    em_manager *em;
+    struct method *method;
+    uint64_t ordinal;
+    em_method_info info; /* class_name is NULL until it is needed */
+    uint32_t filter_line;
+    const struct step_config *compiled_by;
+    const struct step_config *failed_in; /* the first that did */
+    em_error failure;
+};
+
+static const em_method_info *describe(struct start *start)
+{
+    if (!start->info.class_name)
+        start->info = emi_describe(&start->em->store, start->method->handle);
+    return &start->info;
+}
+
+static bool accepts(struct start *start, const struct chain_config *chain)
+{
+    if (chain->filter_count == 0)
+        return true;
+    const struct filter *filter =
+        emi_filter_first(chain->filters, chain->filter_count, describe(start), start->ordinal);
+    if (!filter || filter->accepts)
+        return true;
+    start->filter_line = filter->line;
+    return false;
+}
+
+static void try_step(struct start *start, const struct step_config *config)
+{
+    em_manager *em = start->em;
+    struct job job;
+    em_error later;
+    em_error *error = start->failed_in ? &later : &start->failure;
+    emi_job_init(&job, start->method, config, EM_JOB_FIRST_RUN);
+    const bool has_code = emi_job_compile(&job, error) == EM_OK;
+    if (has_code) {
+        emi_job_deliver(&job, !start->method->loader->is_purged);
+        start->compiled_by = config;
+    } else if (!start->failed_in) {
+        start->failed_in = config;
+    }
+    if (has_code && !job.is_timed && !job.pinned)
+        return;
+    em_event event =
+        emi_job_report(&job, has_code ? EM_EVENT_COMPILED : EM_EVENT_FAILED, describe(start));
+    event.detail = has_code ? NULL : error->message;
+    lock(em);
+    emi_event_add(em, &event, &start->info);
+    emi_job_unpin_all(&job);
+    unlock(em);
+}
+
+static bool is_over(const struct start *start)
+{
+    return start->compiled_by || start->method->loader->is_purged;
+}
+
+static void try_chains(struct start *start)
+{
+    const em_config *config = start->em->config;
+    for (uint32_t i = 0; i < config->chain_count && !is_over(start); i++) {
+        const struct chain_config *chain = &config->chains[i];
+        if (!accepts(start, chain))
+            continue;
+        for (uint32_t level = 0; level < chain->step_count && !is_over(start); level++)
+            try_step(start, &config->steps[chain->first_step + level]);
+    }
+}
+
+static em_status conclude(struct start *start, em_error *error)
+{
+    em_manager *em = start->em;
+    struct method *method = start->method;
+    method->filter_line = start->filter_line;
+    if (method->loader->is_purged)
+        return FAIL(error, EM_ERROR_STALE, "the loader was unloaded during the method's first run");
+    if (start->compiled_by) {
+        method->phase = METHOD_RUNNING;
+        method->chain = (uint8_t)start->compiled_by->chain;
+        method->level = (uint8_t)start->compiled_by->level;
+    } else {
+        method->phase = start->failed_in ? METHOD_SKIPPED : METHOD_FILTERED;
+        em->stats[start->failed_in ? STAT_METHODS_SKIPPED : STAT_METHODS_FILTERED]++;
+    }
+    struct history *history = start->failed_in ? emi_history(method) : NULL;
+    if (history)
+        emi_history_set_cause(history, "%s: %s", start->failed_in->name, start->failure.message);
+    if (start->compiled_by)
+        return EM_OK;
+    if (start->failed_in)
+        return FAIL(error, EM_ERROR_UNSUPPORTED, "%s: %s", start->failed_in->name,
+                    start->failure.message);
+    return FAIL(error, EM_ERROR_UNSUPPORTED, "rejected by the filter on line %" PRIu32,
+                start->filter_line);
+}
+
+/* Unlocks. */
+static em_status start_method(em_manager *em, em_loader handle, em_method method, em_error *error)
+{
+    struct loader *loader = NULL;
+    TRY(emi_loader_find(&em->store, handle, &loader, error));
+    if (em->store.method_count >= em->policy->max_methods)
+        return FAIL(error, EM_ERROR_LIMIT, "the EM holds %" PRIu64 " methods, which is em.maxMethods",
+                    em->store.method_count);
+    /* The message, which is large, is written only on a failure. */
+    struct start start;
+    __builtin_memset(&start, 0, offsetof(struct start, failure));
+    start.em = em;
+    TRY(emi_method_add(loader, method, &start.method, error));
+    start.ordinal = ++em->stats[STAT_METHODS_STARTED];
+    emi_pin(loader);
+    unlock(em);
+    try_chains(&start);
+    if (em->saved)
+        describe(&start);
+    lock(em);
+    const em_status status = conclude(&start, error);
+    if (status == EM_OK && em->saved)
+        emi_preload_method(start.method, &start.info);
+    emi_unpin(loader);
+    return status;
+}
+
+em_status em_method_start(em_manager *em, em_loader loader, em_method method, em_error *error)
+{
+    REQUIRE(em && loader && method, error);
+    struct activity activity;
+    emi_enter(em, &activity, ACTIVITY_CALL);
+    const em_status status = start_method(em, loader, method, error);
+    emi_leave(em, &activity);
+    return status;
+}

@@ -1,0 +1,151 @@
+#include "em/job.h"
+
+#include "em/activity.h"
+#include "em/outputs.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+void emi_job_init(struct job *job, struct method *method, const struct step_config *config,
+                  em_job_reason reason)
+{
+    memset(job, 0, offsetof(struct job, phases));
+    job->shown = (em_job){.em = method_manager(method),
+                          .loader = method->loader->handle,
+                          .method = method->handle,
+                          .step = config->name,
+                          .level = config->level,
+                          .reason = reason,
+                          .backedge = EM_NO_KEY};
+    job->method = method;
+    job->config = config;
+}
+
+static void start_timing(struct job *job)
+{
+    if (!job->is_timed)
+        job->started_at = emi_now(job->shown.em);
+    job->is_timed = true;
+}
+
+static void log_compile(const struct job *job, const char *what, const char *cause)
+{
+    em_manager *em = job->shown.em;
+    const struct log *log = &emi_step_slot(em, job->config)->log;
+    const enum log_level level =
+        job->shown.reason == EM_JOB_FIRST_RUN ? LOG_LEVEL_DEBUG : LOG_LEVEL_INFO;
+    if (level > log->level)
+        return;
+    const em_method_info info = emi_describe(&em->store, job->shown.method);
+    emi_log(log, level, "compile %s: " METHOD_FORMAT "%s%s", what, METHOD_NAME(info),
+            *cause ? ": " : "", cause);
+}
+
+em_status emi_job_compile(struct job *job, em_error *error)
+{
+    if (job->shown.reason != EM_JOB_FIRST_RUN)
+        start_timing(job);
+    log_compile(job, "start", "");
+    em_status status = emi_step_open(job->shown.em, job->config, &job->step, error);
+    if (status == EM_OK) {
+        error->message[0] = '\0';
+        status = job->step->compile(job->step->context, &job->shown, &job->code, error);
+        error->message[EM_MESSAGE_SIZE - 1] = '\0';
+    }
+    if (status != EM_OK && !error->message[0])
+        emi_set_error(error, status, "%s", em_status_name(status));
+    if (job->is_timed) {
+        em_job_phase(&job->shown, NULL);
+        job->ended_at = emi_now(job->shown.em);
+    }
+    log_compile(job, status == EM_OK ? "done" : "failed", status == EM_OK ? "" : error->message);
+    return status;
+}
+
+void emi_job_deliver(const struct job *job, bool install)
+{
+    const em_step *step = job->step;
+    void (*deliver)(void *, const em_job *, void *) = install ? step->install : step->discard;
+    if (deliver)
+        deliver(step->context, &job->shown, job->code);
+}
+
+em_event emi_job_report(const struct job *job, em_event_kind kind, const em_method_info *info)
+{
+    em_event event = {.kind = kind,
+                      .time = job->ended_at,
+                      .step = job->config->name,
+                      .loader = job->method->loader->serial,
+                      .duration = subtract_capped(job->ended_at, job->started_at),
+                      .bytecode_size = info->bytecode_size,
+                      .phase_count = job->phase_count,
+                      .phases = job->phases};
+    memcpy(event.inlines, job->inlines, sizeof event.inlines);
+    if (kind == EM_EVENT_COMPILED)
+        emi_outputs_compile_row(job->shown.em, &event, info);
+    return event;
+}
+
+bool emi_job_pin(struct job *job, struct loader *loader)
+{
+    for (size_t i = 0; i < job->pinned_count; i++) {
+        if (job->pinned[i] == loader)
+            return true;
+    }
+    struct loader **pinned = emi_reserve(&loader->store->fixed, job->pinned, sizeof(void *),
+                                         &job->pinned_capacity, job->pinned_count + 1);
+    if (!pinned)
+        return false;
+    job->pinned = pinned;
+    pinned[job->pinned_count++] = loader;
+    emi_pin(loader);
+    return true;
+}
+
+void emi_job_unpin_all(struct job *job)
+{
+    for (size_t i = 0; i < job->pinned_count; i++)
+        emi_unpin(job->pinned[i]);
+    emi_free(&job->shown.em->store.fixed, job->pinned, job->pinned_capacity * sizeof(void *));
+}
+
+bool em_job_cancelled(const em_job *job)
+{
+    const struct job *whole = (const struct job *)job;
+    return !job || whole->is_cancelled || whole->method->loader->is_purged;
+}
+
+static em_named_count *find_phase(struct job *job, const char *name)
+{
+    for (uint32_t i = 0; i < job->phase_count; i++) {
+        if (strncmp(job->phase_names[i], name, PHASE_NAME_SIZE - 1) == 0)
+            return &job->phases[i];
+    }
+    if (job->phase_count == MAX_PHASES)
+        return NULL;
+    char *copy = job->phase_names[job->phase_count];
+    snprintf(copy, PHASE_NAME_SIZE, "%s", name);
+    job->phases[job->phase_count] = (em_named_count){copy, 0};
+    return &job->phases[job->phase_count++];
+}
+
+void em_job_phase(em_job *job, const char *name)
+{
+    if (!job)
+        return;
+    struct job *whole = job_of(job);
+    start_timing(whole);
+    const uint64_t now = emi_now(job->em);
+    if (whole->phase)
+        whole->phase->count += subtract_capped(now, whole->phase_started_at);
+    whole->phase = name ? find_phase(whole, name) : NULL;
+    whole->phase_started_at = now;
+}
+
+void em_job_inline(em_job *job, em_inline_event event)
+{
+    if (!job || (uint32_t)event >= EM_INLINE_EVENTS)
+        return;
+    start_timing(job_of(job));
+    job_of(job)->inlines[event]++;
+}

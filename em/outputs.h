@@ -1,0 +1,19 @@
+/* The files and reports that the configuration asks for. None of this runs under the lock. */
+#ifndef EM_OUTPUTS_H
+#define EM_OUTPUTS_H
+
+#include <em/host.h>
+#include <em/snapshot.h>
+
+/* Opens em.compile.csv, and gives it its header if it has none. */
+em_status emi_outputs_open(em_manager *em, em_error *error);
+
+void emi_outputs_compile_row(em_manager *em, const em_event *event, const em_method_info *method);
+
+/* Writes em.profile.out. */
+em_status emi_outputs_save(em_manager *em, em_error *error);
+
+/* Writes all that is due when the EM stops. */
+em_status emi_outputs_finish(em_manager *em, em_error *error);
+
+#endif
