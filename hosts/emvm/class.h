@@ -1,0 +1,175 @@
+/* Classes and their members.
+ *
+ * A `struct class` is in the collected heap, and keeps its loader alive. Its methods and fields are
+ * in the loader's own memory, and keep nothing alive. Nothing here moves, and only the atomic
+ * members change once a class can be found. */
+#ifndef EMVM_CLASS_H
+#define EMVM_CLASS_H
+
+#include "hosts/emvm/object.h"
+
+struct cf_class;
+struct cf_method;
+struct program;
+
+enum {
+    ACC_PUBLIC = 0x1,
+    ACC_PRIVATE = 0x2,
+    ACC_PROTECTED = 0x4,
+    ACC_STATIC = 0x8,
+    ACC_FINAL = 0x10,
+    ACC_SYNCHRONIZED = 0x20,
+    ACC_VOLATILE = 0x40,
+    ACC_NATIVE = 0x100,
+    ACC_INTERFACE = 0x200,
+    ACC_ABSTRACT = 0x400
+};
+
+struct field {
+    struct class *class;
+    const char *name;
+    const char *descriptor;
+    void *address;   /* of a static field */
+    uint32_t offset; /* in the object, or for a static field from class->statics */
+    uint16_t flags;
+    char type; /* one of ZBCSIJFDL. A field is as wide as an array element of its type. */
+};
+
+/* How every method is called, whether it is interpreted, compiled or written in C: as the C function
+ *
+ *     value entry(struct thread *, struct method *, value first, value second, ...)
+ *
+ * with one `value` for each argument, the receiver first. The caller has checked the receiver for
+ * null and has initialised a static method's class; afterwards it tests thread->exception. The
+ * callee checks the stack's depth, and takes the lock if it is synchronized. */
+typedef void (*entry_point)(void);
+
+/* A way from an interpreted loop into compiled code. The operand stack is empty. The code runs the
+ * rest of the method; the interpreter keeps and releases a synchronized method's lock. */
+struct osr_entry {
+    const struct osr_entry *next;
+    uint32_t pc; /* of the loop's head */
+    value (*code)(struct thread *thread, struct method *method, value *locals);
+};
+
+enum dispatch {
+    DISPATCH_DIRECT, /* static, private, final or a constructor */
+    DISPATCH_VTABLE, /* receiver->class->vtable[method->index] */
+    DISPATCH_ITABLE  /* receiver->class->itable[method->index], as in class_dispatch */
+};
+
+struct method {
+    _Atomic(entry_point) entry;
+    _Atomic(struct program *) program; /* the interpreter's code, from the first run on */
+    _Atomic(const struct osr_entry *) osr;
+    struct class *class;
+    const char *name;
+    const char *descriptor;
+    const char *arguments; /* one of IJFDL for each argument, the receiver first */
+    /* The bytecode, which is never changed, and the class whose constant pool it refers to. That is
+     * another class if an overlay has replaced the method. NULL if it is abstract or in C. */
+    const struct cf_method *code;
+    struct class *pool;
+    void *compiled; /* the compilers' own */
+    uint32_t index;
+    enum dispatch dispatch;
+    uint16_t flags;
+    uint16_t argument_count;
+    uint16_t argument_slots;
+    _Atomic uint16_t loop_pc; /* the head of the loop that the interpreter last went round */
+    char result;              /* one of VZBCSIJFDL */
+    /* Some loaded class has another method in this one's place in its vtable. */
+    _Atomic bool is_overridden;
+    _Atomic bool is_started; /* the EM has been told of it */
+};
+
+enum {
+    DISPLAY_SIZE = 8,
+    ITABLE_SIZE = 32
+};
+
+/* What an interface method means for one class. It never changes. */
+struct itable_entry {
+    const struct method *declared;
+    struct method *target;
+    const struct itable_entry *next;
+};
+
+enum class_state {
+    CLASS_READY,
+    CLASS_LINKED,
+    CLASS_INITIALIZING,
+    CLASS_FAILED
+};
+
+struct class {
+    /* The superclasses by depth, Object first and the class itself last, as far as they fit. */
+    struct class *display[DISPLAY_SIZE];
+    /* The class's place in displays; DISPLAY_SIZE for interfaces, arrays and very deep classes. */
+    uint32_t depth;
+    _Atomic(enum class_state) state;
+    uint32_t instance_size; /* in bytes, a multiple of GRANULE */
+    uint16_t flags;
+    char type;             /* the letter of a primitive type, and L for any other */
+    uint8_t element_shift; /* log2 of the size of an array's element */
+    bool is_hidden;        /* made by emvm itself, and left out of stack traces */
+    struct class *element; /* NULL unless it is an array */
+    struct class *super;
+    _Atomic(const struct class *) last_supertype; /* that class_is_subtype_slow found */
+    _Atomic(struct class *) array;                /* of this class, once there is one */
+    _Atomic(struct object *) mirror;              /* its java.lang.Class, once there is one */
+    struct loader *loader;
+    const char *name; /* "java/lang/String", "[I", "int" */
+    const struct cf_class *file;
+    _Atomic(void *) *resolved; /* by constant-pool index: see resolve.h */
+    void *statics;
+    struct thread *initializer;
+    struct class **interfaces; /* the direct ones first, then all that it inherits */
+    struct field *fields;
+    struct method *methods;
+    uint32_t direct_interface_count;
+    uint32_t interface_count;
+    uint32_t field_count;
+    uint32_t method_count;
+    uint32_t fields_end; /* where a subclass's fields can start */
+    uint32_t vtable_size;
+    _Atomic(const struct itable_entry *) itable[ITABLE_SIZE]; /* never NULL; filled on demand */
+    struct method *vtable[];
+};
+
+/* Runs static initialisers unless that has been done, or this thread is doing it. Like every
+ * function that takes a thread, it fails by returning false or NULL with thread->exception set. */
+bool class_initialize(struct thread *thread, struct class *class);
+
+struct class *class_array_of(struct class *element);
+struct object *class_mirror(struct thread *thread, struct class *class);
+
+/* These three search supertypes too, run no Java code, and return NULL if there is no such member.
+ * class_select gives the method that a call of `declared` runs on an instance of `class`. */
+struct field *class_find_field(const struct class *class, const char *name, const char *descriptor);
+struct method *class_find_method(const struct class *class, const char *name,
+                                 const char *descriptor);
+struct method *class_select(const struct class *class, struct method *declared);
+
+bool class_is_subtype_slow(struct class *class, const struct class *target);
+struct method *class_dispatch_slow(struct thread *thread, struct class *class,
+                                   struct method *declared);
+
+static inline bool class_is_subtype(struct class *class, const struct class *target)
+{
+    if (target->depth < DISPLAY_SIZE)
+        return class->display[target->depth] == target;
+    return class == target || class->last_supertype == target ||
+           class_is_subtype_slow(class, target);
+}
+
+/* The target of a DISPATCH_ITABLE method. */
+static inline struct method *class_dispatch(struct thread *thread, struct class *class,
+                                            struct method *declared)
+{
+    const struct itable_entry *entry = class->itable[declared->index];
+    return entry->declared == declared ? entry->target
+                                       : class_dispatch_slow(thread, class, declared);
+}
+
+#endif

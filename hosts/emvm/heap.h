@@ -1,0 +1,45 @@
+/* Allocation, from the Boehm collector. It scans C stacks and registers, so C and compiled code
+ * hold objects in plain variables. It does not scan memory from malloc or loader_allocate. */
+#ifndef EMVM_HEAP_H
+#define EMVM_HEAP_H
+
+#include "hosts/emvm/class.h"
+#include "hosts/emvm/thread.h"
+
+/* `limit` is in bytes, and 0 for the default. */
+void heap_start(size_t limit);
+size_t heap_limit(void);
+
+/* Refills the free list for this size, or allocates a large object. */
+struct object *heap_allocate_slow(struct thread *thread, struct class *class, size_t size);
+
+/* `size` is a multiple of GRANULE. A free block is zero but for its first word, the link. */
+static inline struct object *heap_allocate(struct thread *thread, struct class *class, size_t size)
+{
+    void **block = size <= LARGEST_SMALL_OBJECT ? thread->free_lists[size / GRANULE] : NULL;
+    if (!block)
+        return heap_allocate_slow(thread, class, size);
+    thread->free_lists[size / GRANULE] = *block;
+    *block = class;
+    return (struct object *)block;
+}
+
+/* The class has been initialised, and is not abstract. */
+struct object *new_object(struct thread *thread, struct class *class);
+
+/* `class` is that of the array. Both throw NegativeArraySizeException. */
+struct object *new_array(struct thread *thread, struct class *class, int32_t length);
+struct object *new_multi_array(struct thread *thread, struct class *class, uint32_t dimensions,
+                               const value *lengths);
+
+/* Zeroed, scanned and collected memory for the VM's own use. It may go past the heap's limit. */
+void *heap_allocate_internal(size_t size);
+
+/* A pointer that the collector does not follow, and sets to NULL when its target has gone. */
+typedef uintptr_t weak_pointer;
+
+void weak_set(weak_pointer *weak, void *target);
+void *weak_get(const weak_pointer *weak);
+void weak_clear(weak_pointer *weak);
+
+#endif

@@ -1,0 +1,47 @@
+/* Java threads and their stacks of frames. */
+#ifndef EMVM_THREAD_H
+#define EMVM_THREAD_H
+
+#include "hosts/emvm/object.h"
+
+#include <pthread.h>
+
+/* A place in the bytecode. */
+struct site {
+    struct method *method;
+    const struct site *inlined_into; /* the call that this code stands in for, or NULL */
+    uint32_t pc;
+};
+
+/* Code links a frame into thread->top before it calls anything that can throw or run Java code,
+ * and unlinks it before it returns. A frame does not keep its method's loader alive: code of a
+ * loader that can be unloaded also holds a pointer to its class on the C stack. */
+struct frame {
+    struct frame *caller;
+    const struct site *site;
+};
+
+enum {
+    GRANULE = 16,
+    LARGEST_SMALL_OBJECT = 256
+};
+
+struct thread {
+    struct object *exception; /* the one being thrown, or NULL */
+    struct frame *top;
+    uintptr_t stack_limit; /* below this address, call throw_stack_overflow */
+    uint32_t id;           /* from 1, and small */
+    uint32_t lock_word;    /* of an object that this thread has locked once */
+    void *free_lists[LARGEST_SMALL_OBJECT / GRANULE + 1]; /* by size in granules: see heap.h */
+
+    struct object *object; /* its java.lang.Thread */
+    bool is_daemon;
+    bool is_out_of_memory; /* an OutOfMemoryError is being made */
+    /* These are guarded by the lock in thread.c. */
+    pthread_cond_t wakeup;
+    struct object *waits_on;
+    struct thread *next_waiter;
+    bool has_permit;
+};
+
+#endif

@@ -1,0 +1,24 @@
+/* Throwing. Each function sets thread->exception, and the caller then unwinds by returning. */
+#ifndef EMVM_THROW_H
+#define EMVM_THROW_H
+
+#include "hosts/emvm/object.h"
+
+/* `name` is that of a class in java.base. A NULL format gives no message. */
+__attribute__((cold, format(printf, 3, 4))) void throw_new(struct thread *thread, const char *name,
+                                                           const char *format, ...);
+
+__attribute__((cold)) void throw_null_pointer(struct thread *thread);
+__attribute__((cold)) void throw_divide_by_zero(struct thread *thread);
+__attribute__((cold)) void throw_index(struct thread *thread, int32_t index, int32_t length);
+__attribute__((cold)) void throw_class_cast(struct thread *thread, const struct class *from,
+                                            const struct class *to);
+__attribute__((cold)) void throw_array_store(struct thread *thread, const struct class *stored);
+__attribute__((cold)) void throw_stack_overflow(struct thread *thread);
+__attribute__((cold)) void throw_out_of_memory(struct thread *thread);
+
+/* The pc of the method's handler for thread->exception thrown at `pc`, or -1. It may load classes,
+ * and leaves the exception pending. */
+int32_t throw_find_handler(struct thread *thread, const struct method *method, uint32_t pc);
+
+#endif

@@ -1,0 +1,44 @@
+/* What there is one of in the process. A compiler plug-in gets `&vm` as its host context, and may
+ * call any function of these headers that takes no thread from the EM's threads. */
+#ifndef EMVM_VM_H
+#define EMVM_VM_H
+
+#include "hosts/emvm/class.h"
+
+#include <em/base.h>
+
+/* A compiler plug-in's share of the VM's events. Every member is required. */
+struct compiler_hooks {
+    /* Set method->entry and method->osr back to the code of this level of its chain. */
+    void (*revert)(struct method *method, uint32_t level);
+    void (*release_loader)(struct loader *loader);
+    void (*counting_changed)(em_collector *collector, bool counting);
+    /* method->is_overridden has just been set, by a class that has no instance yet. It comes on a
+     * Java thread that holds no lock of the VM's. */
+    void (*overridden)(struct method *method);
+};
+
+enum {
+    FIRST_ARRAY_TYPE = 4, /* newarray's operand */
+    LAST_ARRAY_TYPE = 11
+};
+
+struct vm {
+    em_manager *em;
+    _Atomic(const struct compiler_hooks *) compiler; /* NULL until a plug-in sets it */
+    const char *java_home;
+    struct loader *boot_loader;
+    struct loader *app_loader;
+    struct class *object_class;
+    struct class *class_class;
+    struct class *string_class;
+    struct class *primitive_arrays[LAST_ARRAY_TYPE + 1];
+    uint32_t mirror_class_offset; /* of the `struct class *` in a java.lang.Class */
+};
+
+extern struct vm vm;
+
+/* For what the VM cannot go on from. It prints the message and exits with 1. */
+__attribute__((noreturn, format(printf, 1, 2))) void fatal(const char *format, ...);
+
+#endif
