@@ -6,6 +6,7 @@
 #include "profilers/profile.h"
 #include "profilers/trace.h"
 #include "profilers/value.h"
+#include "reports/check.h"
 #include "reports/snapshot.h"
 
 #include <inttypes.h>
@@ -66,7 +67,7 @@ static void read_edges(em_graph_sink *draft, const em_profile *profile)
     const em_graph *graph = &record->graph;
     if (graph->block_count == 0) {
         record->edges = read_counters(draft, profile);
-        record->edge_count = profile->key_count;
+        record->edge_count = record->edges ? profile->key_count : 0;
         return;
     }
     em_key_count *edges = take(draft, graph->edge_count, sizeof *edges);
@@ -232,9 +233,11 @@ static void read_counts(em_graph_sink *draft, uint32_t flags)
         record->blocks = read_counters(draft, draft->of_kind[EM_COLLECTOR_BLOCK]);
         record->block_count = record->blocks ? draft->of_kind[EM_COLLECTOR_BLOCK]->key_count : 0;
     }
-    for (uint32_t i = 0; i < record->block_count; i++) {
+    /* Block ids that are not the graph's own leave nothing to join the two by. */
+    if (emi_method_fault(record))
+        record->graph = (em_graph){0};
+    for (uint32_t i = 0; record->graph.block_count > 0 && i < record->block_count; i++) {
         const em_key_count *block = &record->blocks[i];
-        if (block->key < record->graph.block_count)
             record->opcodes = add_capped(
                 record->opcodes,
                 multiply_capped(block->count, record->graph.blocks[block->key].instructions));

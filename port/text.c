@@ -53,13 +53,13 @@ static bool is_unprintable(uint32_t c)
            (c >= 0x2066 && c <= 0x2069) || (c >= 0xD800 && c < 0xE000);
 }
 
-static size_t show_character(uint32_t c, char shown[8])
+size_t emi_show_character(uint32_t c, char shown[SHOWN_SIZE])
 {
     static const unsigned char leads[] = {0, 0xC0, 0xE0, 0xF0};
     if (c >= STRAY_BYTE)
-        return (size_t)snprintf(shown, 8, "\\x%02" PRIX32, (c - STRAY_BYTE) & 0xFF);
+        return (size_t)snprintf(shown, SHOWN_SIZE, "\\x%02" PRIX32, (c - STRAY_BYTE) & 0xFF);
     if (is_unprintable(c))
-        return (size_t)snprintf(shown, 8, "\\u%04" PRIX32, c & 0xFFFF);
+        return (size_t)snprintf(shown, SHOWN_SIZE, "\\u%04" PRIX32, c & 0xFFFF);
     const size_t more = c < 0x80 ? 0 : c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;
     for (size_t i = more; i > 0; i--, c >>= 6)
         shown[i] = (char)(0x80 | (c & 0x3F));
@@ -72,8 +72,8 @@ size_t em_printable(const char *name, char *buffer, size_t size)
     size_t needed = 0;
     size_t written = 0;
     while (name && *name) {
-        char shown[8];
-        const size_t length = show_character(emi_next_character(&name), shown);
+        char shown[SHOWN_SIZE];
+        const size_t length = emi_show_character(emi_next_character(&name), shown);
         needed += length;
         if (buffer && needed < size) {
             memcpy(buffer + written, shown, length);

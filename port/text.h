@@ -13,6 +13,13 @@
  * understood; a lone surrogate comes back as itself. */
 uint32_t emi_next_character(const char **text);
 
+enum {
+    SHOWN_SIZE = 8
+};
+
+/* A character as em_printable shows it. Returns the length; `shown` may have no terminator. */
+size_t emi_show_character(uint32_t c, char shown[SHOWN_SIZE]);
+
 /* "10,000" */
 struct grouped {
     char text[28];

@@ -1,0 +1,70 @@
+AC_INIT([libem], [1.0.0])
+AC_CONFIG_SRCDIR([jit_intf/em/em.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([build-aux])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT
+PKG_PROG_PKG_CONFIG
+
+# The library needs these three.
+PKG_CHECK_MODULES([APR], [apr-1 >= 1.6])
+PKG_CHECK_MODULES([LOG4C], [log4c >= 1.2.4])
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
+AC_SEARCH_LIBS([dlopen], [dl])
+
+# A part whose dependencies are missing is left out, and the summary says why.
+AC_ARG_ENABLE([hosts],
+  [AS_HELP_STRING([--disable-hosts], [build only the library and emprof])], [], [enable_hosts=yes])
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
+AC_ARG_VAR([JAVA_HOME], [the JDK, 17 or later, whose headers the agent is built with])
+AC_ARG_VAR([EMVM_JAVA_HOME], [the JDK 17 whose java.base emvm runs])
+AC_ARG_VAR([LLVM_CONFIG], [llvm-config of LLVM 16 or later])
+
+agent=yes emvm=yes jit=yes tests=yes
+AS_IF([test "$enable_hosts" = no], [
+  agent="no (--disable-hosts)" emvm=$agent jit=$agent
+], [
+  AC_PATH_PROG([JAVAC], [javac])
+  AS_IF([test -z "$JAVA_HOME" && test -n "$JAVAC"],
+    [JAVA_HOME=`readlink -f "$JAVAC" | sed 's|/bin/javac$||'`])
+  AS_IF([test -f "$JAVA_HOME/include/jvmti.h"], [], [agent="no (needs a JDK; set JAVA_HOME)"])
+
+  for home in "$JAVA_HOME" /usr/lib/jvm/*; do
+    AS_IF([test -z "$EMVM_JAVA_HOME" && test -f "$home/jmods/java.base.jmod" &&
+           grep -qs '^JAVA_VERSION="17' "$home/release"], [EMVM_JAVA_HOME=`readlink -f "$home"`])
+  done
+  AS_IF([test -n "$EMVM_JAVA_HOME"], [], [emvm="no (needs JDK 17; set EMVM_JAVA_HOME)"])
+  PKG_CHECK_MODULES([EMVM], [bdw-gc libzip libffi], [], [emvm="no (needs bdw-gc, libzip and libffi)"])
+
+  AC_PATH_PROGS([LLVM_CONFIG], [llvm-config-19 llvm-config-18 llvm-config-17 llvm-config-16 llvm-config])
+  AS_IF([test -n "$LLVM_CONFIG" && test "`$LLVM_CONFIG --version | cut -d. -f1`" -ge 16 &&
+         test -f "`$LLVM_CONFIG --includedir`/llvm-c/Orc.h"], [
+    LLVM_CFLAGS="-isystem `$LLVM_CONFIG --includedir`"
+    LLVM_LIBS="`$LLVM_CONFIG --ldflags` `$LLVM_CONFIG --link-shared --libs`"
+  ], [jit="no (needs LLVM 16 or later; set LLVM_CONFIG)"])
+  AS_IF([test "$emvm" = yes], [], [jit="no (needs emvm)"])
+])
+PKG_CHECK_MODULES([CUNIT], [cunit], [], [tests="no (needs CUnit)"])
+
+AC_SUBST([JNI_CFLAGS], ['-isystem "$(JAVA_HOME)/include" -isystem "$(JAVA_HOME)/include/linux"'])
+AC_SUBST([LLVM_CFLAGS])
+AC_SUBST([LLVM_LIBS])
+AC_SUBST([WERROR], [`test "$enable_werror" = yes && echo -Werror`])
+AM_CONDITIONAL([BUILD_AGENT], [test "$agent" = yes])
+AM_CONDITIONAL([BUILD_EMVM], [test "$emvm" = yes])
+AM_CONDITIONAL([BUILD_JIT], [test "$jit" = yes])
+AM_CONDITIONAL([BUILD_TESTS], [test "$tests" = yes])
+
+AC_CONFIG_FILES([Makefile libem.pc])
+AC_OUTPUT
+
+AC_MSG_NOTICE([libem $PACKAGE_VERSION, for $prefix
+  library and emprof   yes
+  OpenJDK agent        $agent
+  emvm                 $emvm
+  emvm's compilers     $jit
+  unit tests           $tests])

@@ -1,0 +1,102 @@
+#include "reports/decode.h"
+
+#include "port/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static em_status wrong(const struct field *field, em_error *error)
+{
+    return FAIL(error, EM_ERROR_FORMAT, "\"%s\" has a value that it cannot have", field->name);
+}
+
+static em_status decode_number(const struct field *field, const json_t *value, void *record,
+                               em_error *error)
+{
+    const json_int_t most = field->type == FIELD_U64 ? INT64_MAX : field->type == FIELD_U32 ? UINT32_MAX : 1;
+    const json_int_t number = json_is_integer(value) ? json_integer_value(value)
+                              : json_is_boolean(value) && field->type == FIELD_BOOL ? json_is_true(value)
+                                                                                    : -1;
+    if (number < 0 || number > most)
+        return wrong(field, error);
+    emi_field_set_number(field, record, (uint64_t)number);
+    return EM_OK;
+}
+
+static em_status decode_word(const struct field *field, const json_t *value, void *record,
+                             em_error *error)
+{
+    for (uint64_t i = 0; json_is_string(value) && field->words[i]; i++) {
+        if (strcmp(field->words[i], json_string_value(value)) == 0) {
+            emi_field_set_number(field, record, i);
+            return EM_OK;
+        }
+    }
+    return wrong(field, error);
+}
+
+static em_status decode_text(const struct field *field, const json_t *value, void *record,
+                             struct arena *scratch, em_error *error)
+{
+    if (json_is_string(value)) {
+        emi_field_set_pointer(field, record, json_string_value(value));
+        return EM_OK;
+    }
+    const char *hex = json_string_value(json_object_get(value, "hex"));
+    if (!hex || strlen(hex) % 2 != 0 || hex[strspn(hex, "0123456789abcdef")])
+        return wrong(field, error);
+    char *text = emi_arena_take(scratch, strlen(hex) / 2 + 1);
+    if (!text)
+        return FAIL_MEMORY(error);
+    emi_field_set_pointer(field, record, text);
+    for (; *hex; hex += 2)
+        *text++ = (char)strtoul((const char[]){hex[0], hex[1], '\0'}, NULL, 16);
+    return EM_OK;
+}
+
+static em_status decode_list(const struct field *field, const json_t *list, void *record,
+                             struct arena *scratch, em_error *error)
+{
+    const struct shape *shape = field->items;
+    const size_t width = field->type == FIELD_ROWS ? shape->field_count : 1;
+    if (!json_is_array(list) || json_array_size(list) % width != 0)
+        return wrong(field, error);
+    const size_t length = json_array_size(list) / width;
+    char *items = emi_arena_take(scratch, length * shape->size);
+    if (!items)
+        return FAIL_MEMORY(error);
+    emi_field_set_pointer(field, record, items);
+    emi_field_set_length(field, record, (uint32_t)length);
+    for (size_t i = 0; i < length * width; i++) {
+        void *item = items + i / width * shape->size;
+        json_t *value = json_array_get(list, i);
+        TRY(field->type == FIELD_ROWS ? decode_number(&shape->fields[i % width], value, item, error)
+                                      : emi_decode(shape, value, item, scratch, error));
+    }
+    return EM_OK;
+}
+
+static em_status decode_field(const struct field *field, const json_t *value, void *record,
+                              struct arena *scratch, em_error *error)
+{
+    if (!value && (field->type == FIELD_NAME || field->type == FIELD_WORD))
+        return FAIL(error, EM_ERROR_FORMAT, "\"%s\" is missing", field->name);
+    if (!value)
+        return EM_OK;
+    if (field_is_list(field))
+        return decode_list(field, value, record, scratch, error);
+    if (field_is_text(field))
+        return decode_text(field, value, record, scratch, error);
+    return field->type == FIELD_WORD ? decode_word(field, value, record, error)
+                                     : decode_number(field, value, record, error);
+}
+
+em_status emi_decode(const struct shape *shape, json_t *object, void *record, struct arena *scratch,
+                     em_error *error)
+{
+    if (!json_is_object(object))
+        return FAIL(error, EM_ERROR_FORMAT, "a list holds something that is not an object");
+    for (const struct field *field = shape->fields; field < shape->fields + shape->field_count; field++)
+        TRY(decode_field(field, json_object_get(object, field->name), record, scratch, error));
+    return EM_OK;
+}

@@ -1,0 +1,208 @@
+/* Reading a profile file, a line at a time. Nothing is returned unless the last line proves all the
+ * others. A byte-order mark, CRLF, blank lines and trailing spaces change nothing. */
+#include "port/error.h"
+#include "port/file.h"
+#include "reports/check.h"
+#include "reports/decode.h"
+#include "reports/format.h"
+#include "reports/hash.h"
+#include "reports/snapshot.h"
+
+#include <string.h>
+
+enum {
+    CHUNK = 64 * 1024,
+    LONGEST_FIRST_LINE = 1024
+};
+
+struct reader {
+    const char *path;
+    FILE *file;
+    em_snapshot *snapshot;
+    char *buffer;
+    size_t capacity;
+    size_t start; /* of what has not been taken */
+    size_t end;
+    bool is_drained;
+
+    uint64_t number; /* of the line, blank ones counted */
+    uint64_t lines;
+    uint64_t hash;
+    bool is_proven;
+};
+
+#define FAIL_FORMAT(error, ...) FAIL((error), EM_ERROR_FORMAT, __VA_ARGS__)
+
+static em_status refill(struct reader *reader, em_error *error)
+{
+    const size_t kept = reader->end - reader->start;
+    if (reader->lines == 0 && kept > LONGEST_FIRST_LINE)
+        return FAIL_FORMAT(error, "this is not a profile file");
+    if (kept >= LONGEST_LINE)
+        return FAIL(error, EM_ERROR_LIMIT, "a line may have 128 MiB");
+    char *buffer = emi_reserve(&reader->snapshot->heap, reader->buffer, 1, &reader->capacity, kept + CHUNK);
+    if (!buffer)
+        return FAIL_MEMORY(error);
+    reader->buffer = memmove(buffer, buffer + reader->start, kept);
+    size_t length = 0;
+    TRY(emi_file_read(reader->file, reader->path, buffer + kept, reader->capacity - kept, &length, error));
+    reader->start = 0;
+    reader->end = kept + length;
+    reader->is_drained = length == 0;
+    return EM_OK;
+}
+
+/* At the end of the file, `line` is NULL. */
+static em_status next_line(struct reader *reader, const char **line, size_t *length, em_error *error)
+{
+    reader->number++;
+    for (;;) {
+        const size_t left = reader->end - reader->start;
+        *line = left ? reader->buffer + reader->start : NULL;
+        const char *newline = left ? memchr(*line, '\n', left) : NULL;
+        if (newline || reader->is_drained) {
+            *length = newline ? (size_t)(newline - *line) : left;
+            reader->start += *length + (newline != NULL);
+            return EM_OK;
+        }
+        TRY(refill(reader, error));
+    }
+}
+
+static em_status read_header(const json_t *object, em_error *error)
+{
+    const char *format = json_string_value(json_object_get(object, "format"));
+    const json_int_t version = json_integer_value(json_object_get(object, "version"));
+    if (!format || strcmp(format, FORMAT_NAME) != 0 || version < 1)
+        return FAIL_FORMAT(error, "this is not a profile file");
+    if (version > FORMAT_VERSION)
+        return FAIL_FORMAT(error, "the profile is of format version %lld, from a newer libem; this one reads up to version %d",
+                           (long long)version, FORMAT_VERSION);
+    return EM_OK;
+}
+
+static em_status read_proof(struct reader *reader, const json_t *object, em_error *error)
+{
+    const json_int_t lines = json_integer_value(json_object_get(object, "end"));
+    const char *given = json_string_value(json_object_get(object, "fnv1a"));
+    char proof[17];
+    snprintf(proof, sizeof proof, PROOF_FORMAT, reader->hash);
+    if ((uint64_t)lines != reader->lines)
+        return FAIL_FORMAT(error, "lines are %s: the profile had %lld before its last, and has %" PRIu64,
+                           (uint64_t)lines > reader->lines ? "missing" : "added", (long long)lines, reader->lines);
+    if (!given || strcmp(given, proof) != 0)
+        return FAIL_FORMAT(error, "the profile is damaged or was edited: its checksum does not match");
+    reader->is_proven = true;
+    return EM_OK;
+}
+
+static em_status read_stats(em_snapshot *snapshot, json_t *stats, em_error *error)
+{
+    for (void *at = json_object_iter(stats); at; at = json_object_iter_next(stats, at)) {
+        const json_t *value = json_object_iter_value(at);
+        if (!json_is_integer(value) || json_integer_value(value) < 0)
+            return FAIL_FORMAT(error, "a figure is not a count");
+        TRY(emi_snapshot_add_stat(snapshot, json_object_iter_key(at), (uint64_t)json_integer_value(value), error));
+    }
+    return EM_OK;
+}
+
+static em_status read_method(em_snapshot *snapshot, json_t *object, struct arena *scratch, em_error *error)
+{
+    em_method_record record = {0};
+    TRY(emi_decode(&emi_method_shape, object, &record, scratch, error));
+    const char *fault = emi_method_fault(&record);
+    return fault ? FAIL_FORMAT(error, "%s", fault) : emi_snapshot_add_method(snapshot, &record, 1, error);
+}
+
+static em_status read_event(em_snapshot *snapshot, json_t *object, struct arena *scratch, em_error *error)
+{
+    em_event event = {0};
+    TRY(emi_decode(&emi_event_shape, object, &event, scratch, error));
+    const char *fault = emi_event_fault(&event);
+    if (snapshot->event_count > 0 && event.time < snapshot->events[snapshot->event_count - 1]->time)
+        fault = "the events are not in order of time";
+    return fault ? FAIL_FORMAT(error, "%s", fault) : emi_snapshot_add_event(snapshot, &event, error);
+}
+
+static em_status read_object(struct reader *reader, json_t *object, struct arena *scratch, em_error *error)
+{
+    if (reader->lines == 0)
+        return read_header(object, error);
+    if (json_object_get(object, "method"))
+        return read_method(reader->snapshot, object, scratch, error);
+    if (json_object_get(object, "event"))
+        return read_event(reader->snapshot, object, scratch, error);
+    if (json_object_get(object, "stats"))
+        return read_stats(reader->snapshot, json_object_get(object, "stats"), error);
+    if (json_object_get(object, "end"))
+        return read_proof(reader, object, error);
+    return FAIL_FORMAT(error, "the profile is damaged: this is no method, event or figure");
+}
+
+static em_status read_line(struct reader *reader, const char *line, size_t length, em_error *error)
+{
+    if (reader->is_proven)
+        return FAIL_FORMAT(error, "there is more after the profile's last line; to add profiles up, use emprof merge");
+    if (reader->lines == 0 && length >= 2 && (memcmp(line, "\xFF\xFE", 2) == 0 || memcmp(line, "\xFE\xFF", 2) == 0))
+        return FAIL_FORMAT(error, "this file is UTF-16; a profile is UTF-8");
+    json_error_t syntax;
+    json_t *object = json_loadb(line, length, 0, &syntax);
+    if (!object && reader->lines > 0)
+        return reader->is_drained ? FAIL_FORMAT(error, "the profile is cut short, in the middle of a line")
+                                  : FAIL_FORMAT(error, "the profile is damaged: %s", syntax.text);
+    struct arena scratch = {.heap = &reader->snapshot->heap};
+    const em_status status = read_object(reader, object, &scratch, error);
+    emi_arena_free(&scratch);
+    json_decref(object);
+    reader->hash = hash_more(reader->hash, line, length);
+    reader->lines++;
+    return status;
+}
+
+static em_status read_lines(struct reader *reader, em_error *error)
+{
+    for (;;) {
+        const char *line = NULL;
+        size_t length = 0;
+        TRY(next_line(reader, &line, &length, error));
+        if (!line)
+            break;
+        if (reader->number == 1 && length >= 3 && memcmp(line, "\xEF\xBB\xBF", 3) == 0) {
+            line += 3;
+            length -= 3;
+        }
+        while (length > 0 && line[length - 1] && strchr("\r \t", line[length - 1]))
+            length--;
+        if (length > 0)
+            TRY(read_line(reader, line, length, error));
+    }
+    if (reader->lines == 0)
+        return FAIL_FORMAT(error, "the file is empty");
+    return reader->is_proven ? EM_OK : FAIL_FORMAT(error, "the profile is cut short: its last line is missing");
+}
+
+em_status em_snapshot_read(const char *path, const em_allocator *allocator, em_snapshot **snapshot,
+                           em_error *error)
+{
+    REQUIRE(snapshot, error);
+    *snapshot = NULL;
+    REQUIRE(path, error);
+    struct reader reader = {.path = path, .hash = HASH_START};
+    TRY(emi_file_open(path, "r", &reader.file, error));
+    em_error cause;
+    em_status status = em_snapshot_create(allocator, &reader.snapshot, &cause);
+    if (status == EM_OK) {
+        status = read_lines(&reader, &cause);
+        emi_free(&reader.snapshot->heap, reader.buffer, reader.capacity);
+    }
+    fclose(reader.file);
+    if (status == EM_OK) {
+        *snapshot = reader.snapshot;
+        return EM_OK;
+    }
+    em_snapshot_free(reader.snapshot);
+    if (status == EM_ERROR_SYSTEM)
+        return FAIL(error, status, "%s", cause.message);
+    return FAIL(error, status, "%s:%" PRIu64 ": %s", path, reader.number, cause.message);
+}

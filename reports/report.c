@@ -1,0 +1,282 @@
+/* The reports for people: hottest methods, blocks and traces. Each ranks rows by a count. */
+#include "port/error.h"
+#include "port/file.h"
+#include "port/number.h"
+#include "port/text.h"
+#include "reports/compiles.h"
+#include "reports/snapshot.h"
+
+#include <em/report.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    NARROWEST_NAME = 24
+};
+
+struct row {
+    uint64_t count;
+    const em_method_record *method;
+    const em_trace_record *trace;
+};
+
+struct report {
+    em_report_options options;
+    FILE *out;
+    struct heap heap;
+    struct row *rows;
+    size_t row_count; /* that are shown */
+    size_t capacity;
+    uint64_t total; /* of all rows, shown or not */
+    size_t methods_by_counts[EM_COUNTS_NONE + 1];
+    bool has_opcodes;
+};
+
+/* Leaves out the start of a name that does not fit after `used` columns. */
+static void put_name(const struct report *report, const char *name, int used)
+{
+    size_t columns = 0;
+    char shown[SHOWN_SIZE];
+    for (const char *at = name; *at;) {
+        const size_t length = emi_show_character(emi_next_character(&at), shown);
+        columns += shown[0] == '\\' ? length : 1;
+    }
+    const size_t room = larger(NARROWEST_NAME, subtract_capped(report->options.width, (uint64_t)used));
+    const bool is_cut = report->options.width > 0 && columns > room;
+    /* The descriptor goes first, as it tells the least. */
+    const char *end = is_cut ? strrchr(name, '(') : NULL;
+    size_t head = 0;
+    for (const char *at = name; *at && at != end; head++)
+        emi_next_character(&at);
+    size_t skip = is_cut && head + 3 > room ? head + 3 - room : 0;
+    size_t left = is_cut ? room - 3 : SIZE_MAX;
+    fputs(skip ? "..." : "", report->out);
+    for (const char *at = name; *at && left > 0;) {
+        const size_t length = emi_show_character(emi_next_character(&at), shown);
+        if (skip > 0) {
+            skip--;
+            continue;
+        }
+        fwrite(shown, 1, length, report->out);
+        left = subtract_capped(left, shown[0] == '\\' ? length : 1);
+    }
+    fputs(is_cut && head + 3 <= room ? "...\n" : "\n", report->out);
+}
+
+static void put_listing(const struct report *report, const char *title, const char *text)
+{
+    if (!text)
+        return;
+    fprintf(report->out, "%s:\n", title);
+    for (bool at_start = true; *text;) {
+        fputs(at_start ? "  " : "", report->out);
+        const uint32_t c = emi_next_character(&text);
+        char shown[SHOWN_SIZE] = {(char)c};
+        fwrite(shown, 1, c == '\n' || c == '\t' ? 1 : emi_show_character(c, shown), report->out);
+        at_start = c == '\n';
+        fputs(!*text && !at_start ? "\n" : "", report->out);
+    }
+}
+
+static bool add_row(struct report *report, struct row row)
+{
+    report->total = add_capped(report->total, row.count);
+    if (row.count < report->options.minimum ||
+        (report->options.method && strcmp(report->options.method, row.method->name) != 0))
+        return true;
+    struct row *rows = emi_reserve(&report->heap, report->rows, sizeof row, &report->capacity,
+                                   report->row_count + 1);
+    if (!rows)
+        return false;
+    report->rows = rows;
+    rows[report->row_count++] = row;
+    return true;
+}
+
+static bool add_rows(struct report *report, em_report_kind kind, const em_method_record *method)
+{
+    if (kind == EM_REPORT_TOP)
+        return add_row(report, (struct row){report->has_opcodes ? method->opcodes : method->calls, method, NULL});
+    if (kind == EM_REPORT_BLOCKS) {
+        uint64_t sum = 0;
+        for (uint32_t i = 0; i < method->block_count; i++)
+            sum = add_capped(sum, method->blocks[i].count);
+        return method->block_count == 0 || add_row(report, (struct row){sum, method, NULL});
+    }
+    for (uint32_t i = 0; i < method->trace_count; i++) {
+        if (!add_row(report, (struct row){method->traces[i].count, method, &method->traces[i]}))
+            return false;
+    }
+    return true;
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+    const struct row *a = left;
+    const struct row *b = right;
+    int order = compare_numbers(b->count, a->count);
+    order = order ? order : compare_numbers(b->method->calls, a->method->calls);
+    order = order ? order : strcmp(a->method->name, b->method->name);
+    return order || !a->trace ? order : compare_numbers(a->trace->offset, b->trace->offset);
+}
+
+static em_status rank(struct report *report, const em_snapshot *snapshot, em_report_kind kind,
+                      em_error *error)
+{
+    for (size_t i = 0; i < snapshot->method_count; i++) {
+        report->has_opcodes |= snapshot->methods[i].record->opcodes > 0;
+        report->methods_by_counts[snapshot->methods[i].record->counts]++;
+    }
+    for (size_t i = 0; i < snapshot->method_count; i++) {
+        if (!add_rows(report, kind, snapshot->methods[i].record))
+            return FAIL_MEMORY(error);
+    }
+    if (report->row_count > 0)
+        qsort(report->rows, report->row_count, sizeof *report->rows, compare_rows);
+    if (report->options.limit > 0)
+        report->row_count = smaller(report->row_count, report->options.limit);
+    return EM_OK;
+}
+
+static double percent(const struct report *report, uint64_t count)
+{
+    return report->total ? 100 * (double)count / (double)report->total : 0;
+}
+
+static int width_of(uint64_t count, const char *title)
+{
+    return (int)larger(strlen(emi_grouped(count).text), strlen(title));
+}
+
+static void put_caveats(const struct report *report)
+{
+    static const char *const meanings[] = {
+        [EM_COUNTS_STOPPED] = "stopped counting when they were promoted",
+        [EM_COUNTS_SAMPLED] = "were counted for only part of the run",
+        [EM_COUNTS_DECAYED] = "had their counts halved at intervals",
+        [EM_COUNTS_NONE] = "had no counters"};
+    for (em_counts counts = EM_COUNTS_STOPPED; counts <= EM_COUNTS_NONE; counts++) {
+        if (report->methods_by_counts[counts] > 0)
+            fprintf(report->out, "%s: %s of the methods %s\n", em_counts_name(counts),
+                    emi_grouped(report->methods_by_counts[counts]).text, meanings[counts]);
+    }
+}
+
+static void put_top(const struct report *report)
+{
+    uint64_t most_calls = 0;
+    uint64_t most_opcodes = 0;
+    for (size_t i = 0; i < report->row_count; i++) {
+        most_calls = larger(most_calls, report->rows[i].method->calls);
+        most_opcodes = larger(most_opcodes, report->rows[i].method->opcodes);
+    }
+    const int opcodes = width_of(most_opcodes, "opcodes");
+    const int calls = width_of(most_calls, "calls");
+    fprintf(report->out, report->has_opcodes ? "%s opcodes executed\n" : "%s calls; no opcodes were counted\n",
+            emi_grouped(report->total).text);
+    fprintf(report->out, " share  cumul %*s %*s counts   method\n", opcodes, "opcodes", calls, "calls");
+    uint64_t so_far = 0;
+    for (const struct row *row = report->rows; row && row < report->rows + report->row_count; row++) {
+        so_far = add_capped(so_far, row->count);
+        put_name(report, row->method->name,
+                 fprintf(report->out, "%5.1f%% %5.1f%% %*s %*s %-8s ", percent(report, row->count),
+                         percent(report, so_far), opcodes, emi_grouped(row->method->opcodes).text,
+                         calls, emi_grouped(row->method->calls).text, em_counts_name(row->method->counts)));
+    }
+    put_caveats(report);
+}
+
+static uint32_t line_at(const em_graph *graph, uint32_t offset)
+{
+    uint32_t low = 0;
+    for (uint32_t high = graph->line_count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (graph->lines[middle].offset <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low > 0 ? graph->lines[low - 1].line : 0;
+}
+
+static void put_method_blocks(const struct report *report, const em_method_record *method)
+{
+    const em_graph *graph = &method->graph;
+    fputs("\nmethod ", report->out);
+    put_name(report, method->name, 7);
+    fprintf(report->out, "calls: %s; counts: %s%s\n", emi_grouped(method->calls).text,
+            em_counts_name(method->counts), method->derived ? ", partly derived" : "");
+    put_listing(report, "schedule", method->schedule);
+    fprintf(report->out, "  block %15s%s\n", "count", graph->block_count ? "  offset  instructions   line" : "");
+    for (uint32_t i = 0; i < method->block_count; i++) {
+        const em_key_count *count = &method->blocks[i];
+        fprintf(report->out, "%7" PRIu32 " %15s", count->key, emi_grouped(count->count).text);
+        if (graph->block_count > 0) {
+            const em_block *block = &graph->blocks[count->key];
+            fprintf(report->out, " %7" PRIu32 " %13" PRIu32 " %6" PRIu32, block->offset,
+                    block->instructions, line_at(graph, block->offset));
+        }
+        fputc('\n', report->out);
+    }
+    put_listing(report, "code", method->code);
+}
+
+static void put_blocks(const struct report *report)
+{
+    fputs("---- start of block counts ----\n", report->out);
+    for (size_t i = 0; i < report->row_count; i++)
+        put_method_blocks(report, report->rows[i].method);
+    fputs("\n---- end of block counts ----\n", report->out);
+}
+
+static void put_traces(const struct report *report)
+{
+    const int width = width_of(report->row_count ? report->rows[0].count : 0, "count");
+    fprintf(report->out, "%s entries into compiled code\n", emi_grouped(report->total).text);
+    fprintf(report->out, " share %*s offset length  line counts   step       method\n", width, "count");
+    for (const struct row *row = report->rows; row && row < report->rows + report->row_count; row++) {
+        const em_trace_record *trace = row->trace;
+        char step[48];
+        em_printable(trace->step, step, sizeof step);
+        put_name(report, row->method->name,
+                 fprintf(report->out, "%5.1f%% %*s %6" PRIu32 " %6" PRIu32 " %5" PRIu32 " %-8s %-10s ",
+                         percent(report, row->count), width, emi_grouped(row->count).text,
+                         trace->offset, trace->length, trace->line,
+                         em_counts_name(row->method->counts), step));
+    }
+}
+
+static void put_compiles(const struct report *report, const em_snapshot *snapshot)
+{
+    const em_report_options *options = &report->options;
+    size_t left = options->limit ? options->limit : SIZE_MAX;
+    emi_compiles_header(report->out);
+    for (size_t i = 0; i < snapshot->event_count && left > 0; i++) {
+        const em_event *event = snapshot->events[i];
+        if (event->kind != EM_EVENT_COMPILED || (options->method && strcmp(options->method, event->method) != 0))
+            continue;
+        emi_compiles_row(report->out, (const char *const[]){event->method, NULL}, event);
+        left--;
+    }
+}
+
+em_status em_report(const em_snapshot *snapshot, em_report_kind kind,
+                    const em_report_options *options, FILE *out, em_error *error)
+{
+    static void (*const writers[])(const struct report *) = {put_top, put_blocks, put_traces};
+    REQUIRE(snapshot && out && (uint32_t)kind <= EM_REPORT_COMPILES, error);
+    struct report report = {.out = out, .heap.allocator = snapshot->heap.allocator};
+    if (options)
+        TRY(COPY_SIZED(&report.options, options, em_report_options, width, error));
+    em_status status = EM_OK;
+    if (kind == EM_REPORT_COMPILES) {
+        put_compiles(&report, snapshot);
+    } else {
+        status = rank(&report, snapshot, kind, error);
+        if (status == EM_OK)
+            writers[kind](&report);
+    }
+    emi_free(&report.heap, report.rows, report.capacity * sizeof *report.rows);
+    return status == EM_OK ? emi_file_flush(out, "the report", error) : status;
+}

@@ -1,0 +1,49 @@
+/* A snapshot's storage. Records are in an arena, and are found by name through a hash table. */
+#ifndef REPORTS_SNAPSHOT_H
+#define REPORTS_SNAPSHOT_H
+
+#include "reports/shape.h"
+
+struct kept_method {
+    em_method_record *record;
+    uint32_t hash;
+    uint32_t next; /* in its bucket: an index plus 1, or 0 */
+};
+
+struct em_snapshot {
+    struct heap heap;
+    struct arena arena;
+
+    struct kept_method *methods;
+    size_t method_count;
+    size_t method_capacity;
+    uint32_t *buckets;
+    size_t bucket_count; /* a power of two, or 0 */
+
+    const em_event **events;
+    size_t event_count;
+    size_t event_capacity;
+
+    em_named_count *stats;
+    size_t stat_count;
+    size_t stat_capacity;
+};
+
+/* Copies a record, or adds its counts to the one of its name and checksum. */
+em_status emi_snapshot_add_method(em_snapshot *snapshot, const em_method_record *record,
+                                  double weight, em_error *error);
+
+/* Whether adding this record would take no new one. */
+bool emi_snapshot_has(const em_snapshot *snapshot, const em_method_record *record);
+
+em_status emi_snapshot_add_event(em_snapshot *snapshot, const em_event *event, em_error *error);
+
+/* Adds to the figure of this name. */
+em_status emi_snapshot_add_stat(em_snapshot *snapshot, const char *name, uint64_t value,
+                                em_error *error);
+
+/* Like em_snapshot_find, for a name in parts, the last of which is NULL. */
+const em_method_record *emi_snapshot_find_parts(const em_snapshot *snapshot,
+                                                const char *const *parts, size_t index);
+
+#endif
