@@ -3,7 +3,6 @@ ACLOCAL_AMFLAGS = -I build-aux
 # Our own headers are named from the top; <em/...> is the public interface.
 AM_CPPFLAGS = -D_GNU_SOURCE -DPKGLIBDIR='"$(pkglibdir)"' -DPKGDATADIR='"$(pkgdatadir)"' \
 	-I$(srcdir)/jit_intf -iquote $(srcdir)
-DEFAULT_INCLUDES =
 STRICT_WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wcast-qual -Wformat=2 -Wno-format-truncation -Wno-overlength-strings \
 	-Wno-missing-field-initializers

@@ -94,7 +94,8 @@ static em_status read_filled(em_config *config, struct step_config *step, em_err
         TRY(copy_name(config, list, item, &collector->name, error));
         TRY(read_collector(config, list, collector, error));
         if (kinds >> collector->kind & 1)
-            return FAIL_AT(config, list, error, "%s may fill one profiler of each type", step->name);
+            return FAIL_AT(config, list, error, "%s may fill one profiler of each type",
+                           step->name);
         kinds |= 1U << collector->kind;
         step->fills |= 1U << config->collector_count++;
     }
@@ -165,7 +166,8 @@ static em_status read_filter(em_config *config, struct entry *entry, struct filt
     em_error cause;
     const em_status status = emi_filter_parse(filter, &config->arena, &cause);
     if (status == EM_ERROR_CONFIG)
-        return FAIL_AT(config, entry, error, "bad filter '%.200s': %s", entry->value, cause.message);
+        return FAIL_AT(config, entry, error, "bad filter '%.200s': %s", entry->value,
+                       cause.message);
     return status == EM_OK ? EM_OK : FAIL_MEMORY(error);
 }
 

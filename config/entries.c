@@ -24,7 +24,8 @@ void emi_set_config_error(const em_config *config, const struct entry *entry, em
     else if (entry->line == 0)
         emi_set_error(error, EM_ERROR_CONFIG, "-XX:%s: %s", entry->key, what);
     else
-        emi_set_error(error, EM_ERROR_CONFIG, "%s:%" PRIu32 ": %s", config->name, entry->line, what);
+        emi_set_error(error, EM_ERROR_CONFIG, "%s:%" PRIu32 ": %s", config->name, entry->line,
+                      what);
 }
 
 static size_t length_of(struct span span)

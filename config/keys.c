@@ -10,7 +10,11 @@
 #include <strings.h>
 
 #define DAY (86400 * SECOND)
-#define WORDS(...) .words = (const char *const[]){__VA_ARGS__, NULL}
+#define WORDS(...)                                                                                 \
+    .words = (const char *const[])                                                                 \
+    {                                                                                              \
+        __VA_ARGS__, NULL                                                                          \
+    }
 #define COLLECTOR(member) offsetof(struct collector_config, member)
 #define POLICY(member) ALL, offsetof(struct policy_config, member)
 
@@ -166,8 +170,8 @@ static em_status parse(const em_config *config, const struct key *key, const str
                        text, show_words(key, UINT64_MAX, ", ").text);
     }
     if (!parse_number(key, text, value) || *value < key->least || *value > key->most)
-        return FAIL_AT(config, entry, error,
-                       "%s cannot be '%.80s'; allowed is %s from %s to %s", entry->key, text,
+        return FAIL_AT(config, entry, error, "%s cannot be '%.80s'; allowed is %s from %s to %s",
+                       entry->key, text,
                        key->type == KEY_TIME
                            ? "a whole number of us, ms, s, min or (with no unit) 100 ms ticks,"
                            : "a whole number, in digits alone,",

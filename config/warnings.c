@@ -27,7 +27,8 @@ static uint64_t edit_distance(const char *typed, const char *known)
     for (size_t i = 0; typed[i] && i < MAX_KEY; i++) {
         uint64_t diagonal = row[0]++;
         for (size_t j = 1; j <= length; j++) {
-            const bool same = tolower((unsigned char)typed[i]) == tolower((unsigned char)known[j - 1]);
+            const bool same =
+                tolower((unsigned char)typed[i]) == tolower((unsigned char)known[j - 1]);
             const uint64_t best = smaller(diagonal + !same, smaller(row[j], row[j - 1]) + 1);
             diagonal = row[j];
             row[j] = best;

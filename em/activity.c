@@ -23,7 +23,7 @@ uint32_t emi_activities(const em_manager *em, bool own)
 {
     const uintptr_t self = emi_thread_id();
     uint32_t kinds = 0;
-    FOR_EACH_LINK(link, &em->activities) {
+    FOR_EACH_LINK (link, &em->activities) {
         const struct activity *activity = ITEM_OF(link, struct activity, in_manager);
         if ((activity->thread == self) == own)
             kinds |= activity->kind;

@@ -24,7 +24,6 @@ struct em_graph_sink {
     const em_profile *of_kind[EM_COLLECTOR_TRACE + 1]; /* the newest of each */
 };
 
-
 static void *take(em_graph_sink *draft, size_t count, size_t size)
 {
     void *items = emi_arena_take(&draft->scratch, count * size);
@@ -110,7 +109,8 @@ static void read_sites(em_graph_sink *draft, const em_profile *profile)
         unlock(draft->em);
         em_named_count *named = take(draft, values.count, sizeof *named);
         for (uint32_t i = 0; named && i < values.count; i++)
-            named[i] = (em_named_count){name_value(draft, values.top[i].value), values.top[i].count};
+            named[i] =
+                (em_named_count){name_value(draft, values.top[i].value), values.top[i].count};
         if (values.total > 0)
             sites[draft->record.site_count++] =
                 (em_site_record){profile_key(profile, place), values.count, named, values.other};
@@ -238,9 +238,9 @@ static void read_counts(em_graph_sink *draft, uint32_t flags)
         record->graph = (em_graph){0};
     for (uint32_t i = 0; record->graph.block_count > 0 && i < record->block_count; i++) {
         const em_key_count *block = &record->blocks[i];
-            record->opcodes = add_capped(
-                record->opcodes,
-                multiply_capped(block->count, record->graph.blocks[block->key].instructions));
+        record->opcodes = add_capped(
+            record->opcodes,
+            multiply_capped(block->count, record->graph.blocks[block->key].instructions));
     }
     if (draft->of_kind[EM_COLLECTOR_VALUE])
         read_sites(draft, draft->of_kind[EM_COLLECTOR_VALUE]);

@@ -66,7 +66,7 @@ void emi_event_add(em_manager *em, const em_event *event, const em_method_info *
 
 em_status emi_events_copy(const em_manager *em, em_snapshot *snapshot, em_error *error)
 {
-    FOR_EACH_LINK(link, &em->events.list)
+    FOR_EACH_LINK (link, &em->events.list)
         TRY(emi_snapshot_add_event(snapshot, &ITEM_OF(link, struct logged, in_log)->event, error));
     return EM_OK;
 }

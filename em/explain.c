@@ -44,7 +44,8 @@ static void say_progress(em_explanation *explanation, const em_profile *profile)
     if (thresholds.backedge < NEVER && (progress.top_backedge > 0 || thresholds.entry >= NEVER))
         say(explanation, "%s%s of %s loop iterations", thresholds.entry < NEVER ? " and " : "",
             emi_grouped(progress.top_backedge).text, emi_grouped(thresholds.backedge).text);
-    say(explanation, is_hot(&progress) ? ", which no scan has taken up yet" : ", below the threshold");
+    say(explanation,
+        is_hot(&progress) ? ", which no scan has taken up yet" : ", below the threshold");
     if (loaded.entry != collector->config->entry_threshold ||
         loaded.backedge != collector->config->backedge_threshold)
         say(explanation, " (raised for a queue of %u)", queued);
@@ -91,7 +92,8 @@ static void explain_running(const struct method *method, em_explanation *explana
     if (state == REQUEST_QUEUED) {
         explanation->state = EM_STATE_QUEUED;
         say(explanation, "queued for %s, in a queue of %u",
-            emi_step_at(method, history->request.level)->name, method_manager(method)->queue.length);
+            emi_step_at(method, history->request.level)->name,
+            method_manager(method)->queue.length);
     } else if (state == REQUEST_RUNNING) {
         explanation->state = EM_STATE_COMPILING;
         say(explanation, "being compiled by %s", emi_step_at(method, history->request.level)->name);
@@ -102,7 +104,8 @@ static void explain_running(const struct method *method, em_explanation *explana
         explain_resting(method, explanation);
     }
     if (method->filter_line)
-        say(explanation, "; the filter on line %u kept it from an earlier chain", method->filter_line);
+        say(explanation, "; the filter on line %u kept it from an earlier chain",
+            method->filter_line);
     if (method->is_stale)
         say(explanation, "; its saved profile is stale, and was ignored: the checksum differs");
 }

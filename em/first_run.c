@@ -110,7 +110,8 @@ static em_status start_method(em_manager *em, em_loader handle, em_method method
     struct loader *loader = NULL;
     TRY(emi_loader_find(&em->store, handle, &loader, error));
     if (em->store.method_count >= em->policy->max_methods)
-        return FAIL(error, EM_ERROR_LIMIT, "the EM holds %" PRIu64 " methods, which is em.maxMethods",
+        return FAIL(error, EM_ERROR_LIMIT,
+                    "the EM holds %" PRIu64 " methods, which is em.maxMethods",
                     em->store.method_count);
     /* The message, which is large, is written only on a failure. */
     struct start start;

@@ -10,9 +10,11 @@ static em_status find_level(const struct method *method, const char *step, uint3
 {
     if (method->phase != METHOD_RUNNING)
         return FAIL(error, EM_ERROR_STATE, "no step has compiled method %p", method->handle);
-    for (*level = emi_last_level(method); step && strcmp(emi_step_at(method, *level)->name, step) != 0;) {
+    for (*level = emi_last_level(method);
+         step && strcmp(emi_step_at(method, *level)->name, step) != 0;) {
         if ((*level)-- == 0)
-            return FAIL(error, EM_ERROR_NOT_FOUND, "the method's chain has no step called '%s'", step);
+            return FAIL(error, EM_ERROR_NOT_FOUND, "the method's chain has no step called '%s'",
+                        step);
     }
     return EM_OK;
 }
@@ -32,12 +34,14 @@ static em_status force(struct method *method, const char *step, const em_method_
         return FAIL_MEMORY(error);
     struct request *request = &history->request;
     if (request->state == REQUEST_RUNNING) {
-        history->forced = level > request->level || history->job->is_cancelled ? level : history->forced;
+        history->forced =
+            level > request->level || history->job->is_cancelled ? level : history->forced;
         return EM_OK;
     }
     const bool is_queued = request->state == REQUEST_QUEUED;
     if (!is_queued && !emi_queue_has_room(em))
-        return FAIL(error, EM_ERROR_LIMIT, "the compile queue is full; em.queue.size sets its size");
+        return FAIL(error, EM_ERROR_LIMIT,
+                    "the compile queue is full; em.queue.size sets its size");
     history->info = *info;
     request->reason = EM_JOB_FORCED;
     request->level = level;

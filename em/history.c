@@ -56,7 +56,8 @@ uint32_t emi_last_level(const struct method *method)
 
 uint32_t emi_level_of(const struct method *method, const em_collector *collector)
 {
-    const struct step_config *step = &method_manager(method)->config->steps[collector->config->step];
+    const struct step_config *step =
+        &method_manager(method)->config->steps[collector->config->step];
     return step->chain == method->chain ? step->level : NO_LEVEL;
 }
 

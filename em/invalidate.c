@@ -39,7 +39,7 @@ void emi_dependencies_end(struct history *history, bool is_installed)
 {
     if (!is_installed)
         forget_from(history, false, 0);
-    FOR_EACH_LINK(link, &history->dependencies)
+    FOR_EACH_LINK (link, &history->dependencies)
         ITEM_OF(link, struct dependency, in_history)->is_installed = true;
 }
 
@@ -58,7 +58,7 @@ static em_status depend(struct job *job, em_loader handle, em_error *error)
     if (!emi_job_pin(job, loader))
         return FAIL_MEMORY(error);
     bool is_known = loader == job->method->loader || job->method->loader->is_purged;
-    FOR_EACH_LINK(link, &history->dependencies) {
+    FOR_EACH_LINK (link, &history->dependencies) {
         const struct dependency *known = ITEM_OF(link, struct dependency, in_history);
         is_known |= known->on == loader && !known->is_installed;
     }
@@ -117,7 +117,8 @@ static void invalidate(struct history *history, uint32_t level, const char *reas
         history->job->is_cancelled = true;
     if (history->request.state == REQUEST_QUEUED)
         emi_queue_drop(history, "it was invalidated");
-    const uint32_t count = (uint32_t)smaller(history->invalidations + 1, em->policy->max_invalidations);
+    const uint32_t count =
+        (uint32_t)smaller(history->invalidations + 1, em->policy->max_invalidations);
     history->invalidations = count;
     history->has_given_up = count == em->policy->max_invalidations;
     if (history->has_given_up)
@@ -166,7 +167,8 @@ static em_status invalidate_level(struct method *method, uint32_t level, const c
         return FAIL(error, EM_ERROR_STATE, "no step has compiled method %p", method->handle);
     if (level > emi_last_level(method))
         return FAIL(error, EM_ERROR_ARGUMENT, "the method's chain has no level %u", level);
-    const uint64_t installed = method->history ? method->history->installed : level_bit(method->level);
+    const uint64_t installed =
+        method->history ? method->history->installed : level_bit(method->level);
     if (!(installed & level_bit(level)))
         return EM_OK;
     if (!(installed & (level_bit(level) - 1)))

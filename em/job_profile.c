@@ -69,8 +69,10 @@ em_status em_job_counts(em_job *job, em_method method, uint32_t checksum, const 
         add_saved_counts(saved, keys, key_count, counts);
     } else if (!is_live) {
         return profile || has_saved_edges
-                   ? FAIL(error, EM_ERROR_STALE, "the profile is of other code: its checksum differs")
-                   : FAIL(error, EM_ERROR_NOT_FOUND, "step %s has no edge profile of it", job->step);
+                   ? FAIL(error, EM_ERROR_STALE,
+                          "the profile is of other code: its checksum differs")
+                   : FAIL(error, EM_ERROR_NOT_FOUND, "step %s has no edge profile of it",
+                          job->step);
     }
     return EM_OK;
 }
@@ -140,7 +142,8 @@ em_status em_job_values(em_job *job, em_method method, uint32_t key, em_values *
 {
     REQUIRE(job && method && values, error);
     em_manager *em = job->em;
-    const em_collector *collector = first_of_kind(em, job_of(job)->config->uses, EM_COLLECTOR_VALUE);
+    const em_collector *collector =
+        first_of_kind(em, job_of(job)->config->uses, EM_COLLECTOR_VALUE);
     struct loader *loaders[EM_MAX_VALUES];
     bool is_pinned = true;
     memset(values, 0, sizeof *values);
@@ -150,7 +153,8 @@ em_status em_job_values(em_job *job, em_method method, uint32_t key, em_values *
     if (place >= 0) {
         emi_values_read(profile, (uint32_t)place, values, loaders);
         for (uint32_t i = 0; i < values->count; i++)
-            is_pinned &= emi_job_pin(job_of(job), loaders[i] ? loaders[i] : profile->method->loader);
+            is_pinned &=
+                emi_job_pin(job_of(job), loaders[i] ? loaders[i] : profile->method->loader);
     }
     unlock(em);
     if (!is_pinned)

@@ -42,7 +42,8 @@ static void init_schedule(struct schedule *schedule, const struct collector_conf
         .log = emi_log_open("em.profiler.", config->name)};
     if (scans)
         emi_log(&schedule->log, LOG_LEVEL_INFO,
-                "set up: entryThreshold=%" PRIu64 " backedgeThreshold=%" PRIu64 " period=%" PRIu64 "us",
+                "set up: entryThreshold=%" PRIu64 " backedgeThreshold=%" PRIu64 " period=%" PRIu64
+                "us",
                 config->entry_threshold, config->backedge_threshold, config->period / 1000);
     else
         emi_log(&schedule->log, LOG_LEVEL_INFO, "set up");
@@ -62,7 +63,8 @@ static void init_plain(em_manager *em)
     emi_condition_init(&em->work_wake);
     emi_condition_init(&em->changed);
     const struct policy_config *policy = em->policy;
-    em->next_save = policy->save_interval && policy->profile_out ? policy->save_interval : EM_FOREVER;
+    em->next_save =
+        policy->save_interval && policy->profile_out ? policy->save_interval : EM_FOREVER;
 }
 
 static em_status init(em_manager *em, em_error *error)
@@ -149,8 +151,8 @@ static void unload_all(em_manager *em)
     em->kept = NULL;
     /* The newest first: it is the likeliest to depend on the others. */
     while (!list_is_empty(&em->store.all_loaders))
-        em_loader_unload(em, ITEM_OF(em->store.all_loaders.previous, struct loader, in_store)->handle,
-                         NULL);
+        em_loader_unload(
+            em, ITEM_OF(em->store.all_loaders.previous, struct loader, in_store)->handle, NULL);
 }
 
 em_status em_destroy(em_manager *em, em_error *error)

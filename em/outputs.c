@@ -45,9 +45,8 @@ struct reports {
 static em_status write_reports(const void *context, FILE *out, em_error *error)
 {
     const struct reports *reports = context;
-    const em_report_options options = {.size = sizeof options,
-                                       .limit = reports->policy->report_limit,
-                                       .minimum = 1};
+    const em_report_options options = {
+        .size = sizeof options, .limit = reports->policy->report_limit, .minimum = 1};
     for (em_report_kind kind = EM_REPORT_TOP; kind <= EM_REPORT_TRACES; kind++) {
         if (reports->policy->reports >> kind & 1)
             TRY(em_report(reports->snapshot, kind, &options, out, error));
@@ -94,5 +93,6 @@ em_status emi_outputs_finish(em_manager *em, em_error *error)
         em_snapshot_free(snapshot);
         TRY(status);
     }
-    return em->compile_csv ? emi_file_flush(em->compile_csv, em->policy->compile_csv, error) : EM_OK;
+    return em->compile_csv ? emi_file_flush(em->compile_csv, em->policy->compile_csv, error)
+                           : EM_OK;
 }

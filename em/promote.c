@@ -79,8 +79,8 @@ static bool plan(struct history *history, const struct found *found, uint64_t no
     request->osr = loop_is_hot(progress);
     request->backedge = request->osr ? progress->backedge : EM_NO_KEY;
     /* Until a tick measures it, the rate is as if all had been counted in one period. */
-    request->rate = (double)add_capped(progress->entries, progress->top_backedge) *
-                    (double)SECOND / (double)collector->config->period;
+    request->rate = (double)add_capped(progress->entries, progress->top_backedge) * (double)SECOND /
+                    (double)collector->config->period;
     if (level < method->level) {
         request->reason = EM_JOB_OSR;
         request->level = method->level;

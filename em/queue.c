@@ -45,9 +45,10 @@ struct history *emi_queue_take(em_manager *em)
         return NULL;
     struct history *best = history_at(queue->requests.next);
     const uint64_t waited = subtract_capped(em->events.latest, best->request.queued_at);
-    queue->took_overdue = !queue->took_overdue && em->policy->max_wait && waited >= em->policy->max_wait;
+    queue->took_overdue =
+        !queue->took_overdue && em->policy->max_wait && waited >= em->policy->max_wait;
     if (!queue->took_overdue) {
-        FOR_EACH_LINK(link, &queue->requests) {
+        FOR_EACH_LINK (link, &queue->requests) {
             if (history_at(link)->request.rate > best->request.rate)
                 best = history_at(link);
         }

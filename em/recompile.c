@@ -38,9 +38,11 @@ static uint32_t after_failure(struct history *history, const struct job *job, em
     history->refused |= level_bit(level);
     history->failures = 0;
     const uint32_t next = emi_next_level(history->method, level);
-    history->has_given_up = next == NO_LEVEL && emi_next_level(history->method, history->method->level) == NO_LEVEL;
+    history->has_given_up =
+        next == NO_LEVEL && emi_next_level(history->method, history->method->level) == NO_LEVEL;
     if (status == EM_ERROR_UNSUPPORTED)
-        emi_history_set_cause(history, "gave up, as %s cannot compile it: %s", job->shown.step, cause);
+        emi_history_set_cause(history, "gave up, as %s cannot compile it: %s", job->shown.step,
+                              cause);
     else
         emi_history_set_cause(history, "gave up after %u failure%s: %s: %s", failures,
                               failures == 1 ? "" : "s", job->shown.step, cause);
@@ -71,7 +73,8 @@ static uint32_t install(struct history *history, const struct job *job)
     emi_job_deliver(job, true);
     lock(em);
     emi_switch_end(history);
-    /* A step that counts nothing, or whose collector is off, must not be where a hot method ends. */
+    /* A step that counts nothing, or whose collector is off, must not be where a hot method ends.
+     */
     const bool was_hot = job->shown.reason == EM_JOB_HOT || job->shown.reason == EM_JOB_PRELOADED;
     const bool is_stuck = !emi_watch_again(history) && was_hot && method->level == level;
     return is_stuck ? emi_next_level(method, level) : NO_LEVEL;

@@ -55,7 +55,7 @@ struct lists {
 /* Needs both locks, so that each loader is either listed or among the kept. */
 static em_status list_loaders(em_manager *em, struct lists *lists, em_error *error)
 {
-    FOR_EACH_LINK(link, &em->store.all_loaders) {
+    FOR_EACH_LINK (link, &em->store.all_loaders) {
         const struct loader *loader = ITEM_OF(link, struct loader, in_store);
         if (loader->is_purged && (!em->kept || loader->is_kept))
             continue;

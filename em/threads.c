@@ -142,7 +142,7 @@ static void cancel_work(em_manager *em)
     while (em->queue.length > 0)
         emi_queue_drop(ITEM_OF(em->queue.requests.next, struct history, request.in_queue),
                        "the EM stopped");
-    FOR_EACH_LINK(link, &em->jobs)
+    FOR_EACH_LINK (link, &em->jobs)
         ITEM_OF(link, struct job, in_manager)->is_cancelled = true;
     emi_condition_broadcast(&em->timer_wake);
     emi_condition_broadcast(&em->work_wake);

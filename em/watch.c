@@ -109,7 +109,8 @@ bool emi_watch_end(struct history *history, const em_profile *profile)
 bool emi_takes_osr(const struct history *history)
 {
     const struct method *method = history->method;
-    const em_step *step = emi_step_if_open(method_manager(method), emi_step_at(method, method->level));
+    const em_step *step =
+        emi_step_if_open(method_manager(method), emi_step_at(method, method->level));
     return step && step->osr && history->osr_jobs < MAX_OSR_JOBS;
 }
 

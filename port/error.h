@@ -9,7 +9,8 @@
 PRINTF_LIKE(3) void emi_set_error(em_error *error, em_status status, const char *format, ...);
 
 /* Fills `error`, which may be NULL, and is the status. */
-#define FAIL(error, status, ...) (emi_set_error((error), (status), __VA_ARGS__), (em_status)(status))
+#define FAIL(error, status, ...)                                                                   \
+    (emi_set_error((error), (status), __VA_ARGS__), (em_status)(status))
 #define FAIL_MEMORY(error) FAIL((error), EM_ERROR_MEMORY, "out of memory")
 
 /* Returns from the function if the call fails. */
@@ -29,10 +30,12 @@ PRINTF_LIKE(3) void emi_set_error(em_error *error, em_status status, const char 
 
 /* "cannot ACTION PATH: " and the system's words for `number`, an errno value. */
 void emi_set_system_error(em_error *error, int number, const char *action, const char *path);
-#define FAIL_SYSTEM(error, ...) (emi_set_system_error((error), __VA_ARGS__), (em_status)EM_ERROR_SYSTEM)
+#define FAIL_SYSTEM(error, ...)                                                                    \
+    (emi_set_system_error((error), __VA_ARGS__), (em_status)EM_ERROR_SYSTEM)
 
 /* The size of a struct up to and including a member: its last in the first release. */
-#define SIZE_THROUGH(type, member) (offsetof(type, member) + sizeof(__typeof__(((type *)0)->member)))
+#define SIZE_THROUGH(type, member)                                                                 \
+    (offsetof(type, member) + sizeof(__typeof__(((type *)0)->member)))
 
 /* Copy a struct that starts with its size from, or to, a host built against another release.
  * Members that only one side knows are zero. */
@@ -41,7 +44,7 @@ void emi_set_system_error(em_error *error, int number, const char *action, const
 #define FILL_SIZED(to, from, type, last, error)                                                    \
     emi_copy_sized((to), (to)->size, (from), sizeof(type), SIZE_THROUGH(type, last), #type, error)
 
-em_status emi_copy_sized(void *to, size_t to_size, const void *from, size_t from_size,
-                         size_t least, const char *type, em_error *error);
+em_status emi_copy_sized(void *to, size_t to_size, const void *from, size_t from_size, size_t least,
+                         const char *type, em_error *error);
 
 #endif

@@ -12,7 +12,8 @@ struct link {
 
 #define ITEM_OF(link, type, member) ((type *)(void *)((char *)(link)-offsetof(type, member)))
 
-#define FOR_EACH_LINK(at, list) for (struct link * (at) = (list)->next; (at) != (list); (at) = (at)->next)
+#define FOR_EACH_LINK(at, list)                                                                    \
+    for (struct link * (at) = (list)->next; (at) != (list); (at) = (at)->next)
 
 static inline void list_init(struct link *list)
 {

@@ -7,7 +7,7 @@
 
 static void for_each_profile(const em_collector *collector, void (*change)(em_profile *profile))
 {
-    FOR_EACH_LINK(link, &collector->store->all_loaders) {
+    FOR_EACH_LINK (link, &collector->store->all_loaders) {
         const struct loader *loader = ITEM_OF(link, struct loader, in_store);
         for (const struct method *method = loader->methods; method; method = method->next) {
             for (em_profile *profile = method->profiles; profile; profile = profile->next) {

@@ -126,7 +126,8 @@ static bool split(struct index *index, uint64_t hash)
     struct directory *directory = index->directory;
     const uint64_t bit = UINT64_C(1) << full->depth;
     PUBLISH(&index->version, index->version + 1);
-    for (uint64_t i = index_place(hash, full->depth) | bit; i >> directory->depth == 0; i += 2 * bit)
+    for (uint64_t i = index_place(hash, full->depth) | bit; i >> directory->depth == 0;
+         i += 2 * bit)
         PUBLISH(&directory->segments[i], sibling);
     sibling->depth = ++full->depth;
     for (size_t place = 0; place < SEGMENT_ROWS; place++)

@@ -1,8 +1,8 @@
 /* A table from a host's handle to a row of pointers, read without a lock.
  *
  * It is an extendible hash table: a directory points at segments, and a full segment splits in two.
- * So no insertion pauses for long, and nothing that a reader can reach is freed before the index is.
- * A reader checks `version` before and after, and tries again if rows went or moved meanwhile.
+ * So no insertion pauses for long, and nothing that a reader can reach is freed before the index
+ * is. A reader checks `version` before and after, and tries again if rows went or moved meanwhile.
  * Writers hold the store's lock. */
 #ifndef PROFILERS_INDEX_H
 #define PROFILERS_INDEX_H

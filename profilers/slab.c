@@ -191,7 +191,7 @@ void emi_slabs_scan(struct slab_set *set, struct thresholds thresholds,
     const size_t resume = set->resume;
     struct link *first = set->slabs.next;
     set->resume = 0;
-    FOR_EACH_LINK(link, &set->slabs) {
+    FOR_EACH_LINK (link, &set->slabs) {
         if (!scan_slab(&scan, ITEM_OF(link, struct slab, in_set), link == first ? resume : 0,
                        SIZE_MAX)) {
             /* Turns the circle, so that this slab is the first. */

@@ -13,10 +13,13 @@ static em_status wrong(const struct field *field, em_error *error)
 static em_status decode_number(const struct field *field, const json_t *value, void *record,
                                em_error *error)
 {
-    const json_int_t most = field->type == FIELD_U64 ? INT64_MAX : field->type == FIELD_U32 ? UINT32_MAX : 1;
+    const json_int_t most = field->type == FIELD_U64   ? INT64_MAX
+                            : field->type == FIELD_U32 ? UINT32_MAX
+                                                       : 1;
     const json_int_t number = json_is_integer(value) ? json_integer_value(value)
-                              : json_is_boolean(value) && field->type == FIELD_BOOL ? json_is_true(value)
-                                                                                    : -1;
+                              : json_is_boolean(value) && field->type == FIELD_BOOL
+                                  ? json_is_true(value)
+                                  : -1;
     if (number < 0 || number > most)
         return wrong(field, error);
     emi_field_set_number(field, record, (uint64_t)number);
@@ -96,7 +99,8 @@ em_status emi_decode(const struct shape *shape, json_t *object, void *record, st
 {
     if (!json_is_object(object))
         return FAIL(error, EM_ERROR_FORMAT, "a list holds something that is not an object");
-    for (const struct field *field = shape->fields; field < shape->fields + shape->field_count; field++)
+    for (const struct field *field = shape->fields; field < shape->fields + shape->field_count;
+         field++)
         TRY(decode_field(field, json_object_get(object, field->name), record, scratch, error));
     return EM_OK;
 }

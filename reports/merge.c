@@ -189,12 +189,13 @@ static void clear_site(void *item)
 
 static void add_site(struct merge *merge, void *into, const void *from)
 {
-    static const struct list_kind values = {&emi_named_shape, compare_names, clear_value, add_value};
+    static const struct list_kind values = {&emi_named_shape, compare_names, clear_value,
+                                            add_value};
     em_site_record *sum = into;
     const em_site_record *more = from;
     add(&sum->other, more->other, merge->weight);
-    sum->values =
-        merge_lists(merge, &values, sum->values, &sum->value_count, more->values, more->value_count);
+    sum->values = merge_lists(merge, &values, sum->values, &sum->value_count, more->values,
+                              more->value_count);
     if (sum->value_count > 1)
         qsort(owned(sum->values), sum->value_count, sizeof *sum->values, compare_frequency);
 }
@@ -203,7 +204,8 @@ static int compare_traces(const void *left, const void *right)
 {
     const em_trace_record *a = left;
     const em_trace_record *b = right;
-    return a->offset != b->offset ? compare_numbers(a->offset, b->offset) : strcmp(a->step, b->step);
+    return a->offset != b->offset ? compare_numbers(a->offset, b->offset)
+                                  : strcmp(a->step, b->step);
 }
 
 static void clear_trace(void *item)
@@ -224,7 +226,8 @@ static void copy_text(struct merge *merge, const char **into, const char *from)
 }
 
 /* The record tells the story of the copy that got furthest. */
-static void merge_standing(struct merge *merge, em_method_record *into, const em_method_record *from)
+static void merge_standing(struct merge *merge, em_method_record *into,
+                           const em_method_record *from)
 {
     static const uint8_t ranks[] = {
         [EM_STATE_FILTERED] = 0, [EM_STATE_SKIPPED] = 1,   [EM_STATE_COLD] = 2,
@@ -235,7 +238,8 @@ static void merge_standing(struct merge *merge, em_method_record *into, const em
         copy_text(merge, &into->step, from->step);
         copy_text(merge, &into->why, from->why);
     }
-    if (into->counts == EM_COUNTS_NONE || (from->counts != EM_COUNTS_NONE && from->counts > into->counts))
+    if (into->counts == EM_COUNTS_NONE ||
+        (from->counts != EM_COUNTS_NONE && from->counts > into->counts))
         into->counts = from->counts;
     into->derived |= from->derived;
     into->unloaded &= from->unloaded;
@@ -250,7 +254,8 @@ bool emi_record_merge(struct arena *arena, em_method_record *into, const em_meth
 {
     static const struct list_kind counts = {&emi_count_shape, compare_keys, clear_count, add_count};
     static const struct list_kind sites = {&emi_site_shape, compare_keys, clear_site, add_site};
-    static const struct list_kind traces = {&emi_trace_shape, compare_traces, clear_trace, add_trace};
+    static const struct list_kind traces = {&emi_trace_shape, compare_traces, clear_trace,
+                                            add_trace};
     if (into->graph.block_count < from->graph.block_count &&
         !emi_graph_copy(arena, &from->graph, &into->graph))
         return false;
@@ -270,6 +275,7 @@ bool emi_record_merge(struct arena *arena, em_method_record *into, const em_meth
         add(&into->top_backedge, from->top_backedge, weight);
     into->top_backedge = larger(into->top_backedge, weigh(from->top_backedge, weight));
     for (uint32_t i = 0; i < into->edge_count; i++)
-        into->top_backedge = larger(into->top_backedge, into->edges[i].backedge ? into->edges[i].count : 0);
+        into->top_backedge =
+            larger(into->top_backedge, into->edges[i].backedge ? into->edges[i].count : 0);
     return !merge.lacks_memory;
 }

@@ -40,12 +40,14 @@ static em_status refill(struct reader *reader, em_error *error)
         return FAIL_FORMAT(error, "this is not a profile file");
     if (kept >= LONGEST_LINE)
         return FAIL(error, EM_ERROR_LIMIT, "a line may have 128 MiB");
-    char *buffer = emi_reserve(&reader->snapshot->heap, reader->buffer, 1, &reader->capacity, kept + CHUNK);
+    char *buffer =
+        emi_reserve(&reader->snapshot->heap, reader->buffer, 1, &reader->capacity, kept + CHUNK);
     if (!buffer)
         return FAIL_MEMORY(error);
     reader->buffer = memmove(buffer, buffer + reader->start, kept);
     size_t length = 0;
-    TRY(emi_file_read(reader->file, reader->path, buffer + kept, reader->capacity - kept, &length, error));
+    TRY(emi_file_read(reader->file, reader->path, buffer + kept, reader->capacity - kept, &length,
+                      error));
     reader->start = 0;
     reader->end = kept + length;
     reader->is_drained = length == 0;
@@ -53,7 +55,8 @@ static em_status refill(struct reader *reader, em_error *error)
 }
 
 /* At the end of the file, `line` is NULL. */
-static em_status next_line(struct reader *reader, const char **line, size_t *length, em_error *error)
+static em_status next_line(struct reader *reader, const char **line, size_t *length,
+                           em_error *error)
 {
     reader->number++;
     for (;;) {
@@ -76,7 +79,9 @@ static em_status read_header(const json_t *object, em_error *error)
     if (!format || strcmp(format, FORMAT_NAME) != 0 || version < 1)
         return FAIL_FORMAT(error, "this is not a profile file");
     if (version > FORMAT_VERSION)
-        return FAIL_FORMAT(error, "the profile is of format version %lld, from a newer libem; this one reads up to version %d",
+        return FAIL_FORMAT(error,
+                           "the profile is of format version %lld, from a newer libem; this one "
+                           "reads up to version %d",
                            (long long)version, FORMAT_VERSION);
     return EM_OK;
 }
@@ -88,10 +93,12 @@ static em_status read_proof(struct reader *reader, const json_t *object, em_erro
     char proof[17];
     snprintf(proof, sizeof proof, PROOF_FORMAT, reader->hash);
     if ((uint64_t)lines != reader->lines)
-        return FAIL_FORMAT(error, "lines are %s: the profile had %lld before its last, and has %" PRIu64,
-                           (uint64_t)lines > reader->lines ? "missing" : "added", (long long)lines, reader->lines);
+        return FAIL_FORMAT(
+            error, "lines are %s: the profile had %lld before its last, and has %" PRIu64,
+            (uint64_t)lines > reader->lines ? "missing" : "added", (long long)lines, reader->lines);
     if (!given || strcmp(given, proof) != 0)
-        return FAIL_FORMAT(error, "the profile is damaged or was edited: its checksum does not match");
+        return FAIL_FORMAT(error,
+                           "the profile is damaged or was edited: its checksum does not match");
     reader->is_proven = true;
     return EM_OK;
 }
@@ -102,30 +109,36 @@ static em_status read_stats(em_snapshot *snapshot, json_t *stats, em_error *erro
         const json_t *value = json_object_iter_value(at);
         if (!json_is_integer(value) || json_integer_value(value) < 0)
             return FAIL_FORMAT(error, "a figure is not a count");
-        TRY(emi_snapshot_add_stat(snapshot, json_object_iter_key(at), (uint64_t)json_integer_value(value), error));
+        TRY(emi_snapshot_add_stat(snapshot, json_object_iter_key(at),
+                                  (uint64_t)json_integer_value(value), error));
     }
     return EM_OK;
 }
 
-static em_status read_method(em_snapshot *snapshot, json_t *object, struct arena *scratch, em_error *error)
+static em_status read_method(em_snapshot *snapshot, json_t *object, struct arena *scratch,
+                             em_error *error)
 {
     em_method_record record = {0};
     TRY(emi_decode(&emi_method_shape, object, &record, scratch, error));
     const char *fault = emi_method_fault(&record);
-    return fault ? FAIL_FORMAT(error, "%s", fault) : emi_snapshot_add_method(snapshot, &record, 1, error);
+    return fault ? FAIL_FORMAT(error, "%s", fault)
+                 : emi_snapshot_add_method(snapshot, &record, 1, error);
 }
 
-static em_status read_event(em_snapshot *snapshot, json_t *object, struct arena *scratch, em_error *error)
+static em_status read_event(em_snapshot *snapshot, json_t *object, struct arena *scratch,
+                            em_error *error)
 {
     em_event event = {0};
     TRY(emi_decode(&emi_event_shape, object, &event, scratch, error));
     const char *fault = emi_event_fault(&event);
     if (snapshot->event_count > 0 && event.time < snapshot->events[snapshot->event_count - 1]->time)
         fault = "the events are not in order of time";
-    return fault ? FAIL_FORMAT(error, "%s", fault) : emi_snapshot_add_event(snapshot, &event, error);
+    return fault ? FAIL_FORMAT(error, "%s", fault)
+                 : emi_snapshot_add_event(snapshot, &event, error);
 }
 
-static em_status read_object(struct reader *reader, json_t *object, struct arena *scratch, em_error *error)
+static em_status read_object(struct reader *reader, json_t *object, struct arena *scratch,
+                             em_error *error)
 {
     if (reader->lines == 0)
         return read_header(object, error);
@@ -143,14 +156,18 @@ static em_status read_object(struct reader *reader, json_t *object, struct arena
 static em_status read_line(struct reader *reader, const char *line, size_t length, em_error *error)
 {
     if (reader->is_proven)
-        return FAIL_FORMAT(error, "there is more after the profile's last line; to add profiles up, use emprof merge");
-    if (reader->lines == 0 && length >= 2 && (memcmp(line, "\xFF\xFE", 2) == 0 || memcmp(line, "\xFE\xFF", 2) == 0))
+        return FAIL_FORMAT(
+            error,
+            "there is more after the profile's last line; to add profiles up, use emprof merge");
+    if (reader->lines == 0 && length >= 2 &&
+        (memcmp(line, "\xFF\xFE", 2) == 0 || memcmp(line, "\xFE\xFF", 2) == 0))
         return FAIL_FORMAT(error, "this file is UTF-16; a profile is UTF-8");
     json_error_t syntax;
     json_t *object = json_loadb(line, length, 0, &syntax);
     if (!object && reader->lines > 0)
-        return reader->is_drained ? FAIL_FORMAT(error, "the profile is cut short, in the middle of a line")
-                                  : FAIL_FORMAT(error, "the profile is damaged: %s", syntax.text);
+        return reader->is_drained
+                   ? FAIL_FORMAT(error, "the profile is cut short, in the middle of a line")
+                   : FAIL_FORMAT(error, "the profile is damaged: %s", syntax.text);
     struct arena scratch = {.heap = &reader->snapshot->heap};
     const em_status status = read_object(reader, object, &scratch, error);
     emi_arena_free(&scratch);
@@ -179,7 +196,9 @@ static em_status read_lines(struct reader *reader, em_error *error)
     }
     if (reader->lines == 0)
         return FAIL_FORMAT(error, "the file is empty");
-    return reader->is_proven ? EM_OK : FAIL_FORMAT(error, "the profile is cut short: its last line is missing");
+    return reader->is_proven
+               ? EM_OK
+               : FAIL_FORMAT(error, "the profile is cut short: its last line is missing");
 }
 
 em_status em_snapshot_read(const char *path, const em_allocator *allocator, em_snapshot **snapshot,

@@ -42,7 +42,8 @@ static void put_name(const struct report *report, const char *name, int used)
         const size_t length = emi_show_character(emi_next_character(&at), shown);
         columns += shown[0] == '\\' ? length : 1;
     }
-    const size_t room = larger(NARROWEST_NAME, subtract_capped(report->options.width, (uint64_t)used));
+    const size_t room =
+        larger(NARROWEST_NAME, subtract_capped(report->options.width, (uint64_t)used));
     const bool is_cut = report->options.width > 0 && columns > room;
     /* The descriptor goes first, as it tells the least. */
     const char *end = is_cut ? strrchr(name, '(') : NULL;
@@ -97,7 +98,8 @@ static bool add_row(struct report *report, struct row row)
 static bool add_rows(struct report *report, em_report_kind kind, const em_method_record *method)
 {
     if (kind == EM_REPORT_TOP)
-        return add_row(report, (struct row){report->has_opcodes ? method->opcodes : method->calls, method, NULL});
+        return add_row(report, (struct row){report->has_opcodes ? method->opcodes : method->calls,
+                                            method, NULL});
     if (kind == EM_REPORT_BLOCKS) {
         uint64_t sum = 0;
         for (uint32_t i = 0; i < method->block_count; i++)
@@ -173,16 +175,20 @@ static void put_top(const struct report *report)
     }
     const int opcodes = width_of(most_opcodes, "opcodes");
     const int calls = width_of(most_calls, "calls");
-    fprintf(report->out, report->has_opcodes ? "%s opcodes executed\n" : "%s calls; no opcodes were counted\n",
+    fprintf(report->out,
+            report->has_opcodes ? "%s opcodes executed\n" : "%s calls; no opcodes were counted\n",
             emi_grouped(report->total).text);
-    fprintf(report->out, " share  cumul %*s %*s counts   method\n", opcodes, "opcodes", calls, "calls");
+    fprintf(report->out, " share  cumul %*s %*s counts   method\n", opcodes, "opcodes", calls,
+            "calls");
     uint64_t so_far = 0;
-    for (const struct row *row = report->rows; row && row < report->rows + report->row_count; row++) {
+    for (const struct row *row = report->rows; row && row < report->rows + report->row_count;
+         row++) {
         so_far = add_capped(so_far, row->count);
         put_name(report, row->method->name,
                  fprintf(report->out, "%5.1f%% %5.1f%% %*s %*s %-8s ", percent(report, row->count),
                          percent(report, so_far), opcodes, emi_grouped(row->method->opcodes).text,
-                         calls, emi_grouped(row->method->calls).text, em_counts_name(row->method->counts)));
+                         calls, emi_grouped(row->method->calls).text,
+                         em_counts_name(row->method->counts)));
     }
     put_caveats(report);
 }
@@ -208,7 +214,8 @@ static void put_method_blocks(const struct report *report, const em_method_recor
     fprintf(report->out, "calls: %s; counts: %s%s\n", emi_grouped(method->calls).text,
             em_counts_name(method->counts), method->derived ? ", partly derived" : "");
     put_listing(report, "schedule", method->schedule);
-    fprintf(report->out, "  block %15s%s\n", "count", graph->block_count ? "  offset  instructions   line" : "");
+    fprintf(report->out, "  block %15s%s\n", "count",
+            graph->block_count ? "  offset  instructions   line" : "");
     for (uint32_t i = 0; i < method->block_count; i++) {
         const em_key_count *count = &method->blocks[i];
         fprintf(report->out, "%7" PRIu32 " %15s", count->key, emi_grouped(count->count).text);
@@ -234,16 +241,18 @@ static void put_traces(const struct report *report)
 {
     const int width = width_of(report->row_count ? report->rows[0].count : 0, "count");
     fprintf(report->out, "%s entries into compiled code\n", emi_grouped(report->total).text);
-    fprintf(report->out, " share %*s offset length  line counts   step       method\n", width, "count");
-    for (const struct row *row = report->rows; row && row < report->rows + report->row_count; row++) {
+    fprintf(report->out, " share %*s offset length  line counts   step       method\n", width,
+            "count");
+    for (const struct row *row = report->rows; row && row < report->rows + report->row_count;
+         row++) {
         const em_trace_record *trace = row->trace;
         char step[48];
         em_printable(trace->step, step, sizeof step);
-        put_name(report, row->method->name,
-                 fprintf(report->out, "%5.1f%% %*s %6" PRIu32 " %6" PRIu32 " %5" PRIu32 " %-8s %-10s ",
-                         percent(report, row->count), width, emi_grouped(row->count).text,
-                         trace->offset, trace->length, trace->line,
-                         em_counts_name(row->method->counts), step));
+        put_name(
+            report, row->method->name,
+            fprintf(report->out, "%5.1f%% %*s %6" PRIu32 " %6" PRIu32 " %5" PRIu32 " %-8s %-10s ",
+                    percent(report, row->count), width, emi_grouped(row->count).text, trace->offset,
+                    trace->length, trace->line, em_counts_name(row->method->counts), step));
     }
 }
 
@@ -254,7 +263,8 @@ static void put_compiles(const struct report *report, const em_snapshot *snapsho
     emi_compiles_header(report->out);
     for (size_t i = 0; i < snapshot->event_count && left > 0; i++) {
         const em_event *event = snapshot->events[i];
-        if (event->kind != EM_EVENT_COMPILED || (options->method && strcmp(options->method, event->method) != 0))
+        if (event->kind != EM_EVENT_COMPILED ||
+            (options->method && strcmp(options->method, event->method) != 0))
             continue;
         emi_compiles_row(report->out, (const char *const[]){event->method, NULL}, event);
         left--;

@@ -4,9 +4,10 @@
 
 #include <string.h>
 
-static const char *const state_names[] = {"cold",    "hot",     "queued",   "compiling", "recompiled",
-                                          "gave-up", "skipped", "filtered", NULL};
-static const char *const counts_names[] = {"complete", "stopped", "sampled", "decayed", "none", NULL};
+static const char *const state_names[] = {
+    "cold", "hot", "queued", "compiling", "recompiled", "gave-up", "skipped", "filtered", NULL};
+static const char *const counts_names[] = {"complete", "stopped", "sampled",
+                                           "decayed",  "none",    NULL};
 static const char *const event_names[] = {"promoted", "queued",      "compiled", "failed",
                                           "dropped",  "invalidated", "purged",   NULL};
 
@@ -184,7 +185,7 @@ static bool own(struct arena *arena, const struct field *field, void *record)
     const void *pointer = emi_field_pointer(field, record);
     const uint32_t length = field_is_list(field) ? emi_field_length(field, record) : 1;
     const bool is_empty = !pointer || length == 0;
-    const void *copy = is_empty ? NULL
+    const void *copy = is_empty               ? NULL
                        : field_is_list(field) ? emi_shape_copy(arena, field->items, pointer, length)
                                               : emi_arena_text(arena, pointer, strlen(pointer));
     emi_field_set_pointer(field, record, copy);

@@ -1,5 +1,6 @@
 /* The members of method records and events, as tables. One description serves to copy a record, to
- * write it and to read it, so the three cannot disagree. The names are those of the profile file. */
+ * write it and to read it, so the three cannot disagree. The names are those of the profile file.
+ */
 #ifndef REPORTS_SHAPE_H
 #define REPORTS_SHAPE_H
 

@@ -106,8 +106,9 @@ static void link_method(em_snapshot *snapshot, size_t index)
 
 static bool make_room(em_snapshot *snapshot)
 {
-    struct kept_method *methods = emi_reserve(&snapshot->heap, snapshot->methods, sizeof *methods,
-                                              &snapshot->method_capacity, snapshot->method_count + 1);
+    struct kept_method *methods =
+        emi_reserve(&snapshot->heap, snapshot->methods, sizeof *methods, &snapshot->method_capacity,
+                    snapshot->method_count + 1);
     if (!methods)
         return false;
     snapshot->methods = methods;
@@ -130,7 +131,8 @@ em_status emi_snapshot_add_method(em_snapshot *snapshot, const em_method_record 
 {
     em_method_record *same = find_same(snapshot, record);
     if (same)
-        return emi_record_merge(&snapshot->arena, same, record, weight) ? EM_OK : FAIL_MEMORY(error);
+        return emi_record_merge(&snapshot->arena, same, record, weight) ? EM_OK
+                                                                        : FAIL_MEMORY(error);
     em_method_record *copy =
         make_room(snapshot) ? emi_shape_copy(&snapshot->arena, &emi_method_shape, record, 1) : NULL;
     if (!copy)
@@ -208,7 +210,8 @@ const em_named_count *em_snapshot_stat(const em_snapshot *snapshot, size_t index
     return snapshot && index < snapshot->stat_count ? &snapshot->stats[index] : NULL;
 }
 
-const em_method_record *em_snapshot_find(const em_snapshot *snapshot, const char *name, size_t index)
+const em_method_record *em_snapshot_find(const em_snapshot *snapshot, const char *name,
+                                         size_t index)
 {
     const char *const parts[] = {name, NULL};
     return snapshot && name ? emi_snapshot_find_parts(snapshot, parts, index) : NULL;

@@ -88,9 +88,11 @@ static json_t *encode_record(const struct shape *shape, const void *record)
 {
     json_t *object = json_object();
     bool failed = false;
-    for (const struct field *field = shape->fields; field < shape->fields + shape->field_count; field++) {
+    for (const struct field *field = shape->fields; field < shape->fields + shape->field_count;
+         field++) {
         if (!is_left_out(field, record))
-            failed |= json_object_set_new_nocheck(object, field->name, encode_field(field, record)) != 0;
+            failed |=
+                json_object_set_new_nocheck(object, field->name, encode_field(field, record)) != 0;
     }
     return finish(object, failed);
 }
@@ -132,15 +134,18 @@ static em_status write_lines(const void *context, FILE *file, em_error *error)
 {
     const em_snapshot *snapshot = context;
     struct writer writer = {file, 0, HASH_START};
-    TRY(write_line(&writer, json_pack("{sssi}", "format", FORMAT_NAME, "version", FORMAT_VERSION), error));
+    TRY(write_line(&writer, json_pack("{sssi}", "format", FORMAT_NAME, "version", FORMAT_VERSION),
+                   error));
     TRY(write_line(&writer, encode_stats(snapshot), error));
     for (size_t i = 0; i < snapshot->method_count; i++)
-        TRY(write_line(&writer, encode_record(&emi_method_shape, snapshot->methods[i].record), error));
+        TRY(write_line(&writer, encode_record(&emi_method_shape, snapshot->methods[i].record),
+                       error));
     for (size_t i = 0; i < snapshot->event_count; i++)
         TRY(write_line(&writer, encode_record(&emi_event_shape, snapshot->events[i]), error));
     char proof[17];
     snprintf(proof, sizeof proof, PROOF_FORMAT, writer.hash);
-    return write_line(&writer, json_pack("{sIss}", "end", (json_int_t)writer.lines, "fnv1a", proof), error);
+    return write_line(&writer, json_pack("{sIss}", "end", (json_int_t)writer.lines, "fnv1a", proof),
+                      error);
 }
 
 em_status em_snapshot_write(const em_snapshot *snapshot, const char *path, em_error *error)
