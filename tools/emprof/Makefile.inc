@@ -1,0 +1,32 @@
+bin_PROGRAMS += emprof
+emprof_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) -iquote .
+emprof_LDADD = libem.la $(JANSSON_LIBS) -lm
+emprof_SOURCES = \
+	tools/emprof/commands.h tools/emprof/diff.c tools/emprof/events.c tools/emprof/fail.c \
+	tools/emprof/fail.h tools/emprof/main.c tools/emprof/match.c tools/emprof/match.h \
+	tools/emprof/merge.c tools/emprof/options.c tools/emprof/options.h tools/emprof/profile.c \
+	tools/emprof/profile.h tools/emprof/record.c tools/emprof/show.c tools/emprof/story.c \
+	tools/emprof/story.h tools/emprof/terminal.c tools/emprof/terminal.h tools/emprof/text.c \
+	tools/emprof/text.h tools/emprof/top.c \
+	tools/emprof/export/callgrind.c tools/emprof/export/dot.c tools/emprof/export/export.c \
+	tools/emprof/export/export.h tools/emprof/export/flow.c tools/emprof/export/flow.h \
+	tools/emprof/export/html.c tools/emprof/export/layout.c tools/emprof/export/layout.h \
+	tools/emprof/export/lcov.c tools/emprof/export/source.c tools/emprof/export/source.h \
+	tools/emprof/export/trace.c
+
+# The page's files are compiled in, as lists of bytes. Its scripts run in this order.
+PAGE_JS = \
+	tools/emprof/page/base.js tools/emprof/page/summary.js tools/emprof/page/table.js \
+	tools/emprof/page/timeline.js tools/emprof/page/graph.js tools/emprof/page/method.js \
+	tools/emprof/page/main.js
+PAGE_BYTES = \
+	tools/emprof/page/markup.inc tools/emprof/page/style.inc tools/emprof/page/script.inc
+EXTRA_DIST += tools/emprof/page/page.html tools/emprof/page/page.css $(PAGE_JS)
+BUILT_SOURCES += $(PAGE_BYTES)
+CLEANFILES += $(PAGE_BYTES)
+
+tools/emprof/page/markup.inc: tools/emprof/page/page.html
+tools/emprof/page/style.inc: tools/emprof/page/page.css
+tools/emprof/page/script.inc: $(PAGE_JS)
+$(PAGE_BYTES):
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && od -An -v -tu1 $^ | sed 's/[0-9][0-9]*/&,/g' >$@

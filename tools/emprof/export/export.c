@@ -1,0 +1,76 @@
+/* `export`: picks the format and the file. The output is whole in memory before the file is opened,
+ * so an export that is refused leaves an earlier one as it was. */
+#include "tools/emprof/export/export.h"
+
+#include "tools/emprof/commands.h"
+#include "tools/emprof/fail.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static void export_inline_csv(const struct export_job *job)
+{
+    profile_report(job->profile, EM_REPORT_COMPILES, (em_report_options){0}, job->out);
+}
+
+static const struct format {
+    const char *name;
+    void (*write)(const struct export_job *job);
+} formats[] = {{"html", export_html},   {"dot", export_dot},
+               {"lcov", export_lcov},   {"callgrind", export_callgrind},
+               {"trace", export_trace}, {"inline-csv", export_inline_csv}};
+
+static const struct format *find_format(const char *name)
+{
+    static const char choices[] = "html, dot, lcov, callgrind, trace or inline-csv";
+    if (!name)
+        fail_usage("export needs --format, with %s", choices);
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
+        if (strcmp(name, formats[i].name) == 0)
+            return &formats[i];
+    }
+    fail_usage("export has no format '%s'; choose %s", name, choices);
+}
+
+static void check_paths(const struct options *options)
+{
+    struct stat input;
+    struct stat other;
+    if (options->output && stat(options->operands[0], &input) == 0 &&
+        stat(options->output, &other) == 0 && input.st_dev == other.st_dev &&
+        input.st_ino == other.st_ino)
+        fail("%s is the profile itself; choose another name for the export", options->output);
+    if (options->source && (stat(options->source, &other) != 0 || !S_ISDIR(other.st_mode)))
+        fail("--source: %s is not a folder", options->source);
+}
+
+static void write_file(const char *path, const char *text, size_t size)
+{
+    FILE *file = fopen(path, "w");
+    if (!file || fwrite(text, 1, size, file) != size || fclose(file) != 0)
+        fail("cannot write %s: %s", path, strerror(errno));
+}
+
+int run_export(const struct options *options)
+{
+    const struct format *format = find_format(options->format);
+    check_paths(options);
+    struct profile profile = profile_read(options->operands[0]);
+    if (options->operand_count > 1)
+        profile_narrow(&profile, options->operands[1]);
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = require_memory(open_memstream(&text, &size));
+    format->write(&(struct export_job){&profile, options->source, out});
+    const bool is_whole = !ferror(out);
+    require_memory(fclose(out) == 0 && is_whole ? text : NULL);
+    if (options->output)
+        write_file(options->output, text, size);
+    else
+        fwrite(text, 1, size, stdout);
+    free(text);
+    profile_free(&profile);
+    return EXIT_SUCCESS;
+}

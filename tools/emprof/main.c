@@ -1,0 +1,105 @@
+/* emprof: records profiles, and reports on them. This file lists the commands and picks one. */
+#include "tools/emprof/commands.h"
+#include "tools/emprof/fail.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define HELP_OVERRIDE "  -XX:KEY=VALUE     override a key of the configuration\n"
+#define HELP_ROWS "  -n N              show N rows (default 20; 0 for all)\n"
+#define HELP_METHOD                                                                                \
+    "METHOD is pkg/Class.name(descriptor), with slashes or dots, or any part of\n"                 \
+    "that which fits only one method.\n"
+
+static const struct command commands[] = {
+    {"record", run_record, "+Xo", 1, SIZE_MAX,
+     "[-Xem:NAME|FILE] [-XX:KEY=VALUE]... [-o FILE] -- java ARGS...",
+     "Run a Java program and save its profile",
+     "  -Xem:NAME|FILE    exact (default), adaptive, periodic or an .emconf file\n" HELP_OVERRIDE
+     "  -o FILE           the profile to write (default libem.emprof)\n"},
+    {"top", run_top, "fnm", 1, 1, "[--format text|csv|json] [-n N] [--min N] FILE",
+     "List the methods that ran the most opcodes",
+     "  --format FORMAT   text (default), csv or json\n" HELP_ROWS
+     "  --min N           leave out methods that ran fewer than N opcodes\n"},
+    {"events", run_events, "n", 1, 1, "[-n N] FILE", "List the EM's decisions in order",
+     "  -n N              show the first and last of them, N in all\n"
+     "                    (default 20; 0 for every one)\n"},
+    {"why", run_why, "", 2, 2, "FILE METHOD", "Say where a method stands, and why", HELP_METHOD},
+    {"blocks", run_blocks, "", 2, 2, "FILE METHOD", "Print a method's blocks with their counts",
+     HELP_METHOD},
+    {"traces", run_traces, "n", 1, 1, "[-n N] FILE", "List the hottest pieces of compiled code",
+     HELP_ROWS},
+    {"stats", run_stats, "", 1, 1, "FILE", "Print the EM's figures as key=value lines", ""},
+    {"export", run_export, "fos", 1, 2, "--format FORMAT [--source DIR] [-o OUT] FILE [METHOD]",
+     "Write a profile as a web page, or for another tool",
+     "  --format html         one page that works offline; needs Graphviz's dot\n"
+     "           dot          control-flow graphs, of METHOD or the ten hottest\n"
+     "           lcov         function, line and branch counts, for genhtml\n"
+     "           callgrind    for KCachegrind and callgrind_annotate\n"
+     "           trace        the timeline, for Perfetto\n"
+     "           inline-csv   a row for each compile, with its inlining figures\n"
+     "  --source DIR          the root of the sources, for html, lcov and callgrind\n"
+     "  -o OUT                the file to write (default standard output)\n\n" HELP_METHOD},
+    {"merge", run_merge, "ow", 1, SIZE_MAX, "[--weights W,W,...] -o OUT FILE...",
+     "Add up the profiles of several runs",
+     "  --weights W,W,...  multiply each file's counts by its weight (default 1)\n"
+     "  -o OUT             the profile to write; it may be one of the files\n"},
+    {"diff", run_diff, "nl", 2, 2, "[-n N] [--min-overlap PERCENT] OLD NEW",
+     "Show what got hotter or colder, appeared or went",
+     "  -n N                    show N rows of each kind (default 20; 0 for all)\n"
+     "  --min-overlap PERCENT   exit with 3 if the profiles overlap less\n"},
+    {"check", run_check, "X", 1, 1, "[-XX:KEY=VALUE]... NAME|FILE.emconf",
+     "Check a configuration, and print it with its defaults", HELP_OVERRIDE},
+};
+
+static const size_t command_count = sizeof commands / sizeof *commands;
+
+static void print_overview(FILE *out)
+{
+    fputs("Usage: emprof COMMAND [ARGS]\n\nRecord and read the profiles of libem.\n\n", out);
+    for (size_t i = 0; i < command_count; i++)
+        fprintf(out, "  %-8s %s\n", commands[i].name, commands[i].summary);
+    fputs("\n'emprof COMMAND --help' gives a command's arguments, and 'emprof --version' the\n"
+          "version. To begin:\n\n"
+          "  emprof record -- java -jar app.jar\n"
+          "  emprof top libem.emprof\n",
+          out);
+}
+
+static int run_command(int argc, char **argv)
+{
+    for (size_t i = 0; i < command_count; i++) {
+        if (strcmp(argv[0], commands[i].name) != 0)
+            continue;
+        struct options options;
+        const int status = options_parse(&commands[i], argc, argv, &options)
+                               ? commands[i].run(&options)
+                               : EXIT_SUCCESS;
+        free(options.overrides);
+        return status;
+    }
+    fail_usage("there is no %s '%s'", argv[0][0] == '-' ? "option" : "command", argv[0]);
+}
+
+int main(int argc, char **argv)
+{
+    /* Output is UTF-8 whatever the user's locale; this is for the widths of its characters. */
+    setlocale(LC_CTYPE, "C.UTF-8");
+    int status = EXIT_SUCCESS;
+    if (argc < 2) {
+        print_overview(stderr);
+        status = EXIT_BAD_USAGE;
+    } else if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
+        print_overview(stdout);
+    } else if (strcmp(argv[1], "--version") == 0) {
+        print_version();
+    } else {
+        status = run_command(argc - 1, argv + 1);
+    }
+    if (fflush(stdout) != 0 || ferror(stdout))
+        fail("cannot write the output: %s", strerror(errno));
+    return status;
+}

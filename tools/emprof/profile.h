@@ -1,0 +1,46 @@
+/* A profile file in memory, with its methods ranked. */
+#ifndef EMPROF_PROFILE_H
+#define EMPROF_PROFILE_H
+
+#include <em/report.h>
+#include <em/snapshot.h>
+
+typedef const em_method_record *method_ref;
+
+struct profile {
+    const char *path;
+    em_snapshot *snapshot;
+    method_ref *methods; /* by opcodes, then calls, then name */
+    size_t method_count;
+    uint64_t opcodes; /* of the whole file */
+    uint64_t calls;
+    const char *only; /* the one name that `methods` has been narrowed to, or NULL */
+};
+
+struct profile profile_read(const char *path);
+void profile_free(struct profile *profile);
+
+/* Keeps only the records of the method that the user means by `query`. */
+void profile_narrow(struct profile *profile, const char *query);
+
+/* Whether an event is of a method that the profile still has; all are, unless it is narrowed. */
+bool profile_has_event(const struct profile *profile, const em_event *event);
+
+/* One of the EM's figures, or 0. */
+uint64_t profile_stat(const struct profile *profile, const char *name);
+
+/* Writes one of the library's reports. */
+void profile_report(const struct profile *profile, em_report_kind kind, em_report_options options,
+                    FILE *out);
+
+/* Counts stop at the largest number, and never wrap. */
+uint64_t add_counts(uint64_t left, uint64_t right);
+uint64_t multiply_counts(uint64_t left, uint64_t right);
+
+/* 0 if `whole` is. */
+double percent(uint64_t part, uint64_t whole);
+
+/* For qsort: below zero if `left` is the smaller. */
+#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
+
+#endif
