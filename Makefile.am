@@ -77,6 +77,7 @@ include hosts/openjdk/Makefile.inc
 include hosts/emvm/Makefile.inc
 include hosts/emvm/jit/Makefile.inc
 include tests/unit/Makefile.inc
+include bench/collector/Makefile.inc
 
 # A module is linked again as it is installed, and needs the library to be in place by then.
 LIBRARY_FIRST = install-pkglibLTLIBRARIES

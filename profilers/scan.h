@@ -8,8 +8,8 @@ enum {
     GROUP = 64
 };
 
-/* Sets bit i of reached[g] if counters[g * GROUP + i] is at or above the threshold, which is from 1
- * to 2^63. `counters` is aligned to a cache line. */
+/* Sets bit i of reached[g] if counters[g * GROUP + i] is at or above the threshold. Counts and the
+ * threshold go up to 2^63, and the threshold is not 0. `counters` is aligned to a cache line. */
 typedef void scan_function(const em_counter *counters, size_t groups, uint64_t threshold,
                            uint64_t *reached);
 

@@ -3,8 +3,7 @@
  * A slot's count is exact from the moment its value entered. Whatever leaves the table goes to
  * "other", so shares are always of all samples. A miss costs one increment until a review is due:
  *   - TNV_FIRST_N replaces the weakest slot once the misses since the last review match its count.
- *     Reviews grow rarer as samples add up, and are jittered, so that no rhythm of values hides
- * one.
+ *     Reviews grow rarer as samples add up, and are jittered, so no rhythm hides a value.
  *   - TNV_DIVIDED clears the weakest slots, its clear part, every vpClearInterval samples.
  *
  * A slot that holds another loader's value is on that loader's list, so an unload finds it without
