@@ -1,0 +1,73 @@
+// The profile's data, and helpers for the other scripts.
+// Text from the profile only ever becomes text nodes and attribute values, never markup.
+"use strict";
+
+const byId = (id) => document.getElementById(id);
+const profile = JSON.parse(byId("data-summary").textContent);
+
+// Returns a function that parses one line of a data element.
+function lineReader(id) {
+  let lines;
+  return (index) => {
+    lines ??= byId(id).textContent.split("\n");
+    return index < 0 ? null : JSON.parse(lines[index]);
+  };
+}
+
+const readDetails = lineReader("data-details");
+const readLayout = lineReader("data-layouts");
+const readSource = lineReader("data-sources");
+
+// With no opcodes in the profile, calls stand for the work.
+const methods = profile.methods.map(([name, calls, opcodes, state, counts], index) => {
+  const share = profile.opcodes ? opcodes / profile.opcodes : calls / (profile.calls || 1);
+  return { index, name, calls, opcodes, share, state, counts };
+});
+
+// "demo/Sieve.mark([ZI)V" is in the package "demo", and is "Sieve.mark" for short.
+function splitName(name) {
+  const dot = name.lastIndexOf(".");
+  const slash = name.lastIndexOf("/", dot);
+  const open = name.indexOf("(", dot);
+  return {
+    package: name.slice(0, Math.max(slash, 0)).replaceAll("/", "."),
+    short: name.slice(slash + 1, open < 0 ? undefined : open),
+  };
+}
+
+function fill(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  for (const child of children.flat(Infinity)) if (child) node.append(child);
+  return node;
+}
+
+const html = (tag, attributes, ...children) =>
+  fill(document.createElement(tag), attributes, children);
+const svg = (tag, attributes, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+const grouped = new Intl.NumberFormat("en-US").format;
+const compact = new Intl.NumberFormat("en-US", {
+  notation: "compact",
+  maximumSignificantDigits: 3,
+}).format;
+const percent = (part) => (part > 0 && part < 0.0005 ? "<0.1%" : `${(100 * part).toFixed(1)}%`);
+const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+const largest = (numbers) => numbers.reduce((most, number) => Math.max(most, number), 0);
+
+function duration(nanoseconds) {
+  if (nanoseconds < 1e6) return `${(nanoseconds / 1e3).toFixed(0)} \u00b5s`;
+  if (nanoseconds < 1e9) return `${(nanoseconds / 1e6).toFixed(1)} ms`;
+  return `${(nanoseconds / 1e9).toFixed(2)} s`;
+}
+
+// From 0 to 1. The root keeps a block visible that runs a hundredth as often as the hottest.
+const heat = (runs, most) => Math.sqrt(Math.min(runs / (most || 1), 1));
+const heatStyle = (runs, most) => `--heat: ${Math.round(100 * heat(runs, most))}%`;
+
+const pill = (word) => html("span", { class: "pill", "data-word": word }, word);
+const numberCell = (text, title = "") => html("td", { class: "number", title }, text);
+const meterCell = (part, text) =>
+  html("td", { class: "number meter", style: `--part: ${100 * part}%` }, text);
+const tile = (label, text, title = "") =>
+  html("div", { title }, html("dt", {}, label), html("dd", {}, text));

@@ -1,0 +1,163 @@
+// The panel of the chosen method: why it stands where it does, and all that was counted in it.
+
+const MOST_SOURCE_GAP = 12;
+
+const part = (title, hint, ...content) =>
+  html("div", {}, html("h3", {}, title, html("span", { class: "hint" }, hint)), content);
+
+// A title that starts with "#" is that of a column of numbers.
+function dataTable(titles, rows, attributes = {}) {
+  const heads = titles.map((title) =>
+    html("th", { scope: "col", class: title[0] === "#" ? "number" : "" }, title.replace(/^#/, "")));
+  return html("table", attributes, html("thead", {}, html("tr", {}, heads)), html("tbody", {}, rows));
+}
+
+const runsCell = (runs, most) =>
+  html("td", { class: runs ? "number heat" : "number", style: heatStyle(runs, most) }, grouped(runs));
+
+function graphPart(details) {
+  const layout = readLayout(details.layout);
+  if (!layout)
+    return part("Control flow", "", html("p", { class: "hint" },
+      "The page has no room for more graphs. Export this method alone to see it."));
+  const total = details.blocks.length;
+  const drawn = layout.nodes.filter(([id]) => id < total).length;
+  const isWhole = drawn === total && layout.edges.length >= details.edges.length;
+  const hint = isWhole
+    ? counted(total, "block")
+    : `the hottest part: ${grouped(drawn)} of ${counted(total, "block")}`;
+  const node = part("Control flow", hint, html("div", { class: "frame" }, drawGraph(layout, details)));
+  node.classList.toggle("wide", layout.width > 460);
+  return node;
+}
+
+function blocksPart({ blocks }) {
+  const most = largest(blocks.map(([runs]) => runs));
+  const rows = blocks.map(([runs, first, last, instructions], id) =>
+    html("tr", { class: runs ? "" : "unrun", "data-runs": runs },
+      html("td", {}, `B${id}`), numberCell(`${first}\u2013${last}`), numberCell(grouped(instructions)),
+      runsCell(runs, most)));
+  return part("Bytecode", "by block",
+    html("div", { class: "frame" }, dataTable(["Block", "#Bytes", "#Instructions", "#Runs"], rows, { id: "blocks" })));
+}
+
+// With the source, the lines between counted ones are shown too, unless they are far apart, as a
+// constructor's are from the fields that it sets.
+function withLinesBetween(lines) {
+  return lines.flatMap((entry, place) => {
+    const from = place ? lines[place - 1][0] + 1 : Math.max(entry[0] - 1, 1);
+    const gap = entry[0] - from <= MOST_SOURCE_GAP ? entry[0] - from : 0;
+    return [...Array.from({ length: gap }, (_, step) => [from + step]), entry];
+  });
+}
+
+function linesPart(details) {
+  const source = readSource(details.source);
+  const most = largest(details.lines.map(([, runs]) => runs));
+  const mostOpcodes = largest(details.lines.map(([, , opcodes]) => opcodes)) || 1;
+  const lines = source ? withLinesBetween(details.lines) : details.lines;
+  const texts = lines.map(([line]) => source?.[line - 1] ?? "");
+  const indent = texts.reduce((least, text) => (text.trim() ? Math.min(least, text.search(/\S/)) : least), Infinity);
+  const rows = lines.map(([line, runs, opcodes], place) =>
+    html("tr", { class: runs ? "" : "unrun", "data-runs": runs ?? 0 },
+      html("td", { class: "number unrun" }, String(line)),
+      runs === undefined ? html("td", {}) : runsCell(runs, most),
+      source
+        ? html("td", { class: "code" }, texts[place].slice(indent))
+        : html("td", { class: "meter", style: `--part: ${(100 * opcodes) / mostOpcodes}%` })));
+  const titles = ["#Line", "#Runs", source ? "Source" : "Share of its opcodes"];
+  return part("Lines", details.file, html("div", { class: "frame" }, dataTable(titles, rows, { id: "lines" })));
+}
+
+function flowParts(details) {
+  if (!details.blocks)
+    return part("Control flow", "", html("p", { class: "hint" },
+      "No edge or block collector counted this method, so it has no graph or lines."));
+  return html("div", { class: "pair" }, graphPart(details), details.lines.length > 0 && linesPart(details));
+}
+
+function siteTable([key, values, other]) {
+  const total = values.reduce((sum, [, count]) => sum + count, other) || 1;
+  const rows = [...values, ...(other ? [["(others)", other]] : [])].map(([name, count]) =>
+    html("tr", {}, html("td", {}, name), numberCell(grouped(count)), numberCell(percent(count / total)),
+      meterCell(count / total)));
+  return dataTable([`Site ${key}`, "#Samples", "#Share", ""], rows, { class: "site" });
+}
+
+const samplesOf = ([, values, other]) => values.reduce((sum, [, count]) => sum + count, other);
+
+function receiversPart({ sites }) {
+  const busiestFirst = [...sites].sort((left, right) => samplesOf(right) - samplesOf(left));
+  return sites.length > 0 && part("Receiver classes", counted(sites.length, "site"),
+    html("div", { class: "frame", id: "receivers" }, busiestFirst.map(siteTable)));
+}
+
+// The figures are in the order of em_inline_event, and the failures as in the compile CSV.
+function inliningTiles({ step, time, inlines, phases }) {
+  const [calls, candidates, always, forced, discretionary, unprofitable, imported, inlined] = inlines;
+  const figures = {
+    "calls seen": calls,
+    candidates,
+    always,
+    forced,
+    discretionary,
+    unprofitable,
+    "failed early": candidates - always - forced - (discretionary - unprofitable),
+    "failed late": imported - inlined,
+    inlined,
+  };
+  const times = phases.map(([name, span]) => `${name} ${duration(span)}`).join(", ");
+  return [
+    html("p", { class: "hint" }, `${step}, at ${duration(time)}${times && `: ${times}`}`),
+    html("dl", { class: "tiles inlining" }, Object.entries(figures).map(([label, n]) => tile(label, grouped(n)))),
+  ];
+}
+
+function eventParts(method) {
+  const events = profile.events.filter((event) => event.method === method.name);
+  const inlined = events.filter(({ inlines }) => inlines?.some(Boolean));
+  const rows = events.map(({ time, kind, story }) =>
+    html("tr", {}, numberCell(duration(time)), html("td", {}, pill(kind)), html("td", {}, story)));
+  return [
+    inlined.length > 0 && part("Inlining", "", inlined.map(inliningTiles)),
+    events.length > 0 && part("History", counted(events.length, "decision"),
+      html("div", { class: "frame" }, html("table", { class: "history" }, rows))),
+  ];
+}
+
+function scrollToHottest(frame) {
+  const nodes = [...frame.querySelectorAll("[data-runs]")];
+  const most = largest(nodes.map(({ dataset }) => Number(dataset.runs)));
+  const target = nodes.find(({ dataset }) => Number(dataset.runs) === most)?.getBoundingClientRect();
+  const box = frame.getBoundingClientRect();
+  if (!target) return;
+  if (target.bottom > box.bottom) frame.scrollTop = target.top - box.top - box.height / 3;
+  if (frame.querySelector("svg"))
+    frame.scrollLeft = target.left - box.left - (box.width - target.width) / 2;
+}
+
+function showMethod(method) {
+  const details = readDetails(method.index);
+  const panel = byId("method");
+  panel.replaceChildren();
+  fill(panel, {}, [
+    html("h2", {}, splitName(method.name).short),
+    html("p", { class: "full-name" }, method.name),
+    html("dl", { class: "tiles" },
+      tile("share", percent(method.share)),
+      tile("opcodes", grouped(method.opcodes)),
+      tile("calls", grouped(method.calls)),
+      tile("bytes", grouped(details.size)),
+      details.step && tile("step", details.step),
+      details.copies > 1 && tile("copies", grouped(details.copies), "from several loaders or runs"),
+      tile("counts", method.counts, profile.countsStories[method.counts])),
+    html("p", { class: "why", "data-word": method.state },
+      details.why, details.unloaded && "; its loader has since unloaded"),
+    flowParts(details),
+    receiversPart(details),
+    eventParts(method),
+    details.blocks && blocksPart(details),
+  ]);
+  panel.scrollTop = 0;
+  panel.querySelectorAll(".frame").forEach(scrollToHottest);
+}
