@@ -1,9 +1,10 @@
 /* A host that only pretends to run methods, to make profiles whose every figure is known.
  *
- *   mockvm [-XX:KEY=VALUE]... [-c CHECKSUM] [-r COPIES] [-u] OUT [CLASS NAME CALLS]...
+ *   mockvm [-XX:KEY=VALUE]... [-c CHECKSUM] [-r COPIES] [-d] [-u] OUT [CLASS NAME CALLS]...
  *
- * -r numbers that many copies of each class, and -u unloads the loader before the end. Every method
- * is this one, of 99 opcodes a call, with a handler that never runs:
+ * -r numbers that many copies of each class, -d makes the first two compiles overlap, as on two of
+ * the host's threads, and -u unloads the loader before the end. Every method is this one, of 99
+ * opcodes a call, with a handler that never runs:
  *
  *   3  int s = 0;
  *   4  for (int i = 0; i < 10; i++)
@@ -14,6 +15,7 @@
  * It is hot at 100 calls. The optimiser fails on a method called "broken". The clock is the mock's
  * own, so the file is the same on every run. */
 #include <em/em.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -56,6 +58,8 @@ static struct {
     em_manager *em;
     uint64_t now;
     uint32_t checksum;
+    bool overlaps;
+    uint32_t compiles;
     em_error error;
 } vm;
 
@@ -126,6 +130,21 @@ static void run_method(em_job *job)
     *em_trace_counter(trace) = method->calls * 10;
 }
 
+static void *drain(void *unused)
+{
+    while (vm.compiles < 2)
+        em_drain(vm.em, 10 * MILLISECOND, NULL);
+    return unused;
+}
+
+/* The next compile runs on another thread, while this one is under way. */
+static void overlap_with_next(void)
+{
+    vm.now += MILLISECOND / 2;
+    pthread_t thread;
+    must(pthread_create(&thread, NULL, drain, NULL) == 0 && pthread_join(thread, NULL) == 0);
+}
+
 static em_status compile(void *context, em_job *job, void **code, em_error *error)
 {
     (void)context, (void)code;
@@ -135,6 +154,8 @@ static em_status compile(void *context, em_job *job, void **code, em_error *erro
         run_method(job);
         return EM_OK;
     }
+    if (++vm.compiles == 1 && vm.overlaps)
+        overlap_with_next();
     em_job_phase(job, "inline");
     vm.now += MILLISECOND;
     for (em_inline_event event = EM_INLINE_CALL; event < EM_INLINE_EVENTS; event++) {
@@ -201,7 +222,7 @@ int main(int argc, char **argv)
     size_t override_count = 0;
     size_t copies = 1;
     bool unloads = false;
-    for (int letter = 0; (letter = getopt(argc, argv, "+X:c:r:u")) != -1;) {
+    for (int letter = 0; (letter = getopt(argc, argv, "+X:c:r:du")) != -1;) {
         must(letter != '?' && override_count < COUNT(overrides));
         if (letter == 'X')
             overrides[override_count++] = optarg + strlen("X:");
@@ -209,6 +230,8 @@ int main(int argc, char **argv)
             vm.checksum = (uint32_t)strtoul(optarg, NULL, 10);
         else if (letter == 'r')
             copies = strtoul(optarg, NULL, 10);
+        else if (letter == 'd')
+            vm.overlaps = true;
         else
             unloads = true;
     }

@@ -1,4 +1,5 @@
 bin_PROGRAMS += emprof
+dist_man_MANS += tools/emprof/emprof.1
 emprof_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) -iquote .
 emprof_LDADD = libem.la $(JANSSON_LIBS) -lm
 emprof_SOURCES = \

@@ -1,0 +1,97 @@
+#!/bin/bash
+# merge and diff.
+# shellcheck source=tests/lib.sh
+source "$(dirname "$0")/../lib.sh"
+# shellcheck source=tests/emprof/common.bash
+source "$TOP/tests/emprof/common.bash"
+
+./mockvm one.emprof a/A up 10 a/A down 60 a/A steady 20 a/A gone 10
+./mockvm two.emprof a/A up 60 a/A down 5 a/A steady 20 a/A fresh 15
+./mockvm -c 7 edited.emprof a/A up 30
+
+calls_in() {
+    emprof top --format json "$1" | jq -r '[.methods[] | "\(.method[4:-3])=\(.calls)"] | join(" ")'
+}
+
+merge_adds() {
+    same "" "$(emprof merge -o sum.emprof one.emprof two.emprof 2>&1)"
+    same "up=70 down=65 steady=40 fresh=15 gone=10" "$(calls_in sum.emprof)"
+    contains "$(emprof top sum.emprof)" "19,800 opcodes"
+    contains "$(emprof blocks sum.emprof up)" " 770 "
+    emprof merge --weights 0.5,2 -o sum.emprof one.emprof two.emprof
+    same "up=125 steady=50 down=40 fresh=30 gone=5" "$(calls_in sum.emprof)"
+    emprof merge -o sum.emprof sum.emprof one.emprof
+    same "up=135 down=100 steady=70 fresh=30 gone=15" "$(calls_in sum.emprof)"
+}
+check "merge adds counts, with weights, and into one of its inputs" merge_adds
+
+merge_keeps_versions_apart() {
+    fails 0 "edited.emprof: the checksum of a/A.up()I differs" \
+        emprof merge -o versions.emprof one.emprof edited.emprof edited.emprof
+    same "down=60 up=60 steady=20 gone=10 up=10" "$(calls_in versions.emprof)"
+    same 2 "$(emprof why versions.emprof up | grep -c '^  checksum ')"
+    same "FNDA:60,a/A.up()I" "$(emprof export --format lcov versions.emprof up | grep FNDA)"
+    same 2 "$(emprof export --format callgrind versions.emprof up | grep -c '^fn=.* #0000000[07]$')"
+}
+check "a method whose checksum differs is reported, and never mixed" merge_keeps_versions_apart
+
+merge_refuses() {
+    cp one.emprof kept.emprof
+    fails 1 missing.emprof emprof merge -o kept.emprof two.emprof missing.emprof
+    cmp one.emprof kept.emprof
+    for weights in 1 1,2,3 "1," 1,-1 1,0 1,nan 1,inf 1,x; do
+        fails 2 "takes 2 numbers" emprof merge --weights "$weights" -o x one.emprof two.emprof
+    done
+    fails 2 "needs -o" emprof merge one.emprof
+    fails 1 no/such emprof merge -o no/such one.emprof
+}
+check "a merge that fails leaves its output as it was" merge_refuses
+
+peak_kilobytes() {
+    command time -f %M emprof merge -o many.emprof "$@" 2>&1
+}
+
+merge_memory() {
+    ./mockvm -r 2000 run.emprof a/A m 1
+    local runs=()
+    for _ in {1..30}; do runs+=(run.emprof); done
+    local few many
+    few=$(peak_kilobytes "${runs[@]:0:3}")
+    many=$(peak_kilobytes "${runs[@]}")
+    echo "$few KB for 3 runs, $many KB for 30"
+    ((many < few * 3 / 2))
+    contains "$(emprof top many.emprof)" "5,940,000 opcodes"
+}
+check "merge's memory does not grow with the number of runs" merge_memory
+
+diff_sorts_changes() {
+    same "Old      one.emprof: 9,900 opcodes, counts complete
+New      two.emprof: 9,900 opcodes, counts complete
+Overlap  35.00%
+Hotter
+ +50.00  60.00%   5,940   a/A.up()I
+Colder
+ -55.00   5.00%     495   a/A.down()I
+Appeared
+ +15.00  15.00%   1,485   a/A.fresh()I
+Gone
+ -10.00   0.00%     990   a/A.gone()I" "$(emprof diff one.emprof two.emprof | grep -vE '^( change|$)')"
+    contains "$(emprof diff one.emprof edited.emprof)" "* a/A.up()I"
+    contains "$(emprof diff -n 1 one.emprof edited.emprof)" "... 2 more"
+    contains "$(emprof diff one.emprof demo.emprof)" "counts incomplete for 1 method"
+    contains "$(emprof diff one.emprof hostile.emprof)" "${SHOWN[3]}"
+}
+check "diff shows what got hotter and colder, appeared and went" diff_sorts_changes
+
+diff_limit() {
+    emprof merge --weights 3 -o longer.emprof one.emprof
+    same "Overlap  100.00%" "$(emprof diff one.emprof longer.emprof | tail -n 1)"
+    emprof diff --min-overlap 100 one.emprof longer.emprof
+    emprof diff --min-overlap 35% one.emprof two.emprof
+    fails 3 "35.00%, is below the limit of 35.1%" emprof diff --min-overlap 35.1 one.emprof two.emprof
+    fails 0 "Overlap  0.00%" emprof diff one.emprof demo.emprof
+    fails 2 "from 0 to 100" emprof diff --min-overlap 101 one.emprof two.emprof
+    ./mockvm idle.emprof a/A up 0
+    fails 1 "idle.emprof has no counts" emprof diff one.emprof idle.emprof
+}
+check "diff ignores a run's length, and exits with 3 below --min-overlap" diff_limit

@@ -1,0 +1,29 @@
+#!/bin/bash
+# The web page, in headless Chromium. The tests themselves are in page.js.
+# shellcheck source=tests/lib.sh
+source "$(dirname "$0")/../lib.sh"
+# shellcheck source=tests/emprof/common.bash
+source "$TOP/tests/emprof/common.bash"
+
+# shellcheck source=tests/emprof/browser.bash
+source "$TOP/tests/emprof/browser.bash"
+
+# As an editor on Windows saves it, with a tab for the indent.
+mkdir -p src/demo
+printf '%s\r\n' $'\xEF\xBB\xBFpackage demo;' $'\tint sum() {' $'\tint s = 0;' \
+    $'\tfor (int i = 0; i < 10; i++)' $'\t\ts += i; // </script>' $'\treturn s;' >src/demo/Loop.java
+./mockvm empty.emprof
+for name in demo hostile empty; do
+    emprof export --format html --source src -o $name.html $name.emprof 2>/dev/null
+done
+
+in_browser demo.html demo
+in_browser hostile.html hostile "$(jq -cn '$ARGS.positional' --args "${SHOWN[@]}")"
+in_browser empty.html empty
+
+stands_alone() {
+    contains "$(cat demo.html)" "default-src 'none'"
+    same "http://www.w3.org/2000/svg" "$(grep -oE 'https?://[^"]*|(src|href)=|url\(|@import' demo.html)"
+    cmp demo.html <(emprof export --format html --source src demo.emprof)
+}
+check "the page refers to nothing outside itself, and is the same each time" stands_alone

@@ -1,0 +1,85 @@
+#!/bin/bash
+# record with a real JVM, and the reports on a real profile: that of ecj.
+# shellcheck source=tests/lib.sh
+source "$(dirname "$0")/../lib.sh"
+# shellcheck source=tests/emprof/browser.bash
+source "$TOP/tests/emprof/browser.bash"
+
+cat >Echo.java <<'JAVA'
+public class Echo {
+    static int sum() {
+        int s = 0;
+        for (int i = 0; i < 10; i++)
+            s += i;
+        return s;
+    }
+
+    public static void main(String[] args) throws Exception {
+        System.out.println(sum() + sum() + " " + String.join("|", args));
+        System.in.transferTo(System.out);
+        System.exit(args.length);
+    }
+}
+JAVA
+javac Echo.java
+
+leaves_program_alone() {
+    local output status=0
+    output=$(echo input | emprof record -- java Echo -o 'a b' --help) || status=$?
+    same $'90 -o|a b|--help\ninput' "$output"
+    same 3 $status
+    contains "$(emprof top --format csv libem.emprof)" "Echo.sum()I,2,198,"
+    same "DA:3,2 DA:4,22 DA:5,20 DA:6,2" \
+        "$(emprof export --format lcov libem.emprof sum | grep ^DA: | xargs)"
+}
+check "record leaves input, output, arguments and exit status as they are" leaves_program_alone
+
+output_names() {
+    emprof record -o 'a,b =#c,,.emprof,' java Echo </dev/null
+    contains "$(emprof top 'a,b =#c,,.emprof,')" Echo.sum
+    emprof record -Xem:adaptive -XX:em.profile.out=key.emprof -- java Echo </dev/null
+    contains "$(emprof top key.emprof)" Echo.sum
+    emprof record -XX:em.profile.out=loser.emprof -o winner.emprof -- java Echo </dev/null
+    [[ -f winner.emprof && ! -e loser.emprof ]]
+}
+check "the profile's name may have commas, and -o beats em.profile.out" output_names
+
+signals() {
+    mkfifo input output
+    emprof record -o stopped.emprof -- java Echo <>input >output &
+    local status=0
+    read -r _ <output
+    kill -TERM $!
+    wait $! || status=$?
+    same 143 $status
+    contains "$(emprof top --format csv stopped.emprof)" "Echo.sum()I,2,198,"
+}
+check "SIGTERM reaches the program, and leaves a whole profile" signals
+
+checks_first() {
+    echo chains=c >bad.emconf
+    fails 1 "bad.emconf" emprof record -Xem:bad.emconf -- java Echo
+    fails 1 "no such configuration" emprof record -Xem:exakt -- java Echo
+    fails 1 "em.compilerThreads" emprof record -XX:em.compilerThreads=many -- java Echo
+    fails 1 "cannot write no/such.emprof" emprof record -o no/such.emprof -- java Echo
+    fails 1 "not a regular file" emprof record -o . -- java Echo
+    fails 1 "cannot run no/java" emprof record -- no/java Echo
+    fails 2 "JAVA_TOOL_OPTIONS" emprof record -- javac Echo.java
+    fails 2 "'-Xmx1g' is neither" emprof record -Xmx1g -- java Echo
+}
+check "record refuses a mistake before the program runs" checks_first
+
+ecj_exports() {
+    emprof record -o ecj.emprof -- java -cp /usr/share/java/ecj.jar \
+        org.eclipse.jdt.internal.compiler.batch.Main -17 -d classes Echo.java
+    local opcodes
+    opcodes=$(emprof top --format json ecj.emprof | jq .opcodes)
+    ((opcodes > 100000))
+    emprof export --format callgrind -o ecj.callgrind ecj.emprof
+    same "$opcodes" "$(awk '/^0x/ { sum += $3 } END { printf "%d", sum }' ecj.callgrind)"
+    same "" "$(callgrind_annotate --auto=no ecj.callgrind 2>&1 >/dev/null)"
+    emprof export --format dot ecj.emprof Scanner.getNextChar\(\) | dot -Tsvg >/dev/null
+    emprof export --format html -o ecj.html ecj.emprof
+}
+check "a profile of ecj exports, with every opcode accounted for" ecj_exports
+in_browser ecj.html real
