@@ -62,7 +62,7 @@ callgrind_costs() {
     lacks "$text" WARNING
     contains "$text" "39,600 400 PROGRAM TOTALS"
     contains "$text" "19,800 200 src/demo/Loop.java:demo/Loop.sum()I [stopped]"
-    contains "$text" "500 0 return s;"
+    contains "$text" "500 . return s;"
     same 39600 "$(awk '/^0x/ { sum += $3 } END { print sum }' demo.callgrind)"
     contains "$(cat demo.callgrind)" $'jcnd=200/2200 0x14 6\n0x9 4\njump=2000 0x4 4\n0x13 4'
     emprof export --format callgrind -o hostile.callgrind hostile.emprof
