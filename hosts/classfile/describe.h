@@ -8,6 +8,35 @@
 #include <em/graph.h>
 #include <stdlib.h>
 
+_Static_assert(CF_NONE == EM_NO_BLOCK, "a handler's entry has the same source in both graphs");
+
+/* A copy with the method's lines, in one block from malloc. NULL if memory runs out. */
+static inline em_graph *cf_describe(const struct cf_class *cls, const struct cf_code *code,
+                                    const struct cf_graph *graph)
+{
+    uint32_t line_count = 0;
+    struct cf_line *source = cf_lines(cls, code, &line_count);
+    const size_t size = sizeof(em_graph) + graph->block_count * sizeof(em_block) +
+                        graph->edge_count * sizeof(em_edge) + line_count * sizeof(em_line);
+    em_graph *copy = source ? malloc(size) : NULL;
+    if (copy) {
+        em_block *blocks = (em_block *)(copy + 1);
+        em_edge *edges = (em_edge *)(blocks + graph->block_count);
+        em_line *lines = (em_line *)(edges + graph->edge_count);
+        *copy = (em_graph){blocks, edges, lines, graph->block_count, graph->edge_count, line_count};
+        for (uint32_t i = 0; i < graph->block_count; i++) {
+            const struct cf_block *block = &graph->blocks[i];
+            blocks[i] = (em_block){block->offset, block->length, block->instructions};
+        }
+        for (uint32_t i = 0; i < graph->edge_count; i++)
+            edges[i] = (em_edge){i, graph->edges[i].from, graph->edges[i].to};
+        for (uint32_t i = 0; i < line_count; i++)
+            lines[i] = (em_line){source[i].offset, source[i].line};
+    }
+    free(source);
+    return copy;
+}
+
 /* Answers the host's `graph` callback. Malformed code, or a lack of memory, gives no graph. */
 static inline void cf_put_graph(const struct cf_class *cls, const struct cf_code *code,
                                 em_graph_sink *sink)
@@ -16,31 +45,11 @@ static inline void cf_put_graph(const struct cf_class *cls, const struct cf_code
     struct cf_error error;
     if (!cf_graph_build(code, &graph, &error))
         return;
-    uint32_t line_count = 0;
-    struct cf_line *source_lines = cf_lines(cls, code, &line_count);
-    em_block *blocks = calloc(graph.block_count, sizeof *blocks);
-    em_edge *edges = calloc(graph.edge_count + 1, sizeof *edges);
-    em_line *lines = calloc(line_count + 1, sizeof *lines);
-    if (source_lines && blocks && edges && lines) {
-        for (uint32_t i = 0; i < graph.block_count; i++) {
-            const struct cf_block *block = &graph.blocks[i];
-            blocks[i] = (em_block){block->offset, block->length, block->instructions};
-        }
-        for (uint32_t i = 0; i < graph.edge_count; i++)
-            edges[i] = (em_edge){i, graph.edges[i].from, graph.edges[i].to};
-        for (uint32_t i = 0; i < line_count; i++)
-            lines[i] = (em_line){source_lines[i].offset, source_lines[i].line};
-        const em_graph whole = {blocks,           edges,     lines, graph.block_count,
-                                graph.edge_count, line_count};
-        em_graph_put(sink, &whole, NULL);
-    }
-    free(lines);
-    free(edges);
-    free(blocks);
-    free(source_lines);
+    em_graph *copy = cf_describe(cls, code, &graph);
+    if (copy)
+        em_graph_put(sink, copy, NULL);
+    free(copy);
     cf_graph_free(&graph);
 }
-
-_Static_assert(CF_NONE == EM_NO_BLOCK, "a handler's entry has the same source in both graphs");
 
 #endif

@@ -73,7 +73,8 @@ enum cf_flow cf_flow_at(const uint8_t *code, uint32_t offset)
 uint32_t cf_branch_target(const uint8_t *code, uint32_t offset)
 {
     const bool is_wide = code[offset] == OP_GOTO_W || code[offset] == OP_JSR_W;
-    return offset + (uint32_t)(is_wide ? cf_s4(code + offset + 1) : cf_s2(code + offset + 1));
+    const int32_t distance = is_wide ? cf_s4(code + offset + 1) : cf_s2(code + offset + 1);
+    return offset + (uint32_t)distance;
 }
 
 struct cf_switch cf_switch_at(const uint8_t *code, uint32_t offset)

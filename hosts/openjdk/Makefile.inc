@@ -1,0 +1,36 @@
+EXTRA_DIST += hosts/openjdk/embed.sh hosts/openjdk/java/EmProbe.java
+
+if BUILD_AGENT
+pkglib_LTLIBRARIES += libemagent.la
+libemagent_la_CPPFLAGS = $(AM_CPPFLAGS) $(JNI_CFLAGS)
+libemagent_la_LDFLAGS = -module -avoid-version -shared -export-symbols-regex '^Agent_'
+libemagent_la_LIBADD = libclassfile.la libem.la
+nodist_libemagent_la_SOURCES = hosts/openjdk/probe_class.c
+libemagent_la_SOURCES = \
+	hosts/openjdk/agent.c \
+	hosts/openjdk/classes.c hosts/openjdk/classes.h \
+	hosts/openjdk/counters.c hosts/openjdk/counters.h \
+	hosts/openjdk/flush.c hosts/openjdk/flush.h \
+	hosts/openjdk/host.c hosts/openjdk/host.h \
+	hosts/openjdk/jvm.c hosts/openjdk/jvm.h \
+	hosts/openjdk/loaders.c hosts/openjdk/loaders.h \
+	hosts/openjdk/method.c hosts/openjdk/method.h \
+	hosts/openjdk/options.c hosts/openjdk/options.h \
+	hosts/openjdk/probes.c hosts/openjdk/probes.h \
+	hosts/openjdk/steps.c hosts/openjdk/steps.h \
+	hosts/openjdk/stripes.c hosts/openjdk/stripes.h \
+	hosts/openjdk/rewrite/buffer.c hosts/openjdk/rewrite/buffer.h \
+	hosts/openjdk/rewrite/code.c hosts/openjdk/rewrite/code.h \
+	hosts/openjdk/rewrite/frames.c hosts/openjdk/rewrite/frames.h \
+	hosts/openjdk/rewrite/monitors.c hosts/openjdk/rewrite/monitors.h \
+	hosts/openjdk/rewrite/plan.c hosts/openjdk/rewrite/plan.h \
+	hosts/openjdk/rewrite/rewriter.c hosts/openjdk/rewrite/rewriter.h \
+	hosts/openjdk/rewrite/sites.c hosts/openjdk/rewrite/sites.h \
+	hosts/openjdk/rewrite/tables.c hosts/openjdk/rewrite/tables.h \
+	hosts/openjdk/rewrite/throws.c hosts/openjdk/rewrite/throws.h
+
+CLEANFILES += hosts/openjdk/probe_class.c
+hosts/openjdk/probe_class.c: hosts/openjdk/embed.sh hosts/openjdk/java/EmProbe.java
+	$(AM_V_GEN)$(MKDIR_P) hosts/openjdk && $(SHELL) $(srcdir)/hosts/openjdk/embed.sh \
+		"$(JAVA_HOME)/bin/javac" $(srcdir)/hosts/openjdk/java $@.classes >$@.new && mv $@.new $@
+endif

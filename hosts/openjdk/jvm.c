@@ -1,0 +1,41 @@
+#include "hosts/openjdk/jvm.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+struct agent agent;
+
+JNIEnv *jvm_env(void)
+{
+    void *jni = NULL;
+    return (*agent.vm)->GetEnv(agent.vm, &jni, JNI_VERSION_10) == JNI_OK ? jni : NULL;
+}
+
+bool jvm_caught(JNIEnv *jni)
+{
+    const bool is_pending = (*jni)->ExceptionCheck(jni);
+    (*jni)->ExceptionClear(jni);
+    return is_pending;
+}
+
+void agent_warn(const char *format, ...)
+{
+    char text[2 * EM_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    /* A class name may hold anything. */
+    for (char *at = text; *at; at++) {
+        if ((unsigned char)*at < ' ' || *at == '\x7f')
+            *at = '?';
+    }
+    fprintf(stderr, "libem: %s\n", text);
+}
+
+uint64_t clock_nanoseconds(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}

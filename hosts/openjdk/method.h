@@ -1,0 +1,44 @@
+/* A method as the agent keeps it; its address is the EM's handle. It outlives its class file, so it
+ * has its own copy of all that a snapshot needs. */
+#ifndef HOSTS_OPENJDK_METHOD_H
+#define HOSTS_OPENJDK_METHOD_H
+
+#include "hosts/openjdk/rewrite/plan.h"
+
+#include <em/em.h>
+
+struct method {
+    struct method *next; /* in its loader */
+    em_method_info info;
+    struct draft *draft; /* only while its class is being loaded */
+
+    /* These are set if it has probes. */
+    _Atomic(em_graph *) graph;
+    em_profile *profile;
+    uint32_t *keys;                 /* by probe; probe 0 is the entry's */
+    struct derivation *derivations; /* those that the agent works out, and not the EM */
+    uint32_t derivation_count;
+    uint32_t probe_count;
+
+    /* These belong to counters.c, and are under its lock. */
+    uint32_t first_id;
+    bool is_switched_off;
+
+    char names[];
+};
+
+/* NULL if memory runs out. */
+struct method *method_create(const struct cf_class *cls, const struct cf_member *member);
+void method_free(struct method *method);
+
+/* Copies what the method needs of a plan, and makes its profile. An exact profile has every edge;
+ * a sparse one only those with probes, so that the EM marks the others as estimates. */
+em_status method_create_profile(struct method *method, em_collector *collector,
+                                const struct cf_class *cls, const struct cf_code *code,
+                                const struct plan *plan, enum plan_kind kind, em_error *error);
+
+/* Brings the profile from one reading of the probes up to the next. Calls for one method must not
+ * overlap. False, with nothing done, if memory runs out. */
+bool method_add_counts(const struct method *method, const uint64_t *before, const uint64_t *after);
+
+#endif

@@ -1,0 +1,97 @@
+#include "hosts/openjdk/options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define PATH_KEY "em.profile.out"
+
+static em_status fail(em_error *error, em_status status, const char *before, const char *option)
+{
+    snprintf(error->message, sizeof error->message, "%s%s", before, option);
+    return error->status = status;
+}
+
+/* Ends the first option in place, and returns what follows it. */
+static char *cut_option(char *text)
+{
+    char *to = text;
+    for (; *text && (*text != ',' || text[1] == ','); text++) {
+        text += *text == ',';
+        *to++ = *text;
+    }
+    char *rest = *text ? text + 1 : text;
+    *to = '\0';
+    return rest;
+}
+
+static em_status parse(char *text, const char **overrides, em_config_source *source,
+                       em_error *error)
+{
+    while (*text) {
+        const char *option = text + strspn(text, " ");
+        text = cut_option(text);
+        if (strncmp(option, "-Xem:", 5) == 0 && option[5])
+            source->name = option + 5;
+        else if (strncmp(option, "-XX:", 4) == 0)
+            overrides[source->override_count++] = option;
+        else if (*option)
+            return fail(error, EM_ERROR_ARGUMENT,
+                        "the agent takes -Xem:NAME and -XX:KEY=VALUE, with a comma between options "
+                        "and two for a comma within one, but was given: ",
+                        option);
+    }
+    return EM_OK;
+}
+
+/* The key may be set in the file, where it is no property. NULL if memory runs out. */
+static char *effective_path(const em_config *config)
+{
+    const char *option = em_config_property(config, PATH_KEY);
+    if (option)
+        return strdup(option);
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return NULL;
+    em_config_write(config, out, NULL);
+    const char *line = fclose(out) == 0 ? strstr(text, "\n" PATH_KEY "=") : NULL;
+    const char *value = line ? strchr(line, '=') + 1 : NULL;
+    char *path = value ? strndup(value, strcspn(value, "\n")) : NULL;
+    free(text);
+    return path;
+}
+
+static em_status load(const em_config_source *source, em_config **config, char **profile_path,
+                      em_error *error)
+{
+    const em_status status = em_config_load(source, config, error);
+    if (status != EM_OK)
+        return status;
+    *profile_path = effective_path(*config);
+    if (*profile_path)
+        return EM_OK;
+    em_config_free(*config);
+    return fail(error, EM_ERROR_MEMORY, "out of memory", "");
+}
+
+em_status options_load(const char *options, em_config **config, char **profile_path,
+                       em_error *error)
+{
+    char *text = strdup(options ? options : "");
+    const char **overrides = text ? calloc(strlen(text) + 1, sizeof *overrides) : NULL;
+    em_config_source source = {.size = sizeof source, .name = "adaptive", .overrides = overrides};
+    em_status status = overrides ? parse(text, overrides, &source, error)
+                                 : fail(error, EM_ERROR_MEMORY, "out of memory", "");
+    if (status == EM_OK)
+        status = load(&source, config, profile_path, error);
+    if (status == EM_OK && !**profile_path && !em_config_property(*config, PATH_KEY)) {
+        em_config_free(*config);
+        free(*profile_path);
+        overrides[source.override_count++] = PATH_KEY "=libem.emprof";
+        status = load(&source, config, profile_path, error);
+    }
+    free((void *)overrides);
+    free(text);
+    return status;
+}

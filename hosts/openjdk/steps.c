@@ -1,0 +1,126 @@
+#include "hosts/openjdk/steps.h"
+
+#include "hosts/openjdk/counters.h"
+#include "hosts/openjdk/flush.h"
+#include "hosts/openjdk/probes.h"
+
+#include <stdatomic.h>
+
+/* Probes have one window, so only one collector can count in windows. */
+static _Atomic(em_collector *) windowed;
+
+static em_status refuse(em_error *error, const char *reason)
+{
+    snprintf(error->message, sizeof error->message, "%s", reason);
+    return EM_ERROR_UNSUPPORTED;
+}
+
+void steps_counting_changed(void *context, em_collector *collector, bool counting)
+{
+    (void)context;
+    JNIEnv *jni = jvm_env();
+    if (jni && collector == windowed)
+        probes_set_window(jni, counting);
+}
+
+static em_status choose_call(em_collector *collector, enum probe_call *call, em_error *error)
+{
+    em_collector_info info = {.size = sizeof info};
+    if (em_collector_describe(collector, &info, NULL) != EM_OK)
+        return refuse(error, "its genProfile names no EDGE_PROFILER");
+    *call = info.counting == EM_COUNTING_CONTINUOUS ? PROBE_HIT : PROBE_SAMPLE;
+    if (*call == PROBE_HIT)
+        return EM_OK;
+    em_collector *earlier = NULL;
+    if (atomic_compare_exchange_strong(&windowed, &earlier, collector))
+        steps_counting_changed(NULL, collector, em_collector_is_counting(collector));
+    return collector == windowed ? EM_OK : refuse(error, "only one profiler can count in windows");
+}
+
+static em_status plant(struct method *method, em_collector *collector, const struct plan *plan,
+                       enum plan_kind kind, em_error *error)
+{
+    struct draft *draft = method->draft;
+    const struct cf_class *cls = draft->rewriter.cls;
+    enum probe_call call = PROBE_HIT;
+    em_status status = choose_call(collector, &call, error);
+    if (status != EM_OK)
+        return status;
+    uint32_t first_id = 0;
+    const char *shortage = counters_take(draft->jni, plan->site_count, &first_id);
+    if (shortage)
+        return refuse(error, shortage);
+    struct cf_error fault;
+    status = rewriter_add(&draft->rewriter, draft->method, plan, call, first_id, &fault)
+                 ? method_create_profile(method, collector, cls, &cls->methods[draft->method].code,
+                                         plan, kind, error)
+                 : refuse(error, fault.message);
+    if (status == EM_OK) {
+        counters_attach(method, first_id);
+    } else {
+        rewriter_remove(&draft->rewriter, draft->method);
+        counters_give_back(first_id, plan->site_count);
+    }
+    return status;
+}
+
+static em_status add_probes(void *context, em_job *job, void **code, em_error *error)
+{
+    (void)code;
+    const enum plan_kind kind = *(const enum plan_kind *)context;
+    struct method *method = job->method;
+    if (job->reason != EM_JOB_FIRST_RUN)
+        return refuse(error, "probes can be added only as a class loads");
+    if (method->draft->refusal)
+        return refuse(error, method->draft->refusal);
+    const struct cf_class *cls = method->draft->rewriter.cls;
+    struct plan plan;
+    struct cf_error fault;
+    const em_status status =
+        plan_make(cls, &cls->methods[method->draft->method], kind, &plan, &fault)
+            ? plant(method, em_job_collector(job, EM_COLLECTOR_EDGE), &plan, kind, error)
+            : refuse(error, fault.message);
+    plan_free(&plan);
+    return status;
+}
+
+/* It must not take a method that the step before it refused, or that would not count as skipped. */
+static em_status accept_without_probes(void *context, em_job *job, void **code, em_error *error)
+{
+    (void)context;
+    (void)code;
+    if (job->reason == EM_JOB_FIRST_RUN && job->level > 0)
+        return refuse(error, "it has no probes to take out");
+    return EM_OK;
+}
+
+static void switch_probes_off(void *context, const em_job *job, void *code)
+{
+    (void)context;
+    (void)code;
+    struct method *method = job->method;
+    JNIEnv *jni = jvm_env();
+    if (!jni || method->is_switched_off)
+        return;
+    counters_switch_off(jni, method);
+    if (method->is_switched_off)
+        flush_add_hot_code(method->info.bytecode_size);
+}
+
+em_status steps_register(em_error *error)
+{
+    static enum plan_kind exact = PLAN_EXACT;
+    static enum plan_kind sparse = PLAN_SPARSE;
+    static const struct {
+        const char *name;
+        em_step step;
+    } steps[] = {
+        {"exact_probes", {sizeof(em_step), &exact, add_probes}},
+        {"sparse_probes", {sizeof(em_step), &sparse, add_probes}},
+        {"no_probes", {sizeof(em_step), NULL, accept_without_probes, switch_probes_off}},
+    };
+    em_status status = EM_OK;
+    for (size_t i = 0; status == EM_OK && i < sizeof steps / sizeof *steps; i++)
+        status = em_step_register(agent.em, steps[i].name, &steps[i].step, error);
+    return status;
+}
