@@ -5,10 +5,11 @@ public final class Harness {
     private static final String[] PROGRAMS = {
         "Shapes", "Closures", "Evaluator", "Tables", "Words", "Trees", "Orbits", "Json", "Bits", "Sorting"
     };
+    private static final int SLICES = 5;
     private static final String USAGE = """
         usage: Harness list               the programs' names
                Harness NAME run ROUNDS    a checksum
-               Harness NAME warm MS       median nanoseconds a round, in the last quarter of MS
+               Harness NAME warm MS       nanoseconds a round, in the last quarter of MS
                Harness NAME curve MS      for each round: nanoseconds at its end, and its length""";
 
     private final Program program;
@@ -45,16 +46,18 @@ public final class Harness {
         return ends[round] - (round == 0 ? 0 : ends[round - 1]);
     }
 
+    /** The median of several slices, each of many rounds, so that garbage collection counts. */
     private long warm(long nanoseconds) {
         time(nanoseconds);
         int first = 0;
         while (ends[first] < nanoseconds / 4 * 3)
             first++;
-        long[] lengths = new long[rounds - first];
-        for (int i = first; i < rounds; i++)
-            lengths[i - first] = length(i);
-        Arrays.sort(lengths);
-        return lengths[lengths.length / 2];
+        long[] means = new long[Math.min(SLICES, rounds - first)];
+        int perSlice = (rounds - first) / means.length;
+        for (int i = 0; i < means.length * perSlice; i++)
+            means[i / perSlice] += length(rounds - 1 - i);
+        Arrays.sort(means);
+        return means[means.length / 2] / perSlice;
     }
 
     private String curve(long nanoseconds) {

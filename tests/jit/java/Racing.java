@@ -1,0 +1,50 @@
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Compiled loops must see volatile stores, keep monitors, and leave when told to. */
+public final class Racing {
+    private static final int TURNS = 200_000;
+
+    private static volatile boolean isDone;
+    private static int published;
+    private final AtomicLong atomic = new AtomicLong();
+    private int byMethod;
+    private int byBlock;
+
+    private static int spin() {
+        while (!isDone) {
+        }
+        return published;
+    }
+
+    private synchronized void add() {
+        byMethod++;
+    }
+
+    private void count() {
+        for (int i = 0; i < TURNS; i++) {
+            add();
+            atomic.incrementAndGet();
+            synchronized (atomic) {
+                byBlock++;
+            }
+        }
+    }
+
+    public static void main(String[] args) throws Exception {
+        Passes.run(args, out -> {
+            Racing racing = new Racing();
+            isDone = false;
+            published = 0;
+            Thread spinner = new Thread(() -> out.append(spin()));
+            Thread counter = new Thread(racing::count);
+            spinner.start();
+            counter.start();
+            racing.count();
+            counter.join();
+            published = 42;
+            isDone = true;
+            spinner.join();
+            out.append(" " + racing.byMethod + " " + racing.byBlock + " " + racing.atomic + "\n");
+        });
+    }
+}
