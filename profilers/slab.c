@@ -39,7 +39,7 @@ static uint32_t classify(uint32_t *size)
 static struct slab *add_slab(struct slab_set *set, uint32_t cell_size)
 {
     const size_t stride = larger(emi_slabs_stride(set), round_up(cell_size, GROUP));
-    const size_t cell_count = stride / cell_size;
+    const size_t cell_count = cell_size > LARGEST_SHARED ? 1 : stride / cell_size;
     const size_t words = stride / GROUP + cell_count + stride * set->stripes;
     const size_t bytes = sizeof(struct slab) + CACHE_LINE + words * sizeof(uint64_t);
     struct slab *slab = emi_allocate(set->heap, bytes);

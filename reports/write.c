@@ -111,23 +111,29 @@ struct writer {
     FILE *file;
     uint64_t lines;
     uint64_t hash;
+    size_t length; /* of the line so far */
 };
+
+static int write_piece(const char *piece, size_t length, void *context)
+{
+    struct writer *writer = context;
+    writer->hash = hash_more(writer->hash, piece, length);
+    writer->length += length;
+    fwrite_unlocked(piece, 1, length, writer->file);
+    return 0;
+}
 
 /* Takes the value over. */
 static em_status write_line(struct writer *writer, json_t *value, em_error *error)
 {
-    char *line = json_dumps(value, JSON_COMPACT);
+    writer->length = 0;
+    const int result = json_dump_callback(value, write_piece, writer, JSON_COMPACT);
     json_decref(value);
-    if (!line)
-        return FAIL_MEMORY(error);
-    const size_t length = strlen(line);
-    writer->hash = hash_more(writer->hash, line, length);
+    fputc('\n', writer->file);
     writer->lines++;
-    fprintf(writer->file, "%s\n", line);
-    free(line);
-    if (length >= LONGEST_LINE)
+    if (writer->length >= LONGEST_LINE)
         return FAIL(error, EM_ERROR_LIMIT, "a method's line in a profile may have 128 MiB");
-    return EM_OK;
+    return result == 0 ? EM_OK : FAIL_MEMORY(error);
 }
 
 static em_status write_lines(const void *context, FILE *file, em_error *error)

@@ -1,0 +1,17 @@
+#!/bin/bash
+# shellcheck source=tests/lib.sh
+source "$(dirname "$0")/../lib.sh"
+
+check "clang-format, clang-tidy and shellcheck find nothing" "$TOP/scripts/lint"
+
+only_port_names_apr_and_log4c() {
+    cd "$TOP"
+    same "" "$(grep -rlE '#include <(apr|log4c)' --include='*.[ch]' config profilers reports em hosts tools jit_intf)"
+}
+check "only port/ names APR or log4c" only_port_names_apr_and_log4c
+
+hosts_use_the_public_interface() {
+    cd "$TOP"
+    same "" "$(grep -rlE '#include "(port|config|profilers|reports|em)/' hosts tools examples)"
+}
+check "hosts and tools use only the public interface" hosts_use_the_public_interface
