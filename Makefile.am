@@ -5,7 +5,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -DPKGLIBDIR='"$(pkglibdir)"' -DPKGDATADIR='"$(pkgdat
 	-I$(srcdir)/jit_intf -iquote $(srcdir)
 STRICT_WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wcast-qual -Wformat=2 -Wno-format-truncation -Wno-overlength-strings \
-	-Wno-missing-field-initializers
+	-Wno-missing-field-initializers -Wno-unknown-warning-option
 AM_CFLAGS = -std=c11 -pthread $(STRICT_WARNINGS) $(WERROR)
 
 bin_PROGRAMS =

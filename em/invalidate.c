@@ -171,7 +171,7 @@ static em_status invalidate_level(struct method *method, uint32_t level, const c
         method->history ? method->history->installed : level_bit(method->level);
     if (!(installed & level_bit(level)))
         return EM_OK;
-    if (!(installed & (level_bit(level) - 1)))
+    if (!method->history || !(installed & (level_bit(level) - 1)))
         return FAIL(error, EM_ERROR_STATE, "the method has no earlier code to go back to");
     emi_pin(method->loader);
     invalidate(method->history, level, reason ? reason : "no reason was given", now);

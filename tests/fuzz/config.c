@@ -6,7 +6,8 @@
 
 static em_config *load(const char *text, const char *override)
 {
-    const em_config_source source = {sizeof source, "fuzz", text, &override, override != NULL, NULL};
+    const em_config_source source = {sizeof source, "fuzz",           text,
+                                     &override,     override != NULL, NULL};
     em_config *config = NULL;
     em_error error = {0};
     if (em_config_load(&source, &config, &error) != EM_OK && !error.message[0])

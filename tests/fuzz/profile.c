@@ -13,7 +13,8 @@ static void write_proven(FILE *file, const char *text, size_t size)
 {
     uint64_t hash = HASH_START;
     size_t lines = 0;
-    for (const char *end = NULL; (end = memchr(text, '\n', size)) && end + 1 < text + size; lines++) {
+    for (const char *end = NULL; (end = memchr(text, '\n', size)) && end + 1 < text + size;
+         lines++) {
         const size_t length = (size_t)(end - text);
         hash = hash_more(hash, text, length);
         fwrite(text, 1, length + 1, file);
@@ -32,11 +33,13 @@ static void use(const em_snapshot *snapshot)
     em_snapshot_merge(sum, snapshot, 2.5, NULL);
     FILE *out = fopen("/dev/null", "w");
     for (em_report_kind kind = EM_REPORT_TOP; kind <= EM_REPORT_COMPILES; kind++) {
-        em_report(snapshot, kind, &(em_report_options){.size = sizeof(em_report_options), .width = 60}, out, NULL);
+        em_report(snapshot, kind,
+                  &(em_report_options){.size = sizeof(em_report_options), .width = 60}, out, NULL);
         em_report(sum, kind, NULL, out, NULL);
     }
     fclose(out);
-    if (em_snapshot_write(sum, "merged.emprof", NULL) != EM_OK || em_snapshot_read("merged.emprof", NULL, &again, NULL) != EM_OK)
+    if (em_snapshot_write(sum, "merged.emprof", NULL) != EM_OK ||
+        em_snapshot_read("merged.emprof", NULL, &again, NULL) != EM_OK)
         abort();
     em_snapshot_free(again);
     em_snapshot_free(sum);

@@ -11,7 +11,9 @@ for file in "$TOP"/config/*.emconf; do
 done
 
 every_key_is_in_the_manual() {
-    for key in $(grep -oE '^    \{"[a-zA-Z.]+", KEY_' "$TOP/config/keys.c" | cut -d'"' -f2); do
+    local key keys
+    mapfile -t keys < <(grep -oE '^    \{"[a-zA-Z.]+", KEY_' "$TOP/config/keys.c" | cut -d'"' -f2)
+    for key in "${keys[@]}"; do
         contains "$(cat "$TOP/docs/configuration.md")" "$key\`"
         contains "$(cat "$TOP/config/emconf.5")" "$key"
     done

@@ -8,7 +8,7 @@ tests_unit_unit_SOURCES = tests/unit/harness.c tests/unit/harness.h tests/unit/m
 	tests/unit/threads.c tests/unit/trace.c tests/unit/value.c
 tests_unit_unit_CPPFLAGS = $(libemcore_la_CPPFLAGS) $(CUNIT_CFLAGS) \
 	-DPLUGIN_DIRECTORY='"$(abs_builddir)/tests/unit/.libs"'
-tests_unit_unit_CFLAGS = -std=c11 -pthread -Wall -Wno-format-truncation
+tests_unit_unit_CFLAGS = -std=c11 -pthread -Wall -Wno-format-truncation -Wno-unknown-warning-option
 tests_unit_unit_LDADD = libemcore.la $(CUNIT_LIBS)
 
 check_LTLIBRARIES += tests/unit/libmockplugin.la
