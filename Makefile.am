@@ -21,6 +21,7 @@ CLEANFILES = config/shipped.c
 EXTRA_DIST = README.md LICENSE .clang-format .clang-tidy config/embed.sh jit_intf/libem.map \
 	bench docs examples scripts tests
 
+doc_DATA = $(wildcard $(srcdir)/docs/*)
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = libem.pc
 emincludedir = $(includedir)/em

@@ -32,7 +32,7 @@ const struct key emi_collector_keys[] = {
     {"entryThreshold", KEY_THRESHOLD, TRIGGERS, COLLECTOR(entry_threshold), 10000, .most = NEVER},
     {"backedgeThreshold", KEY_THRESHOLD, TRIGGERS, COLLECTOR(backedge_threshold), 100000,
      .most = NEVER},
-    {"tbsTimeout", KEY_TIME, TRIGGERS, COLLECTOR(period), 20 * MILLISECOND, 1000, .most = DAY},
+    {"tbsTimeout", KEY_TIME, TRIGGERS, COLLECTOR(period), 100 * MILLISECOND, 1000, .most = DAY},
     {"tbsInitialTimeout", KEY_TIME, TRIGGERS, COLLECTOR(first_delay), .most = DAY},
     {"halfLife", KEY_TIME, TRIGGERS, COLLECTOR(half_life), .most = DAY},
     {"counters", KEY_WORD, ALL, COLLECTOR(mode), WORDS("PLAIN", "ATOMIC", "STRIPED")},

@@ -54,7 +54,7 @@ static em_key_count *read_counters(em_graph_sink *draft, const em_profile *profi
     if (!counts)
         return NULL;
     for (uint32_t i = 0; i < profile->key_count; i++)
-        counts[i] = (em_key_count){profile_key(profile, i), i < profile->backedge_count,
+        counts[i] = (em_key_count){emi_profile_key(profile, i), i < profile->backedge_count,
                                    emi_profile_count(profile, 1 + i)};
     qsort(counts, profile->key_count, sizeof *counts, compare_keys);
     return counts;
@@ -112,8 +112,8 @@ static void read_sites(em_graph_sink *draft, const em_profile *profile)
             named[i] =
                 (em_named_count){name_value(draft, values.top[i].value), values.top[i].count};
         if (values.total > 0)
-            sites[draft->record.site_count++] =
-                (em_site_record){profile_key(profile, place), values.count, named, values.other};
+            sites[draft->record.site_count++] = (em_site_record){emi_profile_key(profile, place),
+                                                                 values.count, named, values.other};
     }
 }
 

@@ -35,9 +35,18 @@ static bool accepts(struct start *start, const struct chain_config *chain)
     return false;
 }
 
+static void log_job(struct start *start, const struct job *job, const char *failure)
+{
+    em_event event =
+        emi_job_report(job, failure ? EM_EVENT_FAILED : EM_EVENT_COMPILED, describe(start));
+    event.detail = failure;
+    lock(start->em);
+    emi_event_add(start->em, &event, &start->info);
+    unlock(start->em);
+}
+
 static void try_step(struct start *start, const struct step_config *config)
 {
-    em_manager *em = start->em;
     struct job job;
     em_error later;
     em_error *error = start->failed_in ? &later : &start->failure;
@@ -49,15 +58,13 @@ static void try_step(struct start *start, const struct step_config *config)
     } else if (!start->failed_in) {
         start->failed_in = config;
     }
-    if (has_code && !job.is_timed && !job.pinned)
-        return;
-    em_event event =
-        emi_job_report(&job, has_code ? EM_EVENT_COMPILED : EM_EVENT_FAILED, describe(start));
-    event.detail = has_code ? NULL : error->message;
-    lock(em);
-    emi_event_add(em, &event, &start->info);
-    emi_job_unpin_all(&job);
-    unlock(em);
+    if (job.is_timed)
+        log_job(start, &job, has_code ? NULL : error->message);
+    if (job.pinned) {
+        lock(start->em);
+        emi_job_unpin_all(&job);
+        unlock(start->em);
+    }
 }
 
 static bool is_over(const struct start *start)
@@ -115,8 +122,10 @@ static em_status start_method(em_manager *em, em_loader handle, em_method method
                     em->store.method_count);
     /* The message, which is large, is written only on a failure. */
     struct start start;
-    __builtin_memset(&start, 0, offsetof(struct start, failure));
     start.em = em;
+    start.info.class_name = NULL;
+    start.filter_line = 0;
+    start.compiled_by = start.failed_in = NULL;
     TRY(emi_method_add(loader, method, &start.method, error));
     start.ordinal = ++em->stats[STAT_METHODS_STARTED];
     emi_pin(loader);

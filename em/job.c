@@ -9,7 +9,6 @@
 void emi_job_init(struct job *job, struct method *method, const struct step_config *config,
                   em_job_reason reason)
 {
-    memset(job, 0, offsetof(struct job, phases));
     job->shown = (em_job){.em = method_manager(method),
                           .loader = method->loader->handle,
                           .method = method->handle,
@@ -19,13 +18,22 @@ void emi_job_init(struct job *job, struct method *method, const struct step_conf
                           .backedge = EM_NO_KEY};
     job->method = method;
     job->config = config;
+    job->code = NULL;
+    atomic_init(&job->is_cancelled, false);
+    job->pinned = NULL;
+    job->pinned_count = job->pinned_capacity = 0;
+    job->is_timed = false;
 }
 
 static void start_timing(struct job *job)
 {
-    if (!job->is_timed)
-        job->started_at = emi_now(job->shown.em);
+    if (job->is_timed)
+        return;
     job->is_timed = true;
+    job->started_at = emi_now(job->shown.em);
+    job->phase = NULL;
+    job->phase_count = 0;
+    memset(job->inlines, 0, sizeof job->inlines);
 }
 
 static void log_compile(const struct job *job, const char *what, const char *cause)
@@ -54,7 +62,7 @@ em_status emi_job_compile(struct job *job, em_error *error)
     }
     if (status != EM_OK && !error->message[0])
         emi_set_error(error, status, "%s", em_status_name(status));
-    if (job->is_timed) {
+    if (job->is_timed || status != EM_OK) {
         em_job_phase(&job->shown, NULL);
         job->ended_at = emi_now(job->shown.em);
     }

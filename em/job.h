@@ -23,7 +23,9 @@ struct job {
     size_t pinned_count;
     size_t pinned_capacity;
 
-    bool is_timed; /* a first run is timed, and logged, only if it notes phases or inlining */
+    bool is_timed; /* a first run is timed only if it fails, or notes phases or inlining */
+
+    /* These are set only once it is timed. */
     uint64_t started_at;
     uint64_t ended_at;
     uint64_t phase_started_at;

@@ -83,13 +83,15 @@ static em_status read_spec(em_collector_kind kind, const em_profile_spec *given,
     return EM_OK;
 }
 
-static void write_keys(em_profile *profile, struct shape shape, bool wide)
+static void write_keys(em_profile *profile, struct shape shape, bool wide, uint32_t stored)
 {
     void *keys = profile + 1;
     uint32_t next_backedge = 0;
     uint32_t next_other = shape.marks ? shape.backedges : 0;
     for (uint32_t i = 0; i < shape.count; i++) {
         const uint32_t place = shape.marks && shape.marks[i] ? next_backedge++ : next_other++;
+        if (place >= stored)
+            continue;
         if (wide)
             ((uint32_t *)keys)[place] = shape.keys[i];
         else
@@ -120,8 +122,10 @@ static size_t body_bytes(const em_collector *collector, const struct shape *shap
 static em_profile *build(em_collector *collector, struct method *method, const struct shape *shape)
 {
     const bool wide = shape->count > 0 && shape->keys[shape->count - 1] > UINT16_MAX;
+    const bool dense = shape->count > 0 && shape->keys[shape->count - 1] == shape->count - 1;
+    const uint32_t stored = dense ? shape->backedges : shape->count;
     const size_t bytes =
-        sizeof(em_profile) + profile_key_bytes(shape->count, wide) + body_bytes(collector, shape);
+        sizeof(em_profile) + profile_key_bytes(stored, wide) + body_bytes(collector, shape);
     em_profile *profile = emi_arena_take(&method->loader->arena, bytes);
     if (!profile)
         return NULL;
@@ -135,11 +139,12 @@ static em_profile *build(em_collector *collector, struct method *method, const s
                             .slab = cell.slab,
                             .checksum = shape->checksum,
                             .key_count = shape->count,
-                            .backedge_count = shape->backedges & INT32_MAX,
+                            .backedge_count = shape->backedges & (2 * EM_MAX_KEYS - 1),
+                            .has_dense_keys = dense,
                             .has_wide_keys = wide,
                             .cell = (uint16_t)cell.index,
                             .collector = (uint8_t)collector->index};
-    write_keys(profile, *shape, wide);
+    write_keys(profile, *shape, wide, stored);
     if (collector->config->kind == EM_COLLECTOR_VALUE)
         emi_values_init(profile);
     emi_profile_arm(profile, true);

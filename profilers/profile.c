@@ -9,25 +9,40 @@
 #include <inttypes.h>
 #include <string.h>
 
-static int32_t search(const em_profile *profile, uint32_t low, uint32_t high, uint32_t key)
+/* The first place from `low` whose key, less `slope` times the place, is not below `key`. */
+static uint32_t search(const em_profile *profile, uint32_t low, uint32_t high, uint32_t key,
+                       uint32_t slope)
 {
     while (low < high) {
         const uint32_t middle = low + (high - low) / 2;
-        const uint32_t found = profile_key(profile, middle);
-        if (found == key)
-            return (int32_t)middle;
-        if (found < key)
+        if (profile_key(profile, middle) - slope * middle < key)
             low = middle + 1;
         else
             high = middle;
     }
-    return -1;
+    return low;
 }
 
 int32_t emi_profile_place(const em_profile *profile, uint32_t key)
 {
-    const int32_t place = search(profile, profile->backedge_count, profile->key_count, key);
-    return place >= 0 ? place : search(profile, 0, profile->backedge_count, key);
+    const uint32_t backedges = profile->backedge_count;
+    const uint32_t before = search(profile, 0, backedges, key, 0);
+    if (before < backedges && profile_key(profile, before) == key)
+        return (int32_t)before;
+    if (profile->has_dense_keys)
+        return key < profile->key_count ? (int32_t)(backedges + key - before) : -1;
+    const uint32_t place = search(profile, backedges, profile->key_count, key, 0);
+    return place < profile->key_count && profile_key(profile, place) == key ? (int32_t)place : -1;
+}
+
+uint32_t emi_profile_key(const em_profile *profile, uint32_t place)
+{
+    const uint32_t backedges = profile->backedge_count;
+    if (place < backedges || !profile->has_dense_keys)
+        return profile_key(profile, place);
+    /* A backedge's key less its place is the number of other keys below it. */
+    const uint32_t rank = place - backedges;
+    return rank + search(profile, 0, backedges, rank + 1, 1);
 }
 
 em_counter *emi_profile_address(const em_profile *profile, uint32_t counter)

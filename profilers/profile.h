@@ -1,6 +1,7 @@
 /* A profile's layout. In its loader's arena stand this header, its keys, and a body.
  *
  * The keys are two sorted runs: the backedges, then the rest. They take 16 bits each if all fit.
+ * If the keys are 0 to n - 1, as most compilers' are, only the first run is stored.
  * Counter 0 is the entry counter, and counter 1 + i is key i's. The entry and backedge counters are
  * in a slab's cell and the others in the body; striped, they are all in the cell.
  * An entry-backedge profile is an edge profile with one backedge, EM_NO_KEY.
@@ -16,7 +17,8 @@ struct em_profile {
     struct slab *slab; /* NULL for values and traces */
     uint32_t checksum;
     uint32_t key_count;
-    uint32_t backedge_count : 31;
+    uint32_t backedge_count : 30;
+    uint32_t has_dense_keys : 1;
     uint32_t has_wide_keys : 1;
     uint16_t cell;
     uint8_t collector;
@@ -44,6 +46,7 @@ static inline struct cell profile_cell(const em_profile *profile)
     return (struct cell){profile->slab, profile->cell};
 }
 
+/* The key at a place. Beyond the backedges, only if the keys are not dense. */
 static inline uint32_t profile_key(const em_profile *profile, uint32_t index)
 {
     const void *keys = profile + 1;
@@ -63,11 +66,15 @@ static inline void *profile_body(const em_profile *profile)
         const em_profile *fixed;
         char *bytes;
     } after = {profile + 1};
-    return after.bytes + profile_key_bytes(profile->key_count, profile->has_wide_keys);
+    const uint32_t stored = profile->has_dense_keys ? profile->backedge_count : profile->key_count;
+    return after.bytes + profile_key_bytes(stored, profile->has_wide_keys);
 }
 
 /* The place of a key, or -1. */
 int32_t emi_profile_place(const em_profile *profile, uint32_t key);
+
+/* The reverse. */
+uint32_t emi_profile_key(const em_profile *profile, uint32_t place);
 
 /* These are for a profile that has counters. A count is over all stripes. */
 em_counter *emi_profile_address(const em_profile *profile, uint32_t counter);

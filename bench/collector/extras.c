@@ -8,10 +8,12 @@
 #include <time.h>
 #include <unistd.h>
 
+#define SHORT_PERIOD "P.tbsTimeout=10ms\n"
+
 enum {
     ADDS = 10000000,
-    DELAYS = 300,
-    PERIOD_US = 20000 /* tbsTimeout's default */
+    DELAYS = 500,
+    PERIOD_US = 10000
 };
 
 static em_method *order;
@@ -124,18 +126,29 @@ static double cpu_nanoseconds(void)
     return (double)used.tv_sec * 1e9 + (double)used.tv_nsec;
 }
 
-static void measure_threads(size_t count)
+static void start_threads(const char *settings, size_t count)
 {
-    uint16_t seed[3] = {4, 5, 6};
-    double delays[DELAYS];
-    libem_open("", true);
+    libem_open(settings, true);
     create_all(&libem, count);
     state.on_hot = note_time;
     require(em_start(state.em, NULL) == EM_OK, "em_start");
+}
+
+static void measure_idling(const char *measure, const char *settings, size_t count)
+{
+    start_threads(settings, count);
     const double cpu = cpu_nanoseconds();
     const double start = nanoseconds();
-    sleep(3);
-    print_row("idle_cpu_percent", 100 * (cpu_nanoseconds() - cpu) / (nanoseconds() - start), 0);
+    sleep(2);
+    print_row(measure, 100 * (cpu_nanoseconds() - cpu) / (nanoseconds() - start), 0);
+    libem.close();
+}
+
+static void measure_delay(size_t count)
+{
+    uint16_t seed[3] = {4, 5, 6};
+    double delays[DELAYS];
+    start_threads(SHORT_PERIOD, count);
     for (size_t i = 0; i < DELAYS; i++) {
         usleep((useconds_t)nrand48(seed) % PERIOD_US);
         const em_profile *profile = em_profile_find(state.edges, order[i]);
@@ -158,6 +171,8 @@ void run_extras(size_t count)
     measure_sharing("add_two_threads_atomic", "P.counters=ATOMIC\n");
     measure_sharing("add_two_threads_striped", "P.counters=STRIPED\n");
     measure_values();
-    measure_threads(count);
+    measure_idling("idle_cpu_percent", "", count);
+    measure_idling("idle_cpu_percent_at_10ms", SHORT_PERIOD, count);
+    measure_delay(count);
     free(order);
 }

@@ -1,4 +1,4 @@
-/* The EM properties file: chains, steps, collectors and policy. See emconf(5). */
+/* The EM properties file: chains, steps, collectors and policy. See docs/configuration.md. */
 #ifndef EM_CONFIG_H
 #define EM_CONFIG_H
 

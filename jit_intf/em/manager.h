@@ -49,7 +49,8 @@ em_status em_loader_add(em_manager *em, em_loader loader, const char *name, em_e
  *
  * The host's `release_loader` follows within the call, unless a compile, install, scan or snapshot
  * still uses the loader: then it comes as that ends. Until then the host keeps the loader's handles
- * and names valid. A second unload gives EM_ERROR_NOT_FOUND and does no harm. */
+ * and names valid. A second unload gives EM_ERROR_NOT_FOUND and does no harm.
+ * `collect` is not called: a host that counts in its own memory adds this loader's counts first. */
 em_status em_loader_unload(em_manager *em, em_loader loader, em_error *error);
 
 /* A method is about to run for the first time. The first chain that accepts it compiles it, on this

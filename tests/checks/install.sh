@@ -35,7 +35,7 @@ installed_programs_work() {
     "$prefix/bin/emprof" stats vm.emprof | grep '^recompiled=[1-9]'
     contains "$("$prefix/bin/emprof" export --format html vm.emprof)" '</html>'
     "$prefix/bin/emprof" check "$prefix/share/libem/server.emconf"
-    ls "$prefix"/share/man/man1/{emprof,emvm}.1 "$prefix/share/man/man5/emconf.5"
+    ls "$prefix"/share/man/man1/{emprof,emvm}.1 "$prefix/share/doc/libem/embedding.md"
 }
 check "emprof, the agent, emvm and its compilers work with the source deleted" installed_programs_work
 

@@ -15,11 +15,10 @@ every_key_is_in_the_manual() {
     mapfile -t keys < <(grep -oE '^    \{"[a-zA-Z.]+", KEY_' "$TOP/config/keys.c" | cut -d'"' -f2)
     for key in "${keys[@]}"; do
         contains "$(cat "$TOP/docs/configuration.md")" "$key\`"
-        contains "$(cat "$TOP/config/emconf.5")" "$key"
     done
     [[ -n $key ]]
 }
-check "every key is in the manual and the man page" every_key_is_in_the_manual
+check "every key is in the manual" every_key_is_in_the_manual
 
 harmony_files_pass() {
     local files=("$1"/*.emconf)

@@ -21,26 +21,37 @@ static em_status create(size_t method, const uint32_t *keys, const char *marks, 
 TEST(any_keys_map_to_distinct_fixed_counters)
 {
     uint64_t seed = setting("SEED", 1);
-    open_unplanted();
+    mock_reset();
+    vm.host.graph = NULL;
+    vm.plants_nothing = true;
+    OK(mock_create(TWO_STEPS, NULL));
     for (size_t method = 0; method < 100; method++) {
         static uint32_t keys[3000];
         static char marks[3000];
         const uint32_t count = next_random(&seed) % (method % 10 ? 20 : 3000);
-        const uint32_t spacing = method % 2 ? 3 : 700000;
+        const uint32_t spacing = (uint32_t[]){1, 3, 700000}[method % 3];
         for (uint32_t i = 0; i < count; i++) {
             const uint32_t other = next_random(&seed) % (i + 1);
             keys[i] = keys[other];
-            keys[other] = i * spacing + 1;
+            keys[other] = i * spacing;
             marks[i] = (char)(next_random(&seed) % 2);
         }
         em_profile *profile = NULL;
         mock_start(method, 0);
         OK(create(method, keys, marks, count, &profile));
         for (uint32_t i = 0; i < count; i++)
-            *em_profile_counter(profile, keys[i]) += keys[i];
-        for (uint32_t i = 0; i < count; i++)
-            CHECK(*em_profile_counter(profile, keys[i]) == keys[i] &&
-                  !em_profile_counter(profile, keys[i] + 1));
+            *em_profile_counter(profile, keys[i]) += keys[i] + 1;
+        for (uint32_t i = 0; i < count; i++) {
+            EQUAL(*em_profile_counter(profile, keys[i]), keys[i] + 1);
+            CHECK(spacing == 1 || !em_profile_counter(profile, keys[i] + 1));
+        }
+        CHECK(!em_profile_counter(profile, count * spacing));
+        const em_method_record *record = record_of(snapshot_now(), &vm.methods[method]);
+        EQUAL(record->edge_count, count);
+        for (uint32_t i = 0; i < count; i++) {
+            const em_key_count *edge = &record->edges[keys[i] / spacing];
+            CHECK(edge->key == keys[i] && edge->count == keys[i] + 1 && edge->backedge == marks[i]);
+        }
         EQUAL(*em_profile_entries(profile), 0);
     }
     mock_close();
