@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# in_browser PAGE SUITE [JSON]: opens a page in headless Chromium, with no network, and runs one
+# in_browser PAGE SUITE [JSON]: opens a page in headless Chromium, with no network or D-Bus, and runs one
 # suite of page.js in it, with JSON as its argument. Prints a line for each of the suite's tests.
 in_browser() {
     local flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-sync
@@ -13,7 +13,8 @@ in_browser() {
         cat "$1"
         echo "<script>runSuite('$2', '$(printf %s "${3:-null}" | jq -rR @base64)');</script>"
     } >"$1.test.html"
-    HOME=$TMP timeout 120 chromium "${flags[@]}" --dump-dom "file://$TMP/$1.test.html" \
+    HOME=$TMP DBUS_SYSTEM_BUS_ADDRESS=disabled: DBUS_SESSION_BUS_ADDRESS=disabled: \
+        timeout 120 chromium "${flags[@]}" --dump-dom "file://$TMP/$1.test.html" \
         2>"$1.log" >"$1.dom"
     grep -E '^(ok|not ok) - ' "$1.dom" || { echo "not ok - $2: the page did not run" && tail "$1.log"; }
 }

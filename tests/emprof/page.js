@@ -49,7 +49,7 @@ const suites = {
   demo: {
     "sums up the run, and says which counts are partial"() {
       expectSame(["39,600", "400", "4", "2", "1", "1", "12"], texts("#tiles dd"));
-      expectWithin("#caveats", "1 method marked \u201cstopped\u201d");
+      expectWithin("#caveats", "\u201cstopped\u201d for 1 method");
     },
     "draws the hottest method's graph, with counts and heat"() {
       expectSame(["200", "2,200", "2,000", "200", "0"], texts("svg .runs"));

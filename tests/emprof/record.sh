@@ -70,8 +70,8 @@ checks_first() {
 check "record refuses a mistake before the program runs" checks_first
 
 ecj_exports() {
-    emprof record -o ecj.emprof -- java -cp /usr/share/java/ecj.jar \
-        org.eclipse.jdt.internal.compiler.batch.Main -17 -d classes Echo.java
+    emprof record -o ecj.emprof -- java -cp /usr/share/java/eclipse-jdt-core.jar \
+        org.eclipse.jdt.internal.compiler.batch.Main -17 -proc:none -d classes Echo.java
     local opcodes
     opcodes=$(emprof top --format json ecj.emprof | jq .opcodes)
     ((opcodes > 100000))

@@ -93,12 +93,13 @@ int run_events(const struct options *options)
     struct profile profile = profile_read(options->operands[0]);
     const uint64_t loaders = profile_stat(&profile, "loaders_unloaded");
     const uint64_t purged = profile_stat(&profile, "profiles_purged");
-    print_and_free(formatted("%s promoted, %s recompiled, %s failed, %s invalidated; "
+    print_and_free(formatted("%s promoted, %s recompiled, %s failed, %s invalidated, %s skipped; "
                              "%s loader%s unloaded, %s profile%s purged",
                              grouped(profile_stat(&profile, "promoted")).text,
                              grouped(profile_stat(&profile, "recompiled")).text,
                              grouped(profile_stat(&profile, "compiles_failed")).text,
                              grouped(profile_stat(&profile, "invalidated")).text,
+                             grouped(profile_stat(&profile, "methods_skipped")).text,
                              grouped(loaders).text, plural(loaders), grouped(purged).text,
                              plural(purged)),
                    0);

@@ -16,6 +16,8 @@ static char *event_facts(const em_event *event)
         return formatted("for %s", step);
     case EM_EVENT_COMPILED:
     case EM_EVENT_FAILED:
+        if (event->waited == 0)
+            return formatted("by %s in %s", step, duration(event->duration).text);
         return formatted("by %s in %s, after %s in the queue", step, duration(event->duration).text,
                          duration(event->waited).text);
     case EM_EVENT_DROPPED:
@@ -53,5 +55,5 @@ const char *counts_story(em_counts counts)
     case EM_COUNTS_NONE:
         break;
     }
-    return "the method has no counters";
+    return "there were no counters, so any work is missing from the totals";
 }

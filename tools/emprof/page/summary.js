@@ -6,7 +6,7 @@ function showCaveats() {
   tally.delete("complete");
   byId("caveats").hidden = tally.size === 0;
   byId("caveats").textContent = [...tally]
-    .map(([word, n]) => `${counted(n, "method")} marked \u201c${word}\u201d: ${profile.countsStories[word]}.`)
+    .map(([word, n]) => `Counts are \u201c${word}\u201d for ${counted(n, "method")}: ${profile.countsStories[word]}.`)
     .join(" ");
 }
 
