@@ -131,8 +131,14 @@ const suites = {
         expectSame(true, all("svg .block").length > 0);
       }
     },
+    "tells overloads apart by their parameters"() {
+      searchFor("CharOperation.indexOf");
+      const parameters = texts("#rows td div .hint");
+      expectSame(true, parameters.includes("(char, char[], int)"));
+      expectSame(parameters.length, new Set(parameters).size);
+    },
     "draws the hottest part of a very large method"() {
-      searchFor("Parser.consumeRule");
+      searchFor("Scanner.getNextToken0");
       one("#rows td").click();
       expectWithin("#method", "the hottest part");
     },

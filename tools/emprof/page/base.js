@@ -24,7 +24,20 @@ const methods = profile.methods.map(([name, calls, opcodes, state, counts], inde
   return { index, name, calls, opcodes, share, state, counts };
 });
 
-// "demo/Sieve.mark([ZI)V" is in the package "demo", and is "Sieve.mark" for short.
+const PRIMITIVES = {
+  B: "byte", C: "char", D: "double", F: "float", I: "int", J: "long", S: "short", Z: "boolean",
+};
+
+// As Java's source has them. Another VM's descriptor stays as it is.
+function parametersOf(descriptor) {
+  const list = /^\(((?:\[*(?:[BCDFIJSZ]|L[^;]*;))*)\)/.exec(descriptor);
+  if (!list) return descriptor;
+  const types = [...list[1].matchAll(/(\[*)(?:L(?:[^;]*\/)?([^;]*);|(.))/g)].map(
+    ([, depth, name, letter]) => (name ?? PRIMITIVES[letter]) + "[]".repeat(depth.length));
+  return `(${types.join(", ")})`;
+}
+
+// "demo/Sieve.mark([ZI)V" has the parts "demo", "Sieve.mark" and "(boolean[], int)".
 function splitName(name) {
   const dot = name.lastIndexOf(".");
   const slash = name.lastIndexOf("/", dot);
@@ -32,6 +45,7 @@ function splitName(name) {
   return {
     package: name.slice(0, Math.max(slash, 0)).replaceAll("/", "."),
     short: name.slice(slash + 1, open < 0 ? undefined : open),
+    parameters: open < 0 ? "" : parametersOf(name.slice(open)),
   };
 }
 
@@ -64,6 +78,9 @@ function duration(nanoseconds) {
 // From 0 to 1. The root keeps a block visible that runs a hundredth as often as the hottest.
 const heat = (runs, most) => Math.sqrt(Math.min(runs / (most || 1), 1));
 const heatStyle = (runs, most) => `--heat: ${Math.round(100 * heat(runs, most))}%`;
+
+// A method with no counters has no figures, which is not the same as zeros.
+const ifCounted = (method, text) => (method.counts === "none" ? "\u2013" : text);
 
 const pill = (word) => html("span", { class: "pill", "data-word": word }, word);
 const numberCell = (text, title = "") => html("td", { class: "number", title }, text);

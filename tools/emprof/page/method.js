@@ -26,7 +26,11 @@ function graphPart(details) {
   const hint = isWhole
     ? counted(total, "block")
     : `the hottest part: ${grouped(drawn)} of ${counted(total, "block")}`;
-  const node = part("Control flow", hint, html("div", { class: "frame" }, drawGraph(layout, details)));
+  const frame = html("div", { class: "frame" }, drawGraph(layout, details));
+  const node = part("Control flow", hint, frame);
+  const enlarge = html("button", { type: "button" }, "Full screen");
+  enlarge.addEventListener("click", () => frame.requestFullscreen().then(() => scrollToHottest(frame)));
+  node.firstChild.append(enlarge);
   node.classList.toggle("wide", layout.width > 460);
   return node;
 }
@@ -144,9 +148,9 @@ function showMethod(method) {
     html("h2", {}, splitName(method.name).short),
     html("p", { class: "full-name" }, method.name),
     html("dl", { class: "tiles" },
-      tile("share", percent(method.share)),
-      tile("opcodes", grouped(method.opcodes)),
-      tile("calls", grouped(method.calls)),
+      tile("share", ifCounted(method, percent(method.share))),
+      tile("opcodes", ifCounted(method, grouped(method.opcodes))),
+      tile("calls", ifCounted(method, grouped(method.calls))),
       tile("bytes", grouped(details.size)),
       details.step && tile("step", details.step),
       details.copies > 1 && tile("copies", grouped(details.copies), "from several loaders or runs"),

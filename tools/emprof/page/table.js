@@ -14,10 +14,11 @@ function methodRow(method) {
   const name = splitName(method.name);
   const row = html("tr", { "data-index": method.index },
     html("td", { title: method.name },
-      html("div", {}, html("b", {}, name.short)), html("small", {}, name.package || "\u00a0")),
-    meterCell(method.share / (methods[0].share || 1), percent(method.share)),
-    numberCell(compact(method.opcodes), grouped(method.opcodes)),
-    numberCell(compact(method.calls), grouped(method.calls)),
+      html("div", {}, html("b", {}, name.short), html("span", { class: "hint" }, name.parameters)),
+      html("small", {}, name.package || "\u00a0")),
+    meterCell(method.share / (methods[0].share || 1), ifCounted(method, percent(method.share))),
+    numberCell(ifCounted(method, compact(method.opcodes)), grouped(method.opcodes)),
+    numberCell(ifCounted(method, compact(method.calls)), grouped(method.calls)),
     html("td", { title: profile.countsStories[method.counts] },
       pill(method.state), html("small", {}, `counts ${method.counts}`)));
   if (method === table.chosen) row.setAttribute("aria-current", "true");
