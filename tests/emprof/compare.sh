@@ -69,16 +69,20 @@ diff_sorts_changes() {
 New      two.emprof: 9,900 opcodes, counts complete
 Overlap  35.00%
 Hotter
- +50.00  60.00%   5,940   a/A.up()I
+ +50.00  60.00%   5,940 complete   a/A.up()I
 Colder
- -55.00   5.00%     495   a/A.down()I
+ -55.00   5.00%     495 complete   a/A.down()I
 Appeared
- +15.00  15.00%   1,485   a/A.fresh()I
+ +15.00  15.00%   1,485 complete   a/A.fresh()I
 Gone
- -10.00   0.00%     990   a/A.gone()I" "$(emprof diff one.emprof two.emprof | grep -vE '^( change|$)')"
+ -10.00   0.00%     990 complete   a/A.gone()I" "$(emprof diff one.emprof two.emprof | grep -vE '^( change|$)')"
     contains "$(emprof diff one.emprof edited.emprof)" "* a/A.up()I"
     contains "$(emprof diff -n 1 one.emprof edited.emprof)" "... 2 more"
     contains "$(emprof diff one.emprof demo.emprof)" "counts incomplete for 1 method"
+    contains "$(emprof diff one.emprof demo.emprof)" "stopped    demo/Loop.sum()I"
+    ./mockvm -XX:main.filter=-a/A.up filtered.emprof a/A up 10 a/A down 60
+    contains "$(emprof top -n 0 --format csv filtered.emprof)" filtered,none
+    lacks "$(emprof diff one.emprof filtered.emprof)" a/A.up
     contains "$(emprof diff one.emprof hostile.emprof)" "${SHOWN[3]}"
 }
 check "diff shows what got hotter and colder, appeared and went" diff_sorts_changes

@@ -34,6 +34,7 @@ struct pair {
     uint64_t work[SIDES];
     double share[SIDES];
     enum change change;
+    em_counts counts;  /* the worst of both sides */
     bool is_rewritten; /* both have it, with different checksums */
 };
 
@@ -48,6 +49,9 @@ struct comparison {
 
 static enum change change_of(const struct pair *pair)
 {
+    /* A method that had no counters may well have run. */
+    if (pair->counts == EM_COUNTS_NONE)
+        return SAME;
     if (!pair->work[OLD] != !pair->work[NEW])
         return pair->work[NEW] ? APPEARED : GONE;
     if (fabs(pair->share[NEW] - pair->share[OLD]) < noise)
@@ -66,6 +70,7 @@ static void add_pair(struct comparison *comparison, const char *name)
         for (size_t i = 0; (method = em_snapshot_find(snapshot, name, i)); i++) {
             const uint64_t work = comparison->by_calls ? method->calls : method->opcodes;
             pair->work[side] = add_counts(pair->work[side], work);
+            pair->counts = method->counts > pair->counts ? method->counts : pair->counts;
             checksums[side] ^= method->checksum;
         }
         pair->share[side] = percent(pair->work[side], comparison->totals[side]);
@@ -113,9 +118,9 @@ static void print_pair(const struct pair *pair, int count_width)
 {
     const double move = pair->share[NEW] - pair->share[OLD];
     printf("%s%+7.2f%s", colour(move > 0 ? RED : BLUE), move, colour(PLAIN));
-    const int used = printf(" %6.2f%% %*s %c ", pair->share[NEW], count_width,
+    const int used = printf(" %6.2f%% %*s %-8s %c ", pair->share[NEW], count_width,
                             grouped(pair->work[pair->change == GONE ? OLD : NEW]).text,
-                            pair->is_rewritten ? '*' : ' ');
+                            em_counts_name(pair->counts), pair->is_rewritten ? '*' : ' ');
     print_name_line(pair->name, (size_t)used + strlen("+100.00"));
 }
 
@@ -133,8 +138,9 @@ static bool print_section(const struct comparison *comparison, enum change chang
         if (pair->change != change || count++ >= limit)
             continue;
         if (count == 1)
-            printf("\n%s%s%s\n%7s %7s %*s   method\n", colour(BOLD), titles[change], colour(PLAIN),
-                   "change", "share", count_width, comparison->by_calls ? "calls" : "opcodes");
+            printf("\n%s%s%s\n%7s %7s %*s counts     method\n", colour(BOLD), titles[change],
+                   colour(PLAIN), "change", "share", count_width,
+                   comparison->by_calls ? "calls" : "opcodes");
         print_pair(pair, count_width);
         has_mark |= pair->is_rewritten;
     }

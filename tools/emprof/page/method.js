@@ -31,7 +31,7 @@ function graphPart(details) {
   const enlarge = html("button", { type: "button" }, "Full screen");
   enlarge.addEventListener("click", () => frame.requestFullscreen().then(() => scrollToHottest(frame)));
   node.firstChild.append(enlarge);
-  node.classList.toggle("wide", layout.width > 460);
+  node.style.flex = `1 1 ${Math.max(0.8 * layout.width, 240)}px`;
   return node;
 }
 

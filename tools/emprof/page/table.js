@@ -15,7 +15,7 @@ function methodRow(method) {
   const row = html("tr", { "data-index": method.index },
     html("td", { title: method.name },
       html("div", {}, html("b", {}, name.short), html("span", { class: "hint" }, name.parameters)),
-      html("small", {}, name.package || "\u00a0")),
+      html("small", {}, name.package)),
     meterCell(method.share / (methods[0].share || 1), ifCounted(method, percent(method.share))),
     numberCell(ifCounted(method, compact(method.opcodes)), grouped(method.opcodes)),
     numberCell(ifCounted(method, compact(method.calls)), grouped(method.calls)),
