@@ -193,8 +193,9 @@ static void start_method(struct method *method, char **words, size_t copy, size_
     method->calls = strtoull(words[2], NULL, 10);
     must((copies > 1 ? asprintf(&method->class_name, "%s%zu", words[0], copy)
                      : asprintf(&method->class_name, "%s", words[0])) >= 0 &&
-         asprintf(&method->source_file, "%s.java", slash ? slash + 1 : words[0]) >= 0 &&
-         em_method_start(vm.em, &vm, method, &vm.error) == EM_OK);
+         asprintf(&method->source_file, "%s.java", slash ? slash + 1 : words[0]) >= 0);
+    const em_status status = em_method_start(vm.em, &vm, method, &vm.error);
+    must(status == EM_OK || status == EM_ERROR_UNSUPPORTED); /* a filter may reject it */
 }
 
 static void run(const char *path, char **words, size_t count, size_t copies, bool unloads)
