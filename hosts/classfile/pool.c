@@ -113,8 +113,10 @@ bool cf_pool_read(struct cf_cursor *in, struct cf_class *cls, struct cf_error *e
             return CF_FAIL(error, "constant %u has the unknown tag %u", i, constant->tag);
         if (constant->tag == CF_UTF8)
             string_size += constant->first + 1U;
-        if (constant->tag == CF_LONG || constant->tag == CF_DOUBLE)
-            i++;
+        if (constant->tag != CF_LONG && constant->tag != CF_DOUBLE)
+            continue;
+        if (++i == cls->constant_count)
+            return CF_FAIL(error, "the last constant is a long or double, which needs two places");
     }
     if (in->overrun)
         return CF_FAIL(error, "the class file ends in its constant pool");

@@ -1,13 +1,21 @@
 #include "hosts/openjdk/options.h"
 
+#include <errno.h>
+#include <libgen.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define PATH_KEY "em.profile.out"
 
-static em_status fail(em_error *error, em_status status, const char *before, const char *option)
+__attribute__((format(printf, 3, 4))) static em_status fail(em_error *error, em_status status,
+                                                            const char *format, ...)
 {
-    snprintf(error->message, sizeof error->message, "%s%s", before, option);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
     return error->status = status;
 }
 
@@ -37,7 +45,7 @@ static em_status parse(char *text, const char **overrides, em_config_source *sou
         else if (*option)
             return fail(error, EM_ERROR_ARGUMENT,
                         "the agent takes -Xem:NAME and -XX:KEY=VALUE, with a comma between options "
-                        "and two for a comma within one, but was given: ",
+                        "and two for a comma within one, but was given: %s",
                         option);
     }
     return EM_OK;
@@ -72,7 +80,19 @@ static em_status load(const em_config_source *source, em_config **config, char *
     if (*profile_path)
         return EM_OK;
     em_config_free(*config);
-    return fail(error, EM_ERROR_MEMORY, "out of memory", "");
+    return fail(error, EM_ERROR_MEMORY, "out of memory");
+}
+
+/* It is better to hear of this before a long run than after it. */
+static em_status check_folder(const char *profile_path, em_error *error)
+{
+    char *copy = strdup(profile_path);
+    const int cause = copy && access(dirname(copy), W_OK | X_OK) == 0 ? 0 : errno;
+    free(copy);
+    return cause ? fail(error, EM_ERROR_SYSTEM,
+                        "cannot write the profile %s: %s; name another with -XX:" PATH_KEY "=FILE",
+                        profile_path, strerror(cause))
+                 : EM_OK;
 }
 
 em_status options_load(const char *options, em_config **config, char **profile_path,
@@ -82,7 +102,7 @@ em_status options_load(const char *options, em_config **config, char **profile_p
     const char **overrides = text ? calloc(strlen(text) + 1, sizeof *overrides) : NULL;
     em_config_source source = {.size = sizeof source, .name = "adaptive", .overrides = overrides};
     em_status status = overrides ? parse(text, overrides, &source, error)
-                                 : fail(error, EM_ERROR_MEMORY, "out of memory", "");
+                                 : fail(error, EM_ERROR_MEMORY, "out of memory");
     if (status == EM_OK)
         status = load(&source, config, profile_path, error);
     if (status == EM_OK && !**profile_path && !em_config_property(*config, PATH_KEY)) {
@@ -93,5 +113,5 @@ em_status options_load(const char *options, em_config **config, char **profile_p
     }
     free((void *)overrides);
     free(text);
-    return status;
+    return status == EM_OK && **profile_path ? check_folder(*profile_path, error) : status;
 }

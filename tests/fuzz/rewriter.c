@@ -1,0 +1,86 @@
+/* libFuzzer target: the rewriter. Whatever it writes must be a class that the reader takes, in
+ * which each rewritten method has a sound graph and exactly the planned probes. */
+#include "hosts/openjdk/rewrite/rewriter.h"
+
+#include "hosts/classfile/opcodes.h"
+
+#include <stdlib.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void expect(bool holds)
+{
+    if (!holds)
+        abort();
+}
+
+static uint32_t static_calls(const struct cf_code *code)
+{
+    uint32_t calls = 0;
+    for (uint32_t offset = 0; offset < code->length;
+         offset += cf_instruction_length(code->bytes, code->length, offset))
+        calls += code->bytes[offset] == OP_INVOKESTATIC;
+    return calls;
+}
+
+/* Returns the number of probes. The ids straddle the end of what `sipush` can hold. */
+static uint32_t add_method(struct rewriter *rewriter, uint32_t method, enum plan_kind kind)
+{
+    struct plan plan;
+    struct cf_error error;
+    uint32_t probes = 0;
+    if (plan_make(rewriter->cls, &rewriter->cls->methods[method], kind, &plan, &error)) {
+        expect(plan.site_count - 1 + plan.derivation_count == plan.graph.edge_count);
+        if (rewriter_add(rewriter, method, &plan, method % PROBE_CALLS, INT16_MAX - 2, &error))
+            probes = plan.site_count;
+    }
+    plan_free(&plan);
+    return probes;
+}
+
+static void check_result(const struct cf_class *before, const struct buffer *file,
+                         const uint32_t *probes)
+{
+    struct cf_class after;
+    struct cf_error error;
+    expect(cf_class_read(file->bytes, file->size, &after, &error));
+    expect(class_has_probes(&after) && after.method_count == before->method_count);
+    for (uint32_t i = 0; i < after.method_count; i++) {
+        const struct cf_code *code = &after.methods[i].code;
+        struct cf_graph graph;
+        if (probes[i] == 0) {
+            expect(code->length == before->methods[i].code.length);
+            continue;
+        }
+        expect(cf_graph_build(code, &graph, &error));
+        expect(static_calls(code) == static_calls(&before->methods[i].code) + probes[i]);
+        cf_graph_free(&graph);
+    }
+    cf_class_free(&after);
+}
+
+static void rewrite(const struct cf_class *cls, enum plan_kind kind)
+{
+    static uint32_t probes[UINT16_MAX];
+    struct rewriter rewriter;
+    struct buffer file = {0};
+    expect(rewriter_init(&rewriter, cls));
+    for (uint32_t i = 0; i < cls->method_count; i++)
+        probes[i] = add_method(&rewriter, i, kind);
+    if (rewriter_finish(&rewriter, &file))
+        check_result(cls, &file, probes);
+    free(file.bytes);
+    rewriter_free(&rewriter);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct cf_class cls;
+    struct cf_error error;
+    if (cf_class_read(data, size, &cls, &error)) {
+        rewrite(&cls, PLAN_EXACT);
+        rewrite(&cls, PLAN_SPARSE);
+        cf_class_free(&cls);
+    }
+    return 0;
+}

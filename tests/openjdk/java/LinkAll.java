@@ -1,0 +1,30 @@
+import java.net.URI;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * Usage: LinkAll MODULE|JAR. Has the JVM verify each class, which is on the class path, without
+ * initialising it. Prints those that fail, then how many did not.
+ */
+public class LinkAll {
+    public static void main(String[] args) throws Exception {
+        Path root = args[0].endsWith(".jar")
+                ? FileSystems.newFileSystem(Path.of(args[0])).getPath("/")
+                : Path.of(URI.create("jrt:/" + args[0]));
+        int linked = 0;
+        for (Path file : Files.walk(root).sorted().toList()) {
+            String name = root.relativize(file).toString();
+            if (!name.endsWith(".class") || name.contains("-")) continue;
+            name = name.substring(0, name.length() - 6).replace('/', '.');
+            try {
+                // HotSpot links a class before it lists its members.
+                Class.forName(name, false, LinkAll.class.getClassLoader()).getDeclaredConstructors();
+                linked++;
+            } catch (LinkageError e) {
+                System.out.println(name + ": " + e.getClass().getSimpleName());
+            }
+        }
+        System.out.println(linked);
+    }
+}

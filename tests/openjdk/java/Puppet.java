@@ -1,0 +1,101 @@
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+
+/** Obeys a command on each line of its input, and answers each with a line. */
+public class Puppet {
+    public static class Plugin implements IntUnaryOperator {
+        @Override
+        public int applyAsInt(int turns) { // 9 instructions, and 9 a turn
+            int sum = 0;
+            for (int i = 0; i < turns; i++) sum += i;
+            return sum;
+        }
+    }
+
+    static class Loader extends ClassLoader {
+        IntUnaryOperator plugin(byte[] bytes) throws Exception {
+            return (IntUnaryOperator) defineClass(null, bytes, 0, bytes.length).getConstructor().newInstance();
+        }
+    }
+
+    static final List<IntUnaryOperator> plugins = new ArrayList<>();
+    static volatile long spins;
+
+    static int load(int count) throws Exception {
+        byte[] bytes = Puppet.class.getResourceAsStream("Puppet$Plugin.class").readAllBytes();
+        for (int i = 0; i < count; i++) {
+            plugins.add(new Loader().plugin(bytes));
+            plugins.get(i).applyAsInt(100);
+        }
+        return count;
+    }
+
+    static int drop() {
+        plugins.clear();
+        System.gc();
+        return 0;
+    }
+
+    static void spin() {
+        while (true) spins++;
+    }
+
+    static long startSpinning() {
+        Thread spinner = new Thread(Puppet::spin);
+        spinner.setDaemon(true);
+        spinner.start();
+        return 0;
+    }
+
+    static Object field(Class<?> owner, String name) throws Exception {
+        Field field = owner.getDeclaredField(name);
+        field.setAccessible(true);
+        return field.get(null);
+    }
+
+    /** How many ids have ever been given out. */
+    static long ids() throws Exception {
+        long ids = 0;
+        for (byte[] chunk : (byte[][]) field(Class.forName("java.lang.EmProbe"), "switches"))
+            for (int i = 0; chunk != null && i < chunk.length; i++) ids += chunk[i] != 0 ? 1 : 0;
+        return ids;
+    }
+
+    /** The hits of all probes, outside this thread's stripe, while the spinner makes a million turns. */
+    static long hitsWhileSpinning() throws Exception {
+        long before = otherThreadsHits();
+        for (long end = spins + 1_000_000; spins < end; ) Thread.sleep(1);
+        return otherThreadsHits() - before;
+    }
+
+    static long otherThreadsHits() throws Exception {
+        sun.misc.Unsafe unsafe = (sun.misc.Unsafe) field(sun.misc.Unsafe.class, "theUnsafe");
+        long counters = (Long) field(Class.forName("java.lang.EmProbe"), "counters");
+        long hits = 0;
+        for (long stripe = 2; stripe < 64; stripe++)
+            for (int id = 0; id < 512; id++) hits += unsafe.getLong(counters + (stripe << 25) + id * 8);
+        return hits;
+    }
+
+    public static void main(String[] args) throws Exception {
+        BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
+        for (String line; (line = input.readLine()) != null; ) {
+            String[] words = line.split(" ");
+            System.out.println(switch (words[0]) {
+                case "load" -> load(Integer.parseInt(words[1]));
+                case "drop" -> drop();
+                case "ids" -> ids();
+                case "spin" -> startSpinning();
+                case "spins" -> spins;
+                case "hits" -> hitsWhileSpinning();
+                case "threads" -> Thread.activeCount();
+                case "exit" -> { System.exit(7); yield 0; }
+                default -> throw new IllegalArgumentException(line);
+            });
+        }
+    }
+}
