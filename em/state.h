@@ -72,11 +72,7 @@ struct em_manager {
 
 static inline em_manager *manager_of(const struct store *store)
 {
-    const union {
-        const struct store *store;
-        em_manager *em;
-    } first = {store};
-    return first.em;
+    return (em_manager *)(uintptr_t)store; /* its first member */
 }
 
 static inline void lock(em_manager *em)

@@ -33,36 +33,52 @@ struct report {
     bool has_opcodes;
 };
 
-/* Leaves out the start of a name that does not fit after `used` columns. */
-static void put_name(const struct report *report, const char *name, int used)
+/* Moves past a character, and gives the columns that it may take: two from Hangul upwards. */
+static size_t next_columns(const char **text)
+{
+    char shown[SHOWN_SIZE];
+    const uint32_t c = emi_next_character(text);
+    const size_t length = emi_show_character(c, shown);
+    return shown[0] == '\\' ? length : c >= 0x1100 ? 2 : 1;
+}
+
+static size_t columns_between(const char *text, const char *end)
 {
     size_t columns = 0;
-    char shown[SHOWN_SIZE];
-    for (const char *at = name; *at;) {
-        const size_t length = emi_show_character(emi_next_character(&at), shown);
-        columns += shown[0] == '\\' ? length : 1;
+    while (text < end)
+        columns += next_columns(&text);
+    return columns;
+}
+
+static void put_span(FILE *out, const char *text, const char *end)
+{
+    while (text < end) {
+        char shown[SHOWN_SIZE];
+        fwrite(shown, 1, emi_show_character(emi_next_character(&text), shown), out);
     }
+}
+
+/* A name that does not fit after `used` columns loses its descriptor, which tells the least, and
+ * then its start. */
+static void put_name(const struct report *report, const char *name, int used)
+{
+    const size_t width = report->options.width;
     const size_t room =
-        larger(NARROWEST_NAME, subtract_capped(report->options.width, (uint64_t)used));
-    const bool is_cut = report->options.width > 0 && columns > room;
-    /* The descriptor goes first, as it tells the least. */
-    const char *end = is_cut ? strrchr(name, '(') : NULL;
-    size_t head = 0;
-    for (const char *at = name; *at && at != end; head++)
-        emi_next_character(&at);
-    size_t skip = is_cut && head + 3 > room ? head + 3 - room : 0;
-    size_t left = is_cut ? room - 3 : SIZE_MAX;
-    fputs(skip ? "..." : "", report->out);
-    for (const char *at = name; *at && left > 0;) {
-        const size_t length = emi_show_character(emi_next_character(&at), shown);
-        if (skip > 0) {
-            skip--;
-            continue;
-        }
-        fwrite(shown, 1, length, report->out);
-        left = subtract_capped(left, shown[0] == '\\' ? length : 1);
+        width ? larger(NARROWEST_NAME, subtract_capped(width, (uint64_t)used)) : SIZE_MAX;
+    const char *end = name + strlen(name);
+    const char *ending = "\n";
+    if (columns_between(name, end) > room && strchr(name, '(')) {
+        end = strrchr(name, '(');
+        ending = "(..)\n";
     }
-    fputs(is_cut && head + 3 <= room ? "...\n" : "\n", report->out);
+    size_t columns = columns_between(name, end) + strlen(ending) - 1;
+    if (columns > room) {
+        fputs("...", report->out);
+        while (columns + 3 > room)
+            columns -= next_columns(&name);
+    }
+    put_span(report->out, name, end);
+    fputs(ending, report->out);
 }
 
 static void put_listing(const struct report *report, const char *title, const char *text)

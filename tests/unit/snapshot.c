@@ -242,3 +242,13 @@ TEST(top_gives_the_total_then_shares_and_says_how_far_to_trust_them)
     CHECK(!strstr(report_text(snapshot, EM_REPORT_TOP, &options), "m1"));
     em_snapshot_free(snapshot);
 }
+
+TEST(a_name_is_shortened_to_the_terminal_with_wide_characters_counted_twice)
+{
+#define WIDE "\xE6\xBC\xA2\xE6\xBC\xA2\xE6\xBC\xA2\xE6\xBC\xA2"
+    save_rich_profile(WIDE WIDE WIDE);
+    em_snapshot *snapshot = read_back();
+    const em_report_options options = {.size = sizeof options, .width = 61};
+    CONTAINS(report_text(snapshot, EM_REPORT_TOP, &options), "stopped  ..." WIDE WIDE "(..)\n");
+    em_snapshot_free(snapshot);
+}
