@@ -9,7 +9,7 @@
 #include "hosts/emvm/object.h"
 
 struct cf_class;
-struct cf_method;
+struct cf_code;
 struct program;
 
 enum {
@@ -68,10 +68,11 @@ struct method {
     const char *arguments; /* one of IJFDL for each argument, the receiver first */
     /* The bytecode, which is never changed, and the class whose constant pool it refers to. That is
      * another class if an overlay has replaced the method. NULL if it is abstract or in C. */
-    const struct cf_method *code;
+    const struct cf_code *code;
     struct class *pool;
     void *compiled; /* the compilers' own */
     uint32_t index;
+    uint32_t checksum; /* from its first run on */
     enum dispatch dispatch;
     uint16_t flags;
     uint16_t argument_count;
@@ -84,6 +85,8 @@ struct method {
 };
 
 enum {
+    /* Where a java.lang.Class has its `struct class *`, and a ClassLoader its `struct loader *`. */
+    VM_FIELD = sizeof(struct object),
     DISPLAY_SIZE = 8,
     ITABLE_SIZE = 32
 };
@@ -141,15 +144,29 @@ struct class {
  * function that takes a thread, it fails by returning false or NULL with thread->exception set. */
 bool class_initialize(struct thread *thread, struct class *class);
 
+/* Makes a class of a class file, loading its supertypes. */
+struct class *class_link(struct thread *thread, struct loader *loader, const struct cf_class *file);
+
+/* A class with a place in the hierarchy and its superclass's vtable, and no members yet. */
+struct class *class_create(struct loader *loader, const char *name, struct class *super,
+                           uint32_t vtable_room);
+
+/* The class of a primitive type or void, by its letter; NULL for any other letter. */
+struct class *class_primitive(char type);
+
 struct class *class_array_of(struct class *element);
 struct object *class_mirror(struct thread *thread, struct class *class);
 
 /* These three search supertypes too, run no Java code, and return NULL if there is no such member.
+ * A field's descriptor may be NULL.
  * class_select gives the method that a call of `declared` runs on an instance of `class`. */
 struct field *class_find_field(const struct class *class, const char *name, const char *descriptor);
 struct method *class_find_method(const struct class *class, const char *name,
                                  const char *descriptor);
 struct method *class_select(const struct class *class, struct method *declared);
+
+struct method *class_own_method(const struct class *class, const char *name,
+                                const char *descriptor);
 
 bool class_is_subtype_slow(struct class *class, const struct class *target);
 struct method *class_dispatch_slow(struct thread *thread, struct class *class,

@@ -32,14 +32,39 @@ struct object *new_array(struct thread *thread, struct class *class, int32_t len
 struct object *new_multi_array(struct thread *thread, struct class *class, uint32_t dimensions,
                                const value *lengths);
 
+/* A byte[] with a copy of the bytes. */
+struct object *new_bytes(struct thread *thread, const void *bytes, size_t size);
+
 /* Zeroed, scanned and collected memory for the VM's own use. It may go past the heap's limit. */
 void *heap_allocate_internal(size_t size);
 
 /* A pointer that the collector does not follow, and sets to NULL when its target has gone. */
 typedef uintptr_t weak_pointer;
 
+/* weak_set needs one that is new, or has been cleared. */
 void weak_set(weak_pointer *weak, void *target);
 void *weak_get(const weak_pointer *weak);
 void weak_clear(weak_pointer *weak);
+
+static inline bool weak_refers_to(const weak_pointer *weak, const void *target)
+{
+    const weak_pointer hidden = __atomic_load_n(weak, __ATOMIC_RELAXED);
+    return hidden == ~(uintptr_t)target || (!hidden && !target);
+}
+
+/* True if the collector cleared it, and not weak_clear. */
+static inline bool weak_has_died(const weak_pointer *weak)
+{
+    return __atomic_load_n(weak, __ATOMIC_RELAXED) == 0;
+}
+
+/* Collects now, and unloads the loaders that have died. */
+void heap_collect(void);
+
+/* Waits for the next collection to end, and then does likewise. */
+void heap_await_collection(void);
+
+/* Lets go of softly reachable objects. It is in natives/reference.c. */
+void references_soften(void);
 
 #endif

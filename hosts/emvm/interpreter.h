@@ -4,6 +4,8 @@
 
 #include "hosts/emvm/class.h"
 
+void interpreter_start(void);
+
 /* The entry point of every method that has no machine code, from before its first run. */
 value interpreter_entry(struct thread *thread, struct method *method, ...);
 

@@ -19,8 +19,36 @@ struct loader {
     uint32_t class_count;
     struct kept *kept;
     struct chunk *chunks;
-    struct loader *next_dying;
+    struct class_file *files;
+    struct loader **anchor; /* keeps it alive from its unloading to its release */
 };
+
+/* A loader with a path is built in, and never unloads. */
+struct loader *loader_create(struct object *object, struct class_path *path);
+
+/* The loader of a java.lang.ClassLoader, or of NULL. */
+struct loader *loader_of(struct object *object);
+
+/* The EM has finished with an unloaded loader. */
+void loader_release(struct loader *loader);
+
+/* Like loader_find, but leaves out the parents. */
+struct class *loader_find_own(struct loader *loader, const char *name);
+
+/* Like loader_load, but for a missing class it returns NULL and throws nothing, or leaves pending
+ * what a ClassLoader threw. */
+struct class *loader_search(struct thread *thread, struct loader *loader, const char *name);
+
+/* Reads and links a class. The bytes are copied, and `name` may be NULL. Nobody can find the class
+ * until it is published. */
+struct class *loader_read_class(struct thread *thread, struct loader *loader, const char *name,
+                                const uint8_t *bytes, size_t size);
+
+/* Enters a class in the loader's table. If one of its name is there, that is returned instead. */
+struct class *loader_publish(struct loader *loader, struct class *class);
+
+/* Keeps an object alive for as long as the loader. */
+void loader_keep(struct loader *loader, struct object *object);
 
 /* A class that has been loaded through this loader or a parent, or NULL. It runs no Java code,
  * and any thread may call it. */
@@ -31,5 +59,6 @@ struct class *loader_load(struct thread *thread, struct loader *loader, const ch
 
 /* Zeroed memory that lasts until the loader's release. */
 void *loader_allocate(struct loader *loader, size_t size);
+char *loader_copy_text(struct loader *loader, const char *text);
 
 #endif

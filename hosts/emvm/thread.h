@@ -36,12 +36,20 @@ struct thread {
 
     struct object *object; /* its java.lang.Thread */
     bool is_daemon;
-    bool is_out_of_memory; /* an OutOfMemoryError is being made */
     /* These are guarded by the lock in thread.c. */
     pthread_cond_t wakeup;
     struct object *waits_on;
     struct thread *next_waiter;
     bool has_permit;
 };
+
+/* Runs `body` on a new thread, as the main thread, and never returns. */
+__attribute__((noreturn)) void thread_run_main(void (*body)(struct thread *thread));
+
+/* Gives the main thread its java.lang.Thread. */
+bool thread_adopt_main(struct thread *thread);
+
+/* Reports an uncaught exception, ends the main thread, and waits for all others but daemons. */
+void thread_finish_main(struct thread *thread);
 
 #endif

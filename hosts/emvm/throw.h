@@ -17,6 +17,22 @@ __attribute__((cold)) void throw_array_store(struct thread *thread, const struct
 __attribute__((cold)) void throw_stack_overflow(struct thread *thread);
 __attribute__((cold)) void throw_out_of_memory(struct thread *thread);
 
+__attribute__((cold)) void throw_class_not_found(struct thread *thread, const char *name);
+
+/* For a call of a method that is abstract, or native and not bound. */
+__attribute__((cold)) void throw_no_code(struct thread *thread, const struct method *method);
+
+/* An UnsupportedOperationException would often be swallowed, so this is an UnsatisfiedLinkError. */
+__attribute__((cold)) void throw_unsupported(struct thread *thread, const char *feature,
+                                             const char *class_name, const char *name);
+
+/* Throws a new exception, whose cause is the pending one. */
+__attribute__((cold)) void throw_wrapped(struct thread *thread, const char *name,
+                                         const char *message);
+
+/* Whether the pending exception is an instance of this class of java.base. */
+bool throw_is_pending(struct thread *thread, const char *name);
+
 /* The pc of the method's handler for thread->exception thrown at `pc`, or -1. It may load classes,
  * and leaves the exception pending. */
 int32_t throw_find_handler(struct thread *thread, const struct method *method, uint32_t pc);

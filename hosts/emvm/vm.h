@@ -13,9 +13,6 @@ struct compiler_hooks {
     void (*revert)(struct method *method, uint32_t level);
     void (*release_loader)(struct loader *loader);
     void (*counting_changed)(em_collector *collector, bool counting);
-    /* method->is_overridden has just been set, by a class that has no instance yet. It comes on a
-     * Java thread that holds no lock of the VM's. */
-    void (*overridden)(struct method *method);
 };
 
 enum {
@@ -23,6 +20,7 @@ enum {
     LAST_ARRAY_TYPE = 11
 };
 
+/* The collector scans this, and no other static variable. */
 struct vm {
     em_manager *em;
     _Atomic(const struct compiler_hooks *) compiler; /* NULL until a plug-in sets it */
@@ -33,10 +31,18 @@ struct vm {
     struct class *class_class;
     struct class *string_class;
     struct class *primitive_arrays[LAST_ARRAY_TYPE + 1];
+    struct class *primitives[LAST_ARRAY_TYPE + 2]; /* likewise, and then void */
+    struct class *array_interfaces[2];
+    /* Made in advance, for when no exception can be made. */
+    struct object *out_of_memory;
+    struct object *stack_overflow;
     uint32_t mirror_class_offset; /* of the `struct class *` in a java.lang.Class */
 };
 
 extern struct vm vm;
+
+/* Stops the EM and ends the process. */
+__attribute__((noreturn)) void vm_exit(int status);
 
 /* For what the VM cannot go on from. It prints the message and exits with 1. */
 __attribute__((noreturn, format(printf, 1, 2))) void fatal(const char *format, ...);

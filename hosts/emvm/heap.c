@@ -1,0 +1,184 @@
+#include "hosts/emvm/heap.h"
+
+#include "hosts/emvm/collector.h"
+#include "hosts/emvm/memory.h"
+#include "hosts/emvm/throw.h"
+
+#include <inttypes.h>
+#include <semaphore.h>
+#include <unistd.h>
+
+enum {
+    /* Every collection marks the class library's objects, so it must not come too often. */
+    LEAST_BETWEEN_COLLECTIONS = 16 << 20,
+    /* The share of the machine's memory that the heap may take by default, as in HotSpot. */
+    DEFAULT_SHARE = 4
+};
+
+/* The collector's own kinds keep a spare byte at the end of each object. */
+static int exact_kind;
+static size_t limit;
+static sem_t collection_ended;
+
+static void on_collection_event(GC_EventType event)
+{
+    int pending = 0;
+    if (event == GC_EVENT_RECLAIM_END && sem_getvalue(&collection_ended, &pending) == 0 && !pending)
+        sem_post(&collection_ended);
+}
+
+void heap_start(size_t requested_limit)
+{
+    const size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    limit = requested_limit ? requested_limit : memory / DEFAULT_SHARE;
+    sem_init(&collection_ended, 0, 0);
+    GC_set_no_dls(1);
+    GC_set_all_interior_pointers(1);
+    GC_set_finalize_on_demand(1);
+    GC_set_java_finalization(1);
+    GC_INIT();
+    GC_add_roots(&vm, &vm + 1);
+    GC_allow_register_threads();
+    GC_set_warn_proc(GC_ignore_warn_proc);
+    GC_set_on_collection_event(on_collection_event);
+    GC_set_max_heap_size(limit);
+    GC_set_max_retries(1);
+    GC_set_free_space_divisor(2);
+    GC_set_min_bytes_allocd(LEAST_BETWEEN_COLLECTIONS);
+    GC_expand_hp(limit / 2 < LEAST_BETWEEN_COLLECTIONS ? limit / 2 : LEAST_BETWEEN_COLLECTIONS);
+    exact_kind = (int)GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, 1, 1);
+}
+
+size_t heap_limit(void)
+{
+    return limit;
+}
+
+static void *take_block(struct thread *thread, const struct class *class, size_t size)
+{
+    if (size <= LARGEST_SMALL_OBJECT) {
+        void **list = &thread->free_lists[size / GRANULE];
+        if (!*list)
+            GC_generic_malloc_many(size, exact_kind, list);
+        void **block = *list;
+        if (block)
+            *list = *block;
+        return block;
+    }
+    if (!class->element || class->element->type == 'L')
+        return GC_malloc(size);
+    void *block = GC_malloc_atomic(size);
+    return block ? memset(block, 0, size) : NULL;
+}
+
+struct object *heap_allocate_slow(struct thread *thread, struct class *class, size_t size)
+{
+    struct object *object = take_block(thread, class, size);
+    if (!object) {
+        references_soften();
+        GC_gcollect();
+        object = take_block(thread, class, size);
+    }
+    if (object)
+        object->class = class;
+    else
+        throw_out_of_memory(thread);
+    return object;
+}
+
+struct object *new_object(struct thread *thread, struct class *class)
+{
+    return heap_allocate(thread, class, class->instance_size);
+}
+
+static bool check_length(struct thread *thread, int32_t length)
+{
+    if (length < 0)
+        throw_new(thread, "java/lang/NegativeArraySizeException", "%" PRId32, length);
+    return length >= 0;
+}
+
+struct object *new_array(struct thread *thread, struct class *class, int32_t length)
+{
+    if (!check_length(thread, length))
+        return NULL;
+    const size_t size = round_up(FIRST_ELEMENT + ((size_t)length << class->element_shift), GRANULE);
+    struct object *array = heap_allocate(thread, class, size);
+    if (array)
+        array->length = length;
+    return array;
+}
+
+struct object *new_bytes(struct thread *thread, const void *bytes, size_t size)
+{
+    struct object *array = new_array(thread, class_array_of(class_primitive('B')), (int32_t)size);
+    if (array)
+        memcpy(ELEMENTS(array, char), bytes, size);
+    return array;
+}
+
+struct object *new_multi_array(struct thread *thread, struct class *class, uint32_t dimensions,
+                               const value *lengths)
+{
+    for (uint32_t i = 0; i < dimensions; i++) {
+        if (!check_length(thread, lengths[i].i))
+            return NULL;
+    }
+    struct object *array = new_array(thread, class, lengths[0].i);
+    for (int32_t i = 0; array && dimensions > 1 && i < array->length; i++) {
+        struct object *row = new_multi_array(thread, class->element, dimensions - 1, lengths + 1);
+        if (!row)
+            return NULL;
+        ELEMENTS(array, struct object *)[i] = row;
+    }
+    return array;
+}
+
+void *heap_allocate_internal(size_t size)
+{
+    void *block = GC_malloc(size);
+    if (block)
+        return block;
+    GC_set_max_heap_size(0);
+    block = GC_malloc(size);
+    GC_set_max_heap_size(limit);
+    return or_die(block);
+}
+
+void weak_set(weak_pointer *weak, void *target)
+{
+    *weak = GC_HIDE_POINTER(target);
+    if (target)
+        GC_general_register_disappearing_link((void **)weak, target);
+}
+
+static void *reveal(void *weak)
+{
+    const weak_pointer hidden = *(weak_pointer *)weak;
+    return hidden ? GC_REVEAL_POINTER(hidden) : NULL;
+}
+
+void *weak_get(const weak_pointer *weak)
+{
+    /* The collector clears links after it has let the threads go on, but under its lock. */
+    return GC_call_with_alloc_lock(reveal, (void *)(uintptr_t)weak);
+}
+
+void weak_clear(weak_pointer *weak)
+{
+    GC_unregister_disappearing_link((void **)weak);
+    *weak = GC_HIDE_POINTER(NULL);
+}
+
+void heap_collect(void)
+{
+    GC_gcollect();
+    GC_invoke_finalizers();
+}
+
+void heap_await_collection(void)
+{
+    while (sem_wait(&collection_ended) != 0)
+        continue;
+    GC_invoke_finalizers();
+}

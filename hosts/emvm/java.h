@@ -1,0 +1,34 @@
+/* Reaching Java objects and methods from C, by name. The names are those of JDK 17 and of emvm's
+ * own classes, so a missing one ends the VM. */
+#ifndef EMVM_JAVA_H
+#define EMVM_JAVA_H
+
+#include "hosts/emvm/class.h"
+#include "hosts/emvm/thread.h"
+#include "hosts/emvm/throw.h"
+#include "hosts/emvm/vm.h"
+
+/* A class of the boot loader, initialised. */
+struct class *boot_class(struct thread *thread, const char *name);
+
+/* Arguments are laid out as in a frame. These do nothing while an exception is pending, so a
+ * caller may test for one after several steps. */
+value call_static(struct thread *thread, const char *class_name, const char *name,
+                  const char *descriptor, const value *arguments);
+value call_virtual(struct thread *thread, const char *name, const char *descriptor,
+                   const value *arguments);
+/* It puts the new object into arguments[0]. */
+struct object *construct(struct thread *thread, const char *class_name, const char *descriptor,
+                         value *arguments);
+
+/* A field that a class of the boot loader declares. Its subclasses' fields cannot hide it. */
+const struct field *boot_field(const struct class *class, const char *name);
+
+#define MEMBER(object, name, type) FIELD(object, boot_field((object)->class, name)->offset, type)
+
+static inline struct class *class_of(struct object *mirror)
+{
+    return FIELD(mirror, VM_FIELD, struct class *);
+}
+
+#endif

@@ -1,0 +1,151 @@
+/* Finds a class by name, and reads it. No lock is held meanwhile, so two threads may both link a
+ * class of a built-in loader; the first to publish it wins. */
+#include "hosts/emvm/class_file.h"
+#include "hosts/emvm/class_path.h"
+#include "hosts/emvm/descriptor.h"
+#include "hosts/emvm/java.h"
+#include "hosts/emvm/loader.h"
+#include "hosts/emvm/memory.h"
+#include "hosts/emvm/text.h"
+
+#include <stdio.h>
+
+enum {
+    JAVA_17 = 61,
+    VERSION_TO_RELEASE = 44,
+    MAX_DIMENSIONS = 255
+};
+
+/* The classes whose supertypes this thread is loading. */
+static _Thread_local const struct linking {
+    const struct loader *loader;
+    const char *name;
+    const struct linking *outer;
+} *linking;
+
+static struct class *link_once(struct thread *thread, struct loader *loader,
+                               const struct cf_class *file)
+{
+    for (const struct linking *other = linking; other; other = other->outer) {
+        if (other->loader == loader && strcmp(other->name, file->name) == 0) {
+            throw_new(thread, "java/lang/ClassCircularityError", "%s", file->name);
+            return NULL;
+        }
+    }
+    const struct linking self = {loader, file->name, linking};
+    linking = &self;
+    struct class *class = class_link(thread, loader, file);
+    linking = self.outer;
+    return class;
+}
+
+struct class *loader_read_class(struct thread *thread, struct loader *loader, const char *name,
+                                const uint8_t *bytes, size_t size)
+{
+    struct class_file *file = loader_allocate(loader, sizeof *file + size);
+    const struct cf_class *parsed = &file->parsed;
+    struct cf_error error;
+    if (!cf_class_read(memcpy(file->bytes, bytes, size), size, &file->parsed, &error)) {
+        throw_new(thread, "java/lang/ClassFormatError", "%s: %s", name ? name : "a class",
+                  error.message);
+        return NULL;
+    }
+    loader_keep_file(loader, file);
+    if (parsed->major_version > JAVA_17)
+        throw_new(thread, "java/lang/UnsupportedClassVersionError",
+                  "%s was compiled for Java %d, and emvm runs Java 17; use javac --release 17",
+                  parsed->name, parsed->major_version - VERSION_TO_RELEASE);
+    else if (name && strcmp(name, parsed->name) != 0)
+        throw_new(thread, "java/lang/NoClassDefFoundError", "%s (wrong name: %s)", name,
+                  parsed->name);
+    else
+        return link_once(thread, loader, parsed);
+    return NULL;
+}
+
+static struct class *search_path(struct thread *thread, struct loader *loader, const char *name)
+{
+    struct class *class = loader->parent ? loader_search(thread, loader->parent, name) : NULL;
+    if (class || thread->exception)
+        return class;
+    char file_name[strlen(name) + sizeof ".class"];
+    snprintf(file_name, sizeof file_name, "%s.class", name);
+    struct resource file;
+    struct cf_error error;
+    if (!class_path_read(loader->path, file_name, &file, &error))
+        throw_new(thread, "java/lang/NoClassDefFoundError", "%s", error.message);
+    else if (file.bytes)
+        class = loader_read_class(thread, loader, name, file.bytes, file.size);
+    free(file.bytes);
+    return class;
+}
+
+static struct class *ask_class_loader(struct thread *thread, struct loader *loader,
+                                      const char *name)
+{
+    struct object *dotted = string_from_class_name(thread, name);
+    if (!dotted)
+        return NULL;
+    struct object *mirror =
+        call_virtual(thread, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;",
+                     (value[]){{.ref = loader->object}, {.ref = dotted}})
+            .ref;
+    if (thread->exception || !mirror || strcmp(class_of(mirror)->name, name) != 0)
+        return NULL;
+    return class_of(mirror);
+}
+
+/* An array class, whose element class is found by the one search or the other. */
+static struct class *find_array(struct thread *thread, struct loader *loader, const char *name)
+{
+    const char *end = type_end(name);
+    size_t dimensions = strspn(name, "[");
+    if (!end || *end || dimensions > MAX_DIMENSIONS)
+        return NULL;
+    const char *element = name + dimensions;
+    struct class *class = class_primitive(*element);
+    if (!class) {
+        char *inner = or_die(strndup(element + 1, (size_t)(end - element) - 2));
+        if (*inner != '[')
+            class = thread ? loader_search(thread, loader, inner) : loader_find(loader, inner);
+        free(inner);
+    }
+    for (; class && dimensions > 0; dimensions--)
+        class = class_array_of(class);
+    return class;
+}
+
+struct class *loader_find(struct loader *loader, const char *name)
+{
+    if (*name == '[')
+        return find_array(NULL, loader, name);
+    struct class *class = NULL;
+    for (; loader && !class; loader = loader->parent)
+        class = loader_find_own(loader, name);
+    return class;
+}
+
+struct class *loader_search(struct thread *thread, struct loader *loader, const char *name)
+{
+    if (*name == '[')
+        return find_array(thread, loader, name);
+    struct class *class = loader_find_own(loader, name);
+    if (class || strlen(name) > UINT16_MAX)
+        return class;
+    class = loader->path ? search_path(thread, loader, name) : ask_class_loader(thread, loader, name);
+    return class ? loader_publish(loader, class) : NULL;
+}
+
+struct class *loader_load(struct thread *thread, struct loader *loader, const char *name)
+{
+    struct class *class = loader_search(thread, loader, name);
+    if (class)
+        return class;
+    if (!vm.out_of_memory && !thread->exception)
+        fatal("the class library has no %s", name);
+    if (!thread->exception)
+        throw_class_not_found(thread, name);
+    if (throw_is_pending(thread, "java/lang/ClassNotFoundException"))
+        throw_wrapped(thread, "java/lang/NoClassDefFoundError", name);
+    return NULL;
+}

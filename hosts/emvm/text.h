@@ -1,0 +1,35 @@
+/* Java strings. Text in C is modified UTF-8, as in class files. */
+#ifndef EMVM_TEXT_H
+#define EMVM_TEXT_H
+
+#include "hosts/emvm/object.h"
+
+/* Call it once vm.string_class is set. */
+void text_start(void);
+
+/* It takes standard UTF-8 too, and replaces malformed bytes. */
+struct object *string_new(struct thread *thread, const char *text);
+
+/* "java/lang/String" as the string "java.lang.String". */
+struct object *string_from_class_name(struct thread *thread, const char *name);
+
+/* A String[]. */
+struct object *string_array(struct thread *thread, const char *const *texts, size_t count);
+
+/* The table of interned strings keeps none of them alive. */
+struct object *string_intern(struct object *string);
+
+/* These return memory from malloc. */
+char *string_text(struct object *string);
+char *string_to_class_name(struct object *string);
+char *dotted_name(const char *class_name);
+
+static inline uint32_t hash_bytes(const void *bytes, size_t size)
+{
+    uint32_t hash = 2166136261U; /* FNV-1a */
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ ((const uint8_t *)bytes)[i]) * 16777619U;
+    return hash;
+}
+
+#endif

@@ -1,0 +1,186 @@
+#include "hosts/emvm/throw.h"
+
+#include "hosts/classfile/class.h"
+#include "hosts/emvm/java.h"
+#include "hosts/emvm/loader.h"
+#include "hosts/emvm/memory.h"
+#include "hosts/emvm/resolve.h"
+#include "hosts/emvm/text.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+/* Making an exception runs Java code, which may use this much of the stack beyond its limit. */
+enum {
+    STACK_FOR_THROWING = 64 << 10
+};
+
+static _Thread_local bool is_making_exception;
+
+static void make_and_throw(struct thread *thread, const char *name, const char *message,
+                           struct object *cause)
+{
+    if (!vm.out_of_memory)
+        fatal("cannot start: %s: %s", name, message ? message : "");
+    const uintptr_t limit = thread->stack_limit;
+    const bool was_making = is_making_exception;
+    thread->stack_limit -= was_making ? 0 : STACK_FOR_THROWING;
+    is_making_exception = true;
+    thread->exception = NULL;
+    value arguments[2] = {{0}, {.ref = message ? string_new(thread, message) : NULL}};
+    struct object *exception =
+        construct(thread, name, message ? "(Ljava/lang/String;)V" : "()V", arguments);
+    if (exception && cause)
+        MEMBER(exception, "cause", struct object *) = cause;
+    if (exception)
+        thread->exception = exception;
+    is_making_exception = was_making;
+    thread->stack_limit = limit;
+}
+
+void throw_new(struct thread *thread, const char *name, const char *format, ...)
+{
+    char *message = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    if (format && vasprintf(&message, format, arguments) < 0)
+        message = NULL;
+    va_end(arguments);
+    make_and_throw(thread, name, message, NULL);
+    free(message);
+}
+
+void throw_wrapped(struct thread *thread, const char *name, const char *message)
+{
+    make_and_throw(thread, name, message, thread->exception);
+}
+
+bool throw_is_pending(struct thread *thread, const char *name)
+{
+    const struct class *class = loader_find_own(vm.boot_loader, name);
+    return class && thread->exception && class_is_subtype(thread->exception->class, class);
+}
+
+void throw_null_pointer(struct thread *thread)
+{
+    make_and_throw(thread, "java/lang/NullPointerException", NULL, NULL);
+}
+
+void throw_divide_by_zero(struct thread *thread)
+{
+    make_and_throw(thread, "java/lang/ArithmeticException", "/ by zero", NULL);
+}
+
+void throw_index(struct thread *thread, int32_t index, int32_t length)
+{
+    throw_new(thread, "java/lang/ArrayIndexOutOfBoundsException",
+              "Index %" PRId32 " out of bounds for length %" PRId32, index, length);
+}
+
+void throw_class_cast(struct thread *thread, const struct class *from, const struct class *to)
+{
+    char *from_name = dotted_name(from->name);
+    char *to_name = dotted_name(to->name);
+    throw_new(thread, "java/lang/ClassCastException", "class %s cannot be cast to class %s",
+              from_name, to_name);
+    free(to_name);
+    free(from_name);
+}
+
+static void throw_about_class(struct thread *thread, const char *name, const char *class_name)
+{
+    char *dotted = dotted_name(class_name);
+    make_and_throw(thread, name, dotted, NULL);
+    free(dotted);
+}
+
+void throw_array_store(struct thread *thread, const struct class *stored)
+{
+    throw_about_class(thread, "java/lang/ArrayStoreException", stored->name);
+}
+
+void throw_class_not_found(struct thread *thread, const char *name)
+{
+    throw_about_class(thread, "java/lang/ClassNotFoundException", name);
+}
+
+void throw_stack_overflow(struct thread *thread)
+{
+    if (is_making_exception && vm.stack_overflow)
+        thread->exception = vm.stack_overflow;
+    else
+        make_and_throw(thread, "java/lang/StackOverflowError", NULL, NULL);
+}
+
+void throw_out_of_memory(struct thread *thread)
+{
+    if (!vm.out_of_memory)
+        fatal("the heap is too small to start in");
+    thread->exception = vm.out_of_memory;
+}
+
+void throw_unsupported(struct thread *thread, const char *feature, const char *class_name,
+                       const char *name)
+{
+    char *dotted = dotted_name(class_name);
+    throw_new(thread, "java/lang/UnsatisfiedLinkError", "emvm does not support %s (%s.%s)", feature,
+              dotted, name);
+    free(dotted);
+}
+
+static const char *feature_of(const struct class *class)
+{
+    static const char *const features[][2] = {
+        {"java/io/Object", "serialization"},
+        {"java/io/", "files"},
+        {"sun/nio/fs/", "files"},
+        {"java/net/", "sockets"},
+        {"sun/net/", "sockets"},
+        {"sun/nio/ch/", "sockets and file channels"},
+        {"java/lang/Class", "this kind of reflection"},
+        {"java/lang/reflect/", "this kind of reflection"},
+        {"jdk/internal/reflect/", "this kind of reflection"},
+        {"java/lang/invoke/", "method handles"},
+        {"java/lang/Module", "modules"},
+        {"java/lang/Process", "processes"},
+        {"java/util/zip/", "zlib compression"},
+    };
+    if (class->loader != vm.boot_loader)
+        return "JNI";
+    for (size_t i = 0; i < sizeof features / sizeof *features; i++) {
+        if (strncmp(class->name, features[i][0], strlen(features[i][0])) == 0)
+            return features[i][1];
+    }
+    return "this native method";
+}
+
+void throw_no_code(struct thread *thread, const struct method *method)
+{
+    if (method->flags & ACC_NATIVE)
+        throw_unsupported(thread, feature_of(method->class), method->class->name, method->name);
+    else
+        throw_new(thread, "java/lang/AbstractMethodError", "%s.%s%s", method->class->name,
+                  method->name, method->descriptor);
+}
+
+int32_t throw_find_handler(struct thread *thread, const struct method *method, uint32_t pc)
+{
+    for (uint32_t i = 0; i < method->code->handler_count; i++) {
+        const struct cf_handler handler = cf_handler_at(method->code, i);
+        if (pc < handler.start || pc >= handler.end)
+            continue;
+        if (!handler.catch_type)
+            return handler.target;
+        struct object *exception = thread->exception;
+        thread->exception = NULL;
+        /* If the class is missing, that error takes the exception's place. */
+        const struct class *caught = resolve_class(thread, method->pool, handler.catch_type);
+        if (!caught)
+            continue;
+        thread->exception = exception;
+        if (class_is_subtype(exception->class, caught))
+            return handler.target;
+    }
+    return -1;
+}
