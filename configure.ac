@@ -38,7 +38,7 @@ AS_IF([test "$enable_hosts" = no], [
            grep -qs '^JAVA_VERSION="17' "$home/release"], [EMVM_JAVA_HOME=`readlink -f "$home"`])
   done
   AS_IF([test -n "$EMVM_JAVA_HOME"], [], [emvm="no (needs JDK 17; set EMVM_JAVA_HOME)"])
-  PKG_CHECK_MODULES([EMVM], [bdw-gc libzip libffi], [], [emvm="no (needs bdw-gc, libzip and libffi)"])
+  PKG_CHECK_MODULES([EMVM], [bdw-gc libzip zlib], [], [emvm="no (needs bdw-gc, libzip and zlib)"])
 
   AC_PATH_PROGS([LLVM_CONFIG], [llvm-config-19 llvm-config-18 llvm-config-17 llvm-config-16 llvm-config])
   AS_IF([test -n "$LLVM_CONFIG" && test "`$LLVM_CONFIG --version | cut -d. -f1`" -ge 16 &&

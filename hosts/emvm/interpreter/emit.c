@@ -97,6 +97,13 @@ uint16_t stack_pop(struct emitter *out, uint32_t size)
     return out->stack[out->depth].slot;
 }
 
+uint16_t stack_peek(struct emitter *out)
+{
+    const uint16_t slot = stack_pop(out, 1);
+    push(out, (struct operand){.slot = slot}, 1);
+    return slot;
+}
+
 bool stack_pop_constant(struct emitter *out, uint32_t size, value *constant)
 {
     if (!has(out, size) || !out->stack[out->depth - size].is_constant)

@@ -41,6 +41,7 @@ void stack_flush(struct emitter *out);
 void stack_push_constant(struct emitter *out, value constant, uint32_t size);
 /* Pops a value, and returns a slot that holds it. */
 uint16_t stack_pop(struct emitter *out, uint32_t size);
+uint16_t stack_peek(struct emitter *out);
 /* Pops a value only if it is a constant. */
 bool stack_pop_constant(struct emitter *out, uint32_t size, value *constant);
 /* Copies the top `size` slots to under the `skipped` slots below them. */

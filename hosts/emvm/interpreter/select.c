@@ -137,8 +137,7 @@ static void use_class(struct emitter *out, const uint8_t *at)
     if (*at == OP_NEW) {
         emit_result(out, DO_RESOLVE, 1, 0, 0);
     } else if (*at == OP_CHECKCAST) {
-        stack_duplicate(out, 1, 0);
-        emit(out, DO_RESOLVE, 0, stack_pop(out, 1), 0);
+        emit(out, DO_RESOLVE, 0, stack_peek(out), 0);
     } else if (*at != OP_MULTIANEWARRAY) {
         emit_result(out, DO_RESOLVE, 1, stack_pop(out, 1), 0);
     } else if (at[3] == 0) {
