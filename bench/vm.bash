@@ -1,0 +1,30 @@
+# shellcheck shell=bash
+# Sourced by the suites that measure emvm. It compiles bench/java into $work, which goes at the end,
+# and sets `programs` to the suite's arguments, or to all of them.
+set -euo pipefail
+top=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+PATH=$top/build/bin:$(sed -n 's/^EMVM_JAVA_HOME = //p' "$top/build/obj/Makefile")/bin:$PATH
+export LC_ALL=C
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+javac -d "$work" "$top"/bench/java/*.java
+programs=("$@")
+(($#)) || mapfile -t programs < <(java -cp "$work" Harness list)
+
+# Reads "MEASURE PROGRAM LIBEM BASELINE", in nanoseconds. Prints a row of CSV in milliseconds for
+# each, and then each measure's geometric mean.
+report() {
+    awk 'BEGIN { print "measure,libem,baseline,ratio" }
+        function row(name, ours, theirs) {
+            printf "%s,%.3f,%.3f,%.2f\n", name, ours / 1e6, theirs / 1e6, theirs / ours
+            fflush()
+        }
+        !($1 in count) { order[++measures] = $1 }
+        { row($1 "/" $2, $3, $4); count[$1]++; ours[$1] += log($3); theirs[$1] += log($4) }
+        END {
+            for (i = 1; i in order; i++) {
+                name = order[i]
+                row(name, exp(ours[name] / count[name]), exp(theirs[name] / count[name]))
+            }
+        }'
+}

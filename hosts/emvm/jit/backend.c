@@ -1,0 +1,225 @@
+#include "hosts/emvm/jit/backend.h"
+
+#include "hosts/emvm/jit/pool.h"
+
+#include <inttypes.h>
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Core.h>
+#include <llvm-c/LLJIT.h>
+#include <llvm-c/Object.h>
+#include <llvm-c/Support.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+/* The translator has inlined already. These passes give nearly the speed of O2 in far less time. */
+#define PASSES                                                                                     \
+    "function(sroa,early-cse<memssa>,simplifycfg,instcombine,jump-threading,"                      \
+    "correlated-propagation,loop-mssa(loop-rotate,licm,simple-loop-unswitch),gvn,"                 \
+    "loop(indvars),instcombine,simplifycfg)"
+
+/* A target machine is slow to make, and serves one compile at a time. */
+struct machine {
+    struct machine *next;
+    LLVMTargetMachineRef target;
+};
+
+typedef char symbol_name[32];
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static LLVMOrcLLJITRef linker;
+static LLVMTargetRef host;
+static struct machine *idle_machines[2]; /* by whether they optimise */
+static struct pool machines;
+static _Atomic uint64_t symbol_count;
+
+static em_status from_error(LLVMErrorRef cause, em_error *error)
+{
+    if (!cause)
+        return EM_OK;
+    char *text = LLVMGetErrorMessage(cause);
+    snprintf(error->message, sizeof error->message, "LLVM: %s", text);
+    LLVMDisposeErrorMessage(text);
+    return EM_ERROR_COMPILE;
+}
+
+static em_status from_message(LLVMBool has_failed, char *text, em_error *error)
+{
+    const em_status status = has_failed ? from_error(LLVMCreateStringError(text), error) : EM_OK;
+    LLVMDisposeMessage(text);
+    return status;
+}
+
+static em_status start(em_error *error)
+{
+    /* Strength reduction can leave the only pointer to an array outside it, where the collector
+     * would not see it. */
+    const char *const options[] = {"emvm", "-disable-lsr"};
+    LLVMParseCommandLineOptions(sizeof options / sizeof *options, options, NULL);
+    LLVMInitializeNativeTarget();
+    LLVMInitializeNativeAsmPrinter();
+    em_status status = from_error(LLVMOrcCreateLLJIT(&linker, NULL), error);
+    if (status != EM_OK)
+        return status;
+    /* LLVM may turn an instruction into a call of the C library. */
+    LLVMOrcDefinitionGeneratorRef symbols = NULL;
+    status = from_error(
+        LLVMOrcCreateDynamicLibrarySearchGeneratorForProcess(&symbols, 0, NULL, NULL), error);
+    if (status != EM_OK)
+        return status;
+    LLVMOrcJITDylibAddGenerator(LLVMOrcLLJITGetMainJITDylib(linker), symbols);
+    char *text = NULL;
+    const LLVMBool has_failed =
+        LLVMGetTargetFromTriple(LLVMOrcLLJITGetTripleString(linker), &host, &text);
+    return from_message(has_failed, text, error);
+}
+
+em_status backend_start(em_error *error)
+{
+    pthread_mutex_lock(&lock);
+    const em_status status = host ? EM_OK : start(error);
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+LLVMModuleRef backend_new_module(LLVMContextRef context)
+{
+    LLVMModuleRef module = LLVMModuleCreateWithNameInContext("emvm", context);
+    LLVMSetTarget(module, LLVMOrcLLJITGetTripleString(linker));
+    LLVMSetDataLayout(module, LLVMOrcLLJITGetDataLayoutStr(linker));
+    return module;
+}
+
+static struct machine *borrow_machine(bool optimizes)
+{
+    pthread_mutex_lock(&lock);
+    struct machine *machine = idle_machines[optimizes];
+    if (machine)
+        idle_machines[optimizes] = machine->next;
+    else
+        machine = TAKE(&machines, struct machine, 1);
+    pthread_mutex_unlock(&lock);
+    if (machine->target)
+        return machine;
+    char *cpu = LLVMGetHostCPUName();
+    char *features = LLVMGetHostCPUFeatures();
+    machine->target = LLVMCreateTargetMachine(
+        host, LLVMOrcLLJITGetTripleString(linker), cpu, features,
+        optimizes ? LLVMCodeGenLevelLess : LLVMCodeGenLevelNone, LLVMRelocPIC, LLVMCodeModelSmall);
+    LLVMDisposeMessage(features);
+    LLVMDisposeMessage(cpu);
+    return machine;
+}
+
+static void return_machine(struct machine *machine, bool optimizes)
+{
+    pthread_mutex_lock(&lock);
+    machine->next = idle_machines[optimizes];
+    idle_machines[optimizes] = machine;
+    pthread_mutex_unlock(&lock);
+}
+
+static em_status optimize(em_job *job, LLVMModuleRef module, LLVMTargetMachineRef target,
+                          em_error *error)
+{
+    em_job_phase(job, "optimize");
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    const em_status status = from_error(LLVMRunPasses(module, PASSES, target, options), error);
+    LLVMDisposePassBuilderOptions(options);
+    return status == EM_OK && em_job_cancelled(job) ? EM_ERROR_STALE : status;
+}
+
+static em_status generate(em_job *job, LLVMModuleRef module, bool optimizes,
+                          LLVMMemoryBufferRef *object, em_error *error)
+{
+    /* LLVM trusts its input, so a mistake in it must end the compile here, and not the process. */
+    char *text = NULL;
+    LLVMBool has_failed = LLVMVerifyModule(module, LLVMReturnStatusAction, &text);
+    em_status status = from_message(has_failed, text, error);
+    struct machine *machine = borrow_machine(optimizes);
+    if (status == EM_OK && optimizes)
+        status = optimize(job, module, machine->target, error);
+    if (status == EM_OK) {
+        em_job_phase(job, "generate");
+        text = NULL;
+        has_failed = LLVMTargetMachineEmitToMemoryBuffer(machine->target, module, LLVMObjectFile,
+                                                         &text, object);
+        status = from_message(has_failed, text, error);
+    }
+    return_machine(machine, optimizes);
+    return status;
+}
+
+static em_status measure(LLVMMemoryBufferRef object, symbol_name *names, struct piece *pieces,
+                         em_error *error)
+{
+    char *text = NULL;
+    LLVMBinaryRef binary = LLVMCreateBinary(object, NULL, &text);
+    if (!binary)
+        return from_message(true, text, error);
+    LLVMSymbolIteratorRef symbol = LLVMObjectFileCopySymbolIterator(binary);
+    for (; !LLVMObjectFileIsSymbolIteratorAtEnd(binary, symbol); LLVMMoveToNextSymbol(symbol)) {
+        for (int i = 0; i < PIECE_KINDS; i++) {
+            if (*names[i] && strcmp(names[i], LLVMGetSymbolName(symbol)) == 0)
+                pieces[i].length = LLVMGetSymbolSize(symbol);
+        }
+    }
+    LLVMDisposeSymbolIterator(symbol);
+    LLVMDisposeBinary(binary);
+    return EM_OK;
+}
+
+/* Takes the object file. */
+static em_status link_object(LLVMMemoryBufferRef object, symbol_name *names,
+                             struct machine_code *code, em_error *error)
+{
+    em_status status = measure(object, names, code->pieces, error);
+    if (status != EM_OK) {
+        LLVMDisposeMemoryBuffer(object);
+        return status;
+    }
+    code->tracker = LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(linker));
+    status = from_error(LLVMOrcLLJITAddObjectFileWithRT(linker, code->tracker, object), error);
+    for (int i = 0; status == EM_OK && i < PIECE_KINDS; i++) {
+        LLVMOrcExecutorAddress address = 0;
+        if (*names[i])
+            status = from_error(LLVMOrcLLJITLookup(linker, &address, names[i]), error);
+        code->pieces[i].start = (void *)(uintptr_t)address;
+    }
+    return status;
+}
+
+em_status backend_compile(em_job *job, LLVMModuleRef module,
+                          const LLVMValueRef functions[PIECE_KINDS], bool optimizes,
+                          struct machine_code *code, em_error *error)
+{
+    symbol_name names[PIECE_KINDS] = {{0}};
+    for (int i = 0; i < PIECE_KINDS; i++) {
+        if (!functions[i])
+            continue;
+        snprintf(names[i], sizeof names[i], "emvm.%" PRIu64, symbol_count++);
+        LLVMSetValueName2(functions[i], names[i], strlen(names[i]));
+    }
+    LLVMMemoryBufferRef object = NULL;
+    const em_status status = generate(job, module, optimizes, &object, error);
+    if (status != EM_OK)
+        return status;
+    em_job_phase(job, "link");
+    return link_object(object, names, code, error);
+}
+
+void backend_free(struct machine_code *code)
+{
+    enum {
+        FREES_PER_SWEEP = 256
+    };
+    static _Atomic uint32_t frees;
+    if (!code->tracker)
+        return;
+    LLVMConsumeError(LLVMOrcResourceTrackerRemove(code->tracker));
+    LLVMOrcReleaseResourceTracker(code->tracker);
+    if (++frees % FREES_PER_SWEEP == 0)
+        LLVMOrcSymbolStringPoolClearDeadEntries(
+            LLVMOrcExecutionSessionGetSymbolStringPool(LLVMOrcLLJITGetExecutionSession(linker)));
+}

@@ -1,0 +1,88 @@
+/* Which calls are inlined. Sizes are bytes of bytecode, less what the profile never saw run. */
+#include "hosts/emvm/jit/translate.h"
+
+enum {
+    TINY = 16,        /* no larger than the call itself */
+    WARM_LIMIT = 40,  /* for a site that has run */
+    BLIND_LIMIT = 80, /* for any site of a function that has no profile */
+    HOT_LIMIT = 250,
+    BUDGET = 1200, /* for one function; tiny methods may take as much again */
+    MAX_DEPTH = 12,
+    MAX_RECURSION = 1
+};
+
+/* A site is hot if it runs this often for each run of the function's hottest block. */
+static const double HOT_SHARE = 0.04;
+
+static double weight_here(const struct scope *scope)
+{
+    const struct outline *outline = scope->outline;
+    return scope->scale * (outline->has_profile ? (double)outline->block_counts[scope->block] : 1);
+}
+
+static bool is_candidate(const struct scope *scope, const struct method *target)
+{
+    uint32_t depth = 0;
+    uint32_t recursion = 0;
+    for (; scope; scope = scope->caller) {
+        depth++;
+        recursion += scope->method == target;
+    }
+    return target->code && target->is_started && depth <= MAX_DEPTH && recursion <= MAX_RECURSION;
+}
+
+static uint32_t size_limit(const struct scope *scope, double weight)
+{
+    const struct scope *root = scope;
+    while (root->caller)
+        root = root->caller;
+    if (weight == 0)
+        return 0;
+    if (!root->outline->has_profile)
+        return BLIND_LIMIT;
+    return weight >= HOT_SHARE * scope->unit->function.top_weight ? HOT_LIMIT : WARM_LIMIT;
+}
+
+static bool pays(const struct scope *scope, const struct outline *callee, double weight)
+{
+    struct unit *unit = scope->unit;
+    const uint32_t total = unit->function.inlined_bytes + callee->warm_size;
+    if (callee->code->length <= TINY && total <= 2 * BUDGET) {
+        em_job_inline(unit->job, EM_INLINE_ALWAYS);
+        return true;
+    }
+    /* emvm's own glue, such as a lambda's class, only passes the call on. */
+    if (callee->method->class->is_hidden && callee->warm_size <= WARM_LIMIT &&
+        total <= 2 * BUDGET) {
+        em_job_inline(unit->job, EM_INLINE_FORCED);
+        return true;
+    }
+    em_job_inline(unit->job, EM_INLINE_DISCRETIONARY);
+    if (callee->warm_size <= size_limit(scope, weight) && total <= BUDGET)
+        return true;
+    em_job_inline(unit->job, EM_INLINE_UNPROFITABLE);
+    return false;
+}
+
+bool try_inlining(struct scope *scope, struct method *target, const struct operand *arguments,
+                  double share, struct operand *result)
+{
+    struct unit *unit = scope->unit;
+    const struct outline *outline = is_candidate(scope, target) ? outline_of(unit, target) : NULL;
+    if (!outline || outline->graph.has_subroutines)
+        return false;
+    const double weight = weight_here(scope) * share;
+    em_job_inline(unit->job, EM_INLINE_CANDIDATE);
+    if (!pays(scope, outline, weight))
+        return false;
+    em_job_inline(unit->job, EM_INLINE_IMPORT);
+    unit->function.inlined_bytes += outline->warm_size;
+    struct scope *callee = scope_create(unit, scope, outline);
+    callee->scale = outline->entries > 0 ? weight / (double)outline->entries : weight;
+    translate_method(callee, arguments);
+    scope->has_ended = !callee->returned.block;
+    *result = callee->result;
+    result->value = callee->returned.block ? ir_join(unit, &callee->returned) : NULL;
+    em_job_inline(unit->job, EM_INLINE_SUCCESS);
+    return true;
+}

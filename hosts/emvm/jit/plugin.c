@@ -1,0 +1,181 @@
+/* emvm's two compilers, as steps of the EM. The EM says what to compile, and when.
+ *
+ *   bytecode ─▶ outline ─▶ translate ─▶ (optimize) ─▶ generate ─▶ link ─▶ install
+ *                  ▲           │
+ *               profile      probes
+ *
+ * A step is the quick one unless its property emvm.NAME.optimize is on. */
+#include "hosts/emvm/jit/probes.h"
+#include "hosts/emvm/jit/translate.h"
+
+#include <em/config.h>
+#include <em/manager.h>
+#include <strings.h>
+
+enum {
+    /* After this many invalidations, a method is compiled with no guesses. */
+    GUESSING_ATTEMPTS = 4,
+    /* Calls that go round a loop less often than this end soon enough by themselves. */
+    LONG_LOOP = 20000
+};
+
+static em_status fail(em_status status, const char *cause, em_error *error)
+{
+    snprintf(error->message, sizeof error->message, "%s", cause);
+    return status;
+}
+
+static void open_unit(struct unit *unit)
+{
+    LLVMContextRef context = unit->context = LLVMContextCreate();
+    LLVMContextSetDiscardValueNames(context, true);
+    unit->module = backend_new_module(context);
+    unit->builder = LLVMCreateBuilderInContext(context);
+    unit->variable_builder = LLVMCreateBuilderInContext(context);
+    unit->types[KIND_NONE] = LLVMVoidTypeInContext(context);
+    unit->types[KIND_INT] = LLVMInt32TypeInContext(context);
+    unit->types[KIND_LONG] = LLVMInt64TypeInContext(context);
+    unit->types[KIND_FLOAT] = LLVMFloatTypeInContext(context);
+    unit->types[KIND_DOUBLE] = LLVMDoubleTypeInContext(context);
+    unit->types[KIND_REF] = LLVMPointerTypeInContext(context, 0);
+}
+
+static void close_unit(struct unit *unit)
+{
+    for (struct outline *outline = unit->outlines; outline; outline = outline->next)
+        cf_graph_free(&outline->graph);
+    pool_free(unit->scratch);
+    LLVMDisposeBuilder(unit->variable_builder);
+    LLVMDisposeBuilder(unit->builder);
+    LLVMDisposeModule(unit->module);
+    LLVMContextDispose(unit->context);
+}
+
+/* A way into a loop is a second copy of the method. Unless the profile shows that calls are long,
+ * it waits for the EM_JOB_OSR that comes if a frame does stay in the old code. */
+static bool wants_loop(const em_job *job, const struct outline *outline)
+{
+    return job->reason == EM_JOB_OSR ||
+           (job->osr && outline->top_count / (outline->entries + 1) >= LONG_LOOP);
+}
+
+static uint32_t hot_loop(const em_job *job, const struct outline *outline)
+{
+    const struct cf_graph *graph = &outline->graph;
+    return job->backedge < graph->edge_count ? graph->blocks[graph->edges[job->backedge].to].offset
+                                             : outline->method->loop_pc;
+}
+
+static em_status translate(struct unit *unit, LLVMValueRef *functions, em_error *error)
+{
+    const em_job *job = unit->job;
+    const struct outline *outline = outline_of(unit, job->method);
+    if (!outline)
+        return fail(EM_ERROR_UNSUPPORTED, "its bytecode is malformed", error);
+    /* The interpreter has its own form of return addresses, so frames with them stay where they
+     * are. */
+    const bool can_move_frames = !outline->graph.has_subroutines;
+    if (job->reason == EM_JOB_OSR && !can_move_frames)
+        return fail(EM_ERROR_UNSUPPORTED, "a running method with jsr cannot change its code",
+                    error);
+    em_profile *traces = NULL;
+    em_status status = probes_open(unit, outline, error);
+    if (status == EM_OK && job->reason != EM_JOB_OSR)
+        status = probes_open_trace(unit, outline, &traces, error);
+    if (status != EM_OK)
+        return status;
+    /* Code that counts runs every instruction itself, and leaves each callee to count its own. */
+    unit->inlines = unit->optimizes && !unit->probes;
+    unit->guesses = unit->inlines && can_move_frames && job->level > 0 &&
+                    job->invalidations < GUESSING_ATTEMPTS;
+    if (job->reason != EM_JOB_OSR)
+        functions[PIECE_METHOD] = write_method(unit, outline);
+    if (traces)
+        functions[PIECE_COUNTING] = write_counting_entry(unit, functions[PIECE_METHOD], traces);
+    if (can_move_frames && wants_loop(job, outline)) {
+        unit->code->loop.pc = hot_loop(job, outline);
+        functions[PIECE_LOOP] = write_loop(unit, outline, unit->code->loop.pc);
+    }
+    if (unit->is_malformed)
+        return fail(EM_ERROR_UNSUPPORTED, "the operand stack does not fit the bytecode", error);
+    return EM_OK;
+}
+
+static em_status compile(em_job *job, bool optimizes, void **code, em_error *error)
+{
+    struct unit unit = {
+        .job = job, .code = code_create(job->method, job->level), .optimizes = optimizes};
+    LLVMValueRef functions[PIECE_KINDS] = {0};
+    em_job_phase(job, "translate");
+    open_unit(&unit);
+    em_status status = translate(&unit, functions, error);
+    if (status == EM_OK)
+        status =
+            backend_compile(job, unit.module, functions, optimizes, &unit.code->machine, error);
+    close_unit(&unit);
+    if (status == EM_OK)
+        *code = unit.code;
+    else
+        code_free(unit.code);
+    return status;
+}
+
+static em_status compile_quickly(void *context, em_job *job, void **code, em_error *error)
+{
+    (void)context;
+    return compile(job, false, code, error);
+}
+
+static em_status compile_optimized(void *context, em_job *job, void **code, em_error *error)
+{
+    (void)context;
+    return compile(job, true, code, error);
+}
+
+static void install(void *context, const em_job *job, void *code)
+{
+    (void)context;
+    code_install(code, job->step);
+}
+
+static void discard(void *context, const em_job *job, void *code)
+{
+    (void)context;
+    (void)job;
+    code_free(code);
+}
+
+static em_status read_switch(em_manager *em, const char *key, bool *is_on, em_error *error)
+{
+    const char *text = em_config_property(em_get_config(em), key);
+    *is_on = text && (strcasecmp(text, "on") == 0 || strcasecmp(text, "true") == 0);
+    if (!text || *is_on || strcasecmp(text, "off") == 0 || strcasecmp(text, "false") == 0)
+        return EM_OK;
+    snprintf(error->message, sizeof error->message, "%s cannot be '%.80s'; allowed are on, off",
+             key, text);
+    return EM_ERROR_CONFIG;
+}
+
+em_status em_plugin_open(em_manager *em, void *host_context, const char *name, em_step *step,
+                         em_error *error)
+{
+    bool optimizes = false;
+    bool names_code = false;
+    char key[256];
+    snprintf(key, sizeof key, "emvm.%s.optimize", name);
+    em_status status = read_switch(em, key, &optimizes, error);
+    if (status == EM_OK)
+        status = read_switch(em, "emvm.perfMap", &names_code, error);
+    if (status == EM_OK)
+        status = backend_start(error);
+    if (status != EM_OK)
+        return status;
+    if (names_code)
+        code_open_perf_map();
+    ((struct vm *)host_context)->compiler = &code_hooks;
+    step->compile = optimizes ? compile_optimized : compile_quickly;
+    step->install = install;
+    step->discard = discard;
+    step->osr = true;
+    return EM_OK;
+}

@@ -1,0 +1,27 @@
+/* The code that fills the step's collectors. Keys are the interpreter's: an edge's index, a block's
+ * index, and a call's offset. Each probe_ function writes nothing if no collector wants it. */
+#ifndef EMVM_JIT_PROBES_H
+#define EMVM_JIT_PROBES_H
+
+#include "hosts/emvm/jit/scope.h"
+
+/* Makes or finds the method's profiles. unit->probes stays NULL if the step has none to fill. */
+em_status probes_open(struct unit *unit, const struct outline *outline, em_error *error);
+
+/* Sets unit->code->trace and `profile`, if the step fills a trace collector. */
+em_status probes_open_trace(struct unit *unit, const struct outline *outline, em_profile **profile,
+                            em_error *error);
+
+/* Whether the counts can make the method hot. */
+bool probes_can_promote(const struct unit *unit);
+
+void probe_entry(struct scope *scope);
+void probe_block(struct scope *scope);
+void probe_edge(struct scope *scope, uint32_t key);
+void probe_receiver(struct scope *scope, LLVMValueRef receiver);
+
+/* What em_count does. */
+LLVMValueRef add_to_counter(struct unit *unit, const em_profile *profile, const em_counter *counter,
+                            LLVMValueRef amount);
+
+#endif
