@@ -40,10 +40,10 @@ emvm_SOURCES = \
 	hosts/emvm/natives/class.c hosts/emvm/natives/io.c hosts/emvm/natives/loader.c \
 	hosts/emvm/natives/math.c hosts/emvm/natives/natives.h hosts/emvm/natives/reference.c \
 	hosts/emvm/natives/reflect.c hosts/emvm/natives/system.c hosts/emvm/natives/trace.c \
-	hosts/emvm/natives/unsafe.c hosts/emvm/object.h hosts/emvm/options.c hosts/emvm/options.h \
-	hosts/emvm/resolve.c hosts/emvm/resolve.h hosts/emvm/text.c hosts/emvm/text.h \
-	hosts/emvm/thread.c hosts/emvm/thread.h hosts/emvm/throw.c hosts/emvm/throw.h \
-	hosts/emvm/vm.h
+	hosts/emvm/natives/unsafe.c hosts/emvm/natives/zlib.c hosts/emvm/object.h \
+	hosts/emvm/options.c hosts/emvm/options.h hosts/emvm/resolve.c hosts/emvm/resolve.h \
+	hosts/emvm/text.c hosts/emvm/text.h hosts/emvm/thread.c hosts/emvm/thread.h \
+	hosts/emvm/throw.c hosts/emvm/throw.h hosts/emvm/vm.h
 
 if BUILD_JIT
 EMVM_DEFAULT = server

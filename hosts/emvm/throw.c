@@ -144,7 +144,7 @@ static const char *feature_of(const struct class *class)
         {"java/lang/invoke/", "method handles"},
         {"java/lang/Module", "modules"},
         {"java/lang/Process", "processes"},
-        {"java/util/zip/", "zlib compression"},
+        {"java/util/zip/", "zip files and direct buffers"},
     };
     if (class->loader != vm.boot_loader)
         return "JNI";

@@ -1,12 +1,15 @@
-/* The three standard streams, the environment, and zlib's checksums. */
+/* The three standard streams, the environment, and the few files that the class library itself
+ * reads: its time zones, its security settings and the source of random numbers. */
 #include "hosts/emvm/heap.h"
 #include "hosts/emvm/natives/natives.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
-#include <zlib.h>
 
 static int descriptor_of(struct object *stream)
 {
@@ -80,10 +83,57 @@ NATIVE(int32_t, available, struct object *stream)
     return ioctl(descriptor_of(stream), FIONREAD, &count) == 0 ? count : 0;
 }
 
-/* The file itself stays open, for the EM's reports. */
+/* The standard streams stay open, for the EM's reports. */
+NATIVE(void, close_number, int32_t number)
+{
+    if (number > STDERR_FILENO)
+        close(number);
+}
+
 NATIVE(void, close_descriptor, struct object *descriptor)
 {
+    close_number(thread, method, MEMBER(descriptor, "fd", int32_t));
     MEMBER(descriptor, "fd", int32_t) = -1;
+}
+
+static int open_library_file(struct thread *thread, const struct method *method, struct object *name)
+{
+    char *path = string_text(name);
+    const bool is_allowed = strncmp(path, vm.java_home, strlen(vm.java_home)) == 0 ||
+                            strcmp(path, "/dev/random") == 0 || strcmp(path, "/dev/urandom") == 0;
+    const int number = is_allowed ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (!is_allowed)
+        throw_no_code(thread, method);
+    free(path);
+    return number;
+}
+
+NATIVE(void, open_stream, struct object *stream, struct object *name)
+{
+    struct object *descriptor = MEMBER(stream, "fd", struct object *);
+    const int number = open_library_file(thread, method, name);
+    MEMBER(descriptor, "fd", int32_t) = number;
+    if (number < 0 && !thread->exception)
+        throw_new(thread, "java/io/FileNotFoundException", "%s", strerror(errno));
+}
+
+NATIVE(int32_t, is_readable, UNUSED struct object *file_system, struct object *file)
+{
+    const int number = open_library_file(thread, method, MEMBER(file, "path", struct object *));
+    close_number(thread, method, number);
+    return number >= 0;
+}
+
+NATIVE(struct object *, time_zone)
+{
+    char link[PATH_MAX] = "";
+    const char *zone = getenv("TZ");
+    if (!zone && readlink("/etc/localtime", link, sizeof link - 1) > 0)
+        zone = link;
+    const char *folder = zone ? strstr(zone, "zoneinfo/") : NULL;
+    if (folder)
+        zone = folder + strlen("zoneinfo/");
+    return string_new(thread, zone && *zone ? zone + (*zone == ':') : "GMT");
 }
 
 /* Each variable's name, and then its value. */
@@ -103,28 +153,12 @@ NATIVE(struct object *, environment)
     return array;
 }
 
-static uLong add_to_sum(const struct method *method, uint32_t sum, const uint8_t *bytes,
-                        uint32_t count)
-{
-    const bool is_crc = strcmp(method->class->name, "java/util/zip/CRC32") == 0;
-    return (is_crc ? crc32 : adler32)(sum, bytes, count);
-}
-
-NATIVE(uLong, sum_byte, uint32_t sum, int32_t byte)
-{
-    return add_to_sum(method, sum, &(uint8_t){(uint8_t)byte}, 1);
-}
-
-NATIVE(uLong, sum_bytes, uint32_t sum, struct object *bytes, int32_t start, uint32_t count)
-{
-    return add_to_sum(method, sum, ELEMENTS(bytes, uint8_t) + start, count);
-}
-
 const struct native io_natives[] = {
     IN("java/io/FileOutputStream"),
     BIND("write(IZ)", write_byte),
     BIND("writeBytes", write_bytes),
     IN("java/io/FileInputStream"),
+    BIND("open0", open_stream),
     BIND("read0", read_byte),
     BIND("readBytes", read_bytes),
     BIND("available0", available),
@@ -134,13 +168,15 @@ const struct native io_natives[] = {
     IGNORE("getHandle"),
     IGNORE("getAppend"),
     BIND("close0", close_descriptor),
+    IN("java/io/FileCleanable"),
+    BIND("cleanupClose0", close_number),
+    IN("java/io/UnixFileSystem"),
+    BIND("getBooleanAttributes0", is_readable),
+    BIND("checkAccess", is_readable),
+    IN("java/util/TimeZone"),
+    BIND("getSystemTimeZoneID", time_zone),
+    IGNORE("getSystemGMTOffsetID"),
     IN("java/lang/ProcessEnvironment"),
     BIND("environ", environment),
-    IN("java/util/zip/CRC32"),
-    BIND("update(II)I", sum_byte),
-    BIND("updateBytes0", sum_bytes),
-    IN("java/util/zip/Adler32"),
-    BIND("update(II)I", sum_byte),
-    BIND("updateBytes", sum_bytes),
     {0},
 };

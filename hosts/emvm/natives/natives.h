@@ -27,7 +27,7 @@ struct native {
 
 extern const struct native array_natives[], class_natives[], io_natives[], loader_natives[],
     math_natives[], reference_natives[], reflect_natives[], system_natives[], thread_natives[],
-    trace_natives[], unsafe_natives[];
+    trace_natives[], unsafe_natives[], zlib_natives[];
 
 /* Binds the methods of a class of the boot loader to C, and to those of its overlay. */
 bool natives_bind(struct thread *thread, struct class *class);

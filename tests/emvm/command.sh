@@ -1,0 +1,47 @@
+#!/bin/bash
+# emvm's command line.
+# shellcheck source=tests/lib.sh
+source "$(dirname "$0")/../lib.sh"
+
+javac -d "class es" "$TOP/tests/emvm/java/Echo.java" || exit
+mkdir lib empty
+jar --create --file "lib/the echo.jar" -C "class es" .
+printf 'Main-Class: Echo\r\nClass-Path: absent.jar lib/the%%20e\r\n cho.jar\r\n' >manifest
+jar --create --file app.jar --manifest manifest -C empty .
+
+prints() {
+    local expected=$1
+    shift
+    same "$expected 499500" "$("$@" 2>&1)"
+}
+
+check "arguments and properties" prints "[-cp, é😀, ] a=b c" \
+    emvm -Dkey=first "-Dkey=a=b c" -cp "absent:class es" Echo -cp "é😀" ""
+check "CLASSPATH" prints "[] null" env "CLASSPATH=lib/the echo.jar" emvm Echo
+check "a folder of jars" prints "[] null" emvm -classpath "lib/*" Echo
+check "a jar, with its manifest's class path" prints "[x] null" emvm -jar "$TMP/app.jar" x
+
+check "--help" fails 0 "Usage: emvm" emvm --help
+check "--version" fails 0 "emvm 1." emvm --version
+check "no program" fails 2 "name the program to run" emvm -Dkey
+check "an unknown option" fails 2 "unknown option -verbose" emvm -verbose Echo
+check "-cp with no path" fails 2 "a path must follow -cp" emvm -cp
+for size in "" 1 lots 12mb -5m 99999999999999g; do
+    check "-Xmx$size" fails 2 "such as -Xmx512m" emvm "-Xmx$size" Echo
+done
+check "an unknown configuration" fails 1 "absent" emvm -Xem:absent Echo
+check "a bad override" fails 1 "em.compilerThreads" emvm -XX:em.compilerThreads=many Echo
+check "a missing class" fails 1 "cannot find the main class a.Echo on the class path ." emvm a.Echo
+check "a class with no main" fails 1 "java.lang.Object has no method" emvm java.lang.Object
+check "a missing jar" fails 1 "absent.jar: No such file" emvm -jar absent.jar
+check "a jar that is none" fails 1 "manifest: Not a zip archive" emvm -jar manifest
+check "a jar with no main class" fails 1 "has no Main-Class" emvm -jar "lib/the echo.jar"
+check "a profile that cannot be written" fails 1 "absent/out.emprof" \
+    emvm -XX:em.profile.out=absent/out.emprof -jar app.jar
+
+damaged_jar() {
+    jar --create --no-compress --no-manifest --file damaged.jar -C "class es" Echo.class
+    sed -i 's/hashCode/hashCodf/' damaged.jar
+    fails 1 "cannot read Echo.class in damaged.jar: the archive is damaged" emvm -cp damaged.jar Echo
+}
+check "a damaged jar" damaged_jar

@@ -1,0 +1,62 @@
+#!/bin/bash
+# What the interpreter counts: the same as the OpenJDK agent, into every kind of collector.
+# shellcheck source=tests/lib.sh
+source "$(dirname "$0")/../lib.sh"
+# shellcheck source=tests/emvm/programs.bash
+source "$TOP/tests/emvm/programs.bash"
+
+compile_programs
+javac -d classes "$TOP/tests/emvm/java/Echo.java" || exit
+
+# The method, calls and opcodes of each application method that ran.
+counts() {
+    emprof top --format csv -n 0 "$1" | grep -E '^"?(programs|org)/' | cut -d, -f1-3 |
+        grep -v ',0,0$' | sort
+}
+
+both_hosts_agree() {
+    outcome "$1" emvm -Xem:counting -XX:em.profile.out=emvm.emprof >/dev/null
+    outcome "$1" emprof record -Xem:exact -o java.emprof -- java >/dev/null
+    contains "$(counts emvm.emprof)" "programs/$1.main([Ljava/lang/String;)V,1,"
+    same "$(counts java.emprof)" "$(counts emvm.emprof)"
+    same "$(checksums java.emprof "$1")" "$(checksums emvm.emprof "$1")"
+    rm emvm.emprof java.emprof
+}
+
+checksums() {
+    jq -ce --arg class "programs/$2" 'select(.class == $class and .name == "main") | .checksum' "$1"
+}
+
+for name in "${PROGRAMS[@]}"; do
+    [[ $name == @(Threads|Limits) ]] ||
+        check "both hosts count the same in $name" both_hosts_agree "$name"
+done
+
+threads_lose_no_counts() {
+    outcome Threads emvm -Xem:counting -XX:em.profile.out=threads.emprof >/dev/null
+    contains "$(counts threads.emprof)" "programs/Threads.add(I)V,240000,"
+}
+check "threads lose no counts" threads_lose_no_counts
+
+prints_hottest_methods() {
+    local report
+    report=$(emvm -Xem:counting -XX:em.report=top -XX:em.report.limit=500 -cp classes Echo 2>&1)
+    contains "$report" "opcodes executed"
+    grep -E '% +[0-9.]+% +5,000 +1,000 .*Echo.add' <<<"$report"
+}
+check "it prints its hottest methods at exit" prints_hottest_methods
+
+interpreter_counts_nothing() {
+    emvm -Xem:interpreter -XX:em.profile.out=none.emprof -cp classes Echo
+    contains "$(emprof stats none.emprof)" $'profiles_created=0\n'
+}
+check "the interpreter configuration makes no profile" interpreter_counts_nothing
+
+# Prints Echo's methods from a run with a collector of this type.
+collect() {
+    local type=$1
+    shift
+    emvm -Xem:interpreter -XX:interpreter.genProfile=own "-XX:own.profilerType=$type" "$@" \
+        -XX:em.profile.out=own.emprof -cp classes Echo >/dev/null
+    jq -c 'select(.class == "Echo")' own.emprof
+}

@@ -1,0 +1,76 @@
+#!/bin/bash
+# Malformed and mismatched classes, and what emvm leaves out: each gives an error that names it.
+# shellcheck source=tests/lib.sh
+source "$(dirname "$0")/../lib.sh"
+
+ASM=/usr/share/java/asm.jar
+javac -cp "$ASM" -d . "$TOP"/tests/emvm/java/{Assemble,Outside,Echo}.java || exit
+java -cp "$ASM:." Assemble || exit
+
+rare_bytecodes() {
+    local expected
+    expected=$(java Rare)
+    contains "$expected" 1001
+    same "$expected" "$(emvm -Xem:counting Rare)"
+}
+check "the bytecodes that javac seldom or never writes" rare_bytecodes
+
+while read -r class message; do
+    check "$class: $message" fails 1 "$message" emvm "$class"
+done <<'END'
+Underflow VerifyError: Underflow.main([Ljava/lang/String;)V: the operand stack is empty
+Overflow the operand stack overflows, at offset 0
+NoLocal there is no such local variable
+Circular ClassCircularityError: Circular
+OfFinal OfFinal cannot extend java/lang/String
+NoClass NoClassDefFoundError: some/Absent
+Abstract InstantiationError: java/lang/Number
+NoField NoSuchFieldError: absent
+NoMethod NoSuchMethodError: java/lang/Object.absent()V
+NotStatic java/lang/Object.notify is not static
+NotImplemented does not implement java/lang/Runnable.run
+END
+
+while read -r what message; do
+    check "$what: $message" fails 1 "$message" emvm Outside "$what"
+done <<'END'
+native does not support JNI (Outside.absent)
+library does not support JNI
+read does not support files
+write does not support files
+path does not support files
+socket does not support sockets
+channel does not support sockets
+process does not support processes
+methods does not support this kind of reflection
+fields does not support this kind of reflection
+constructor does not support reflection on constructors with arguments
+annotations does not support this kind of reflection
+proxy does not support this kind of reflection
+handle does not support method handles
+serialize does not support
+url use getResourceAsStream (Outside.class)
+module NoClassDefFoundError: java/util/logging/Logger
+END
+
+cut_class_files() {
+    local size
+    mkdir cut
+    for size in 0 3 9 60 400 $(($(stat -c %s Echo.class) - 1)); do
+        head -c "$size" Echo.class >cut/Echo.class
+        fails 1 "ClassFormatError: Echo: " emvm -cp cut Echo
+    done
+}
+check "a class file that is cut short" cut_class_files
+
+newer_class_file() {
+    "$NEWEST_JAVA_HOME/bin/javac" -d newer "$TOP/tests/emvm/java/Echo.java"
+    fails 1 "emvm runs Java 17; use javac --release 17" emvm -cp newer Echo
+}
+check "a class file of a newer Java" newer_class_file
+
+misplaced_class_file() {
+    cp Echo.class Other.class
+    fails 1 "Other (wrong name: Echo)" emvm Other
+}
+check "a class file under another name" misplaced_class_file

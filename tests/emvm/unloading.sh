@@ -1,0 +1,35 @@
+#!/bin/bash
+# Loaders that the program has dropped go, with their classes and profiles.
+# shellcheck source=tests/lib.sh
+source "$(dirname "$0")/../lib.sh"
+
+javac -d classes "$TOP"/tests/emvm/{programs/Loaders,java/Unloading}.java || exit
+
+# Runs this many loaders, and prints the most memory that it took, in KB.
+peak() {
+    command time -f %M -o peak.txt emvm -Xem:counting -XX:em.profile.keepUnloaded=0 \
+        -XX:em.profile.out=run.emprof -cp classes programs.Unloading "$1" >output.txt
+    same $(($1 * 21)) "$(<output.txt)" >&2 && cat peak.txt
+}
+
+figure() {
+    emprof stats run.emprof | sed -n "s/^$1=//p"
+}
+
+memory_stays_flat() {
+    local few many
+    few=$(peak 2000)
+    many=$(peak 10000)
+    echo "2,000 loaders: $few KB; 10,000 loaders: $many KB"
+    ((many < few + 4000))
+}
+check "10,000 loaders come and go with flat memory" memory_stays_flat
+
+# The collector is conservative, so a few may stay.
+profiles_are_purged() {
+    emprof stats run.emprof
+    (($(figure loaders_unloaded) > 9950))
+    (($(figure profiles_purged) > 3 * 9950))
+    (($(figure profiles_live) < 2000))
+}
+check "their profiles are purged" profiles_are_purged
