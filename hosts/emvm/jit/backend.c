@@ -9,15 +9,23 @@
 #include <llvm-c/Object.h>
 #include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/Config/llvm-config.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
-/* The translator has inlined already. These passes give nearly the speed of O2 in far less time. */
+/* From LLVM 18 on, plain instcombine ends the process if one round leaves work undone. */
+#if LLVM_VERSION_MAJOR >= 18
+#define COMBINE "instcombine<no-verify-fixpoint>"
+#else
+#define COMBINE "instcombine"
+#endif
+
+/* The translator has inlined already, so a short list of passes does. */
 #define PASSES                                                                                     \
-    "function(sroa,early-cse<memssa>,simplifycfg,instcombine,jump-threading,"                      \
-    "correlated-propagation,loop-mssa(loop-rotate,licm,simple-loop-unswitch),gvn,"                 \
-    "loop(indvars),instcombine,simplifycfg)"
+    "function(sroa,early-cse<memssa>,simplifycfg," COMBINE ",jump-threading,"                      \
+    "correlated-propagation,loop-mssa(loop-rotate,licm,simple-loop-unswitch),gvn," COMBINE         \
+    ",simplifycfg)"
 
 /* A target machine is slow to make, and serves one compile at a time. */
 struct machine {
