@@ -98,10 +98,11 @@ static const char *read_member(zip_t *archive, const char *name, struct resource
     zip_file_t *file = zip_fopen_index(archive, status.index, 0);
     if (!file)
         return zip_strerror(archive);
-    /* Asking for one byte more reaches the end, where libzip checks the CRC. */
-    resource->bytes = allocate(status.size + 1);
+    resource->bytes = allocate(status.size);
     resource->size = status.size;
-    const bool is_whole = zip_fread(file, resource->bytes, status.size + 1) == (int64_t)status.size;
+    /* libzip checks the CRC when a read finds the end. */
+    const bool is_whole = zip_fread(file, resource->bytes, status.size) == (int64_t)status.size &&
+                          zip_fread(file, &(char){0}, 1) == 0;
     return zip_fclose(file) == 0 && is_whole ? NULL : "the archive is damaged";
 }
 

@@ -12,6 +12,12 @@ struct class *boot_class(struct thread *thread, const char *name)
     return class && class_initialize(thread, class) ? class : NULL;
 }
 
+value call_method(struct thread *thread, struct method *method, const value *arguments)
+{
+    const value result = thread->exception ? ref_value(NULL) : invoke(thread, method, arguments);
+    return thread->exception ? ref_value(NULL) : result;
+}
+
 static value call(struct thread *thread, const struct class *class, const char *name,
                   const char *descriptor, const value *arguments)
 {
@@ -20,8 +26,7 @@ static value call(struct thread *thread, const struct class *class, const char *
     struct method *method = class_find_method(class, name, descriptor);
     if (!method)
         fatal("the class library has no %s.%s%s", class->name, name, descriptor);
-    const value result = invoke(thread, method, arguments);
-    return thread->exception ? ref_value(NULL) : result;
+    return call_method(thread, method, arguments);
 }
 
 value call_static(struct thread *thread, const char *class_name, const char *name,

@@ -11,8 +11,9 @@
 /* A class of the boot loader, initialised. */
 struct class *boot_class(struct thread *thread, const char *name);
 
-/* Arguments are laid out as in a frame. These do nothing while an exception is pending, so a
- * caller may test for one after several steps. */
+/* Arguments are laid out as in a frame. While an exception is pending these do nothing, and give
+ * 0, so a caller may test for one after several steps. */
+value call_method(struct thread *thread, struct method *method, const value *arguments);
 value call_static(struct thread *thread, const char *class_name, const char *name,
                   const char *descriptor, const value *arguments);
 value call_virtual(struct thread *thread, const char *name, const char *descriptor,

@@ -21,6 +21,7 @@ static const char usage[] =
     "                   server_static or a file (default: " DEFAULT_CONFIGURATION ")\n"
     "  -XX:KEY=VALUE    overrides a key of the configuration, such as em.report=top,\n"
     "                   em.profile.out=FILE or em.profile.in=FILE\n"
+    "  -XX:+emvm.perfMap  names compiled code for perf\n"
     "  -XmxSIZE         the largest heap, such as 512m (default: a quarter of memory)\n"
     "  --help, --version\n";
 

@@ -19,12 +19,14 @@ both_hosts_agree() {
     outcome "$1" emprof record -Xem:exact -o java.emprof -- java >/dev/null
     contains "$(counts emvm.emprof)" "programs/$1.main([Ljava/lang/String;)V,1,"
     same "$(counts java.emprof)" "$(counts emvm.emprof)"
-    same "$(checksums java.emprof "$1")" "$(checksums emvm.emprof "$1")"
+    checksum java.emprof "$1"
+    same "$(checksum java.emprof "$1")" "$(checksum emvm.emprof "$1")"
     rm emvm.emprof java.emprof
 }
 
-checksums() {
-    jq -ce --arg class "programs/$2" 'select(.class == $class and .name == "main") | .checksum' "$1"
+checksum() {
+    jq -c --arg main "programs/$2.main([Ljava/lang/String;)V" \
+        'select(.method == $main and .checksum) | .checksum' "$1" | grep .
 }
 
 for name in "${PROGRAMS[@]}"; do
@@ -58,5 +60,5 @@ collect() {
     shift
     emvm -Xem:interpreter -XX:interpreter.genProfile=own "-XX:own.profilerType=$type" "$@" \
         -XX:em.profile.out=own.emprof -cp classes Echo >/dev/null
-    jq -c 'select(.class == "Echo")' own.emprof
+    jq -c 'select(.method // "" | startswith("Echo."))' own.emprof
 }

@@ -124,6 +124,12 @@ NATIVE(int32_t, is_readable, UNUSED struct object *file_system, struct object *f
     return number >= 0;
 }
 
+NATIVE(struct object *, canonicalize, UNUSED struct object *file_system, struct object *name)
+{
+    close_number(thread, method, open_library_file(thread, method, name));
+    return name;
+}
+
 NATIVE(struct object *, time_zone)
 {
     char link[PATH_MAX] = "";
@@ -172,6 +178,7 @@ const struct native io_natives[] = {
     BIND("cleanupClose0", close_number),
     IN("java/io/UnixFileSystem"),
     BIND("getBooleanAttributes0", is_readable),
+    BIND("canonicalize0", canonicalize),
     BIND("checkAccess", is_readable),
     IN("java/util/TimeZone"),
     BIND("getSystemTimeZoneID", time_zone),

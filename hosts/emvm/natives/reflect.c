@@ -87,12 +87,14 @@ NATIVE(struct object *, new_instance, struct object *accessor, struct object *ar
 NATIVE(struct object *, enum_values, struct object *mirror)
 {
     struct class *class = class_of(mirror);
-    for (uint32_t i = 0; i < class->method_count; i++) {
+    struct object **cached = &MEMBER(mirror, "enumConstants", struct object *);
+    for (uint32_t i = 0; i < class->method_count && !*cached; i++) {
         struct method *values = &class->methods[i];
-        if (strcmp(values->name, "values") == 0 && values->argument_count == 0)
-            return class_initialize(thread, class) ? invoke(thread, values, NULL).ref : NULL;
+        if (strcmp(values->name, "values") == 0 && values->argument_count == 0 &&
+            class_initialize(thread, class))
+            *cached = call_method(thread, values, NULL).ref;
     }
-    return NULL;
+    return *cached;
 }
 
 const struct native reflect_natives[] = {
