@@ -61,7 +61,7 @@ const suites = {
     },
     "shows lines, bytecode, receivers, inlining and why"() {
       expectSame(["4", "2,200", "for (int i = 0; i < 10; i++)"], texts("#lines tr:nth-child(3) td"));
-      expectSame(["B2", "10\u201319", "6", "2,000"], texts("#blocks tr:nth-child(3) td"));
+      expectSame(["B2", "10\u201319", "6", "2,000", ""], texts("#blocks tr:nth-child(3) td"));
       expectSame(["demo/Loop", "3", "75.0%", ""], texts("#receivers tr:first-child td"));
       expectSame(["20", "12", "1", "2", "7", "3", "5", "1", "6"], texts(".inlining dd"));
       expectWithin(".why", "recompiled by opt");

@@ -113,7 +113,9 @@ struct figure duration(uint64_t nanoseconds)
 {
     struct figure figure;
     const double time = (double)nanoseconds;
-    if (time < 1e6)
+    if (time < 1e4)
+        snprintf(figure.text, sizeof figure.text, "%.1f us", time / 1e3);
+    else if (time < 1e6)
         snprintf(figure.text, sizeof figure.text, "%.0f us", time / 1e3);
     else if (time < 1e9)
         snprintf(figure.text, sizeof figure.text, "%.1f ms", time / 1e6);

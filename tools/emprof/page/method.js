@@ -12,6 +12,7 @@ function dataTable(titles, rows, attributes = {}) {
   return html("table", attributes, html("thead", {}, html("tr", {}, heads)), html("tbody", {}, rows));
 }
 
+const barCell = (length) => html("td", { class: "meter", style: `--part: ${100 * length}%` });
 const runsCell = (runs, most) =>
   html("td", { class: runs ? "number heat" : "number", style: heatStyle(runs, most) }, grouped(runs));
 
@@ -37,12 +38,14 @@ function graphPart(details) {
 
 function blocksPart({ blocks }) {
   const most = largest(blocks.map(([runs]) => runs));
+  const mostOpcodes = largest(blocks.map(([runs, , , instructions]) => runs * instructions)) || 1;
   const rows = blocks.map(([runs, first, last, instructions], id) =>
     html("tr", { class: runs ? "" : "unrun", "data-runs": runs },
-      html("td", {}, `B${id}`), numberCell(`${first}\u2013${last}`), numberCell(grouped(instructions)),
-      runsCell(runs, most)));
+      numberCell(`B${id}`), numberCell(`${first}\u2013${last}`), numberCell(grouped(instructions)),
+      runsCell(runs, most), barCell((runs * instructions) / mostOpcodes)));
+  const titles = ["#Block", "#Bytes", "#Instructions", "#Runs", "Share of its opcodes"];
   return part("Bytecode", "by block",
-    html("div", { class: "frame" }, dataTable(["Block", "#Bytes", "#Instructions", "#Runs"], rows, { id: "blocks" })));
+    html("div", { class: "frame" }, dataTable(titles, rows, { id: "blocks" })));
 }
 
 // With the source, the lines between counted ones are shown too, unless they are far apart, as a
@@ -68,7 +71,7 @@ function linesPart(details) {
       runs === undefined ? html("td", {}) : runsCell(runs, most),
       source
         ? html("td", { class: "code" }, texts[place].slice(indent))
-        : html("td", { class: "meter", style: `--part: ${(100 * opcodes) / mostOpcodes}%` })));
+        : barCell(opcodes / mostOpcodes)));
   const titles = ["#Line", "#Runs", source ? "Source" : "Share of its opcodes"];
   return part("Lines", details.file, html("div", { class: "frame" }, dataTable(titles, rows, { id: "lines" })));
 }
