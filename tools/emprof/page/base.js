@@ -79,8 +79,11 @@ function duration(nanoseconds) {
 const heat = (runs, most) => Math.sqrt(Math.min(runs / (most || 1), 1));
 const heatStyle = (runs, most) => `--heat: ${Math.round(100 * heat(runs, most))}%`;
 
-// A method with no counters has no figures, which is not the same as zeros.
-const ifCounted = (method, text) => (method.counts === "none" ? "\u2013" : text);
+// What nothing counted is not shown as zero. A method with calls and no opcodes had only its calls counted.
+const ifKnown = (isKnown, text) => (isKnown ? text : "\u2013");
+const hasCalls = (method) => method.counts !== "none";
+const hasOpcodes = (method) => hasCalls(method) && (method.opcodes > 0 || method.calls === 0);
+const hasShare = (method) => (profile.opcodes ? hasOpcodes : hasCalls)(method);
 
 const pill = (word) => html("span", { class: "pill", "data-word": word }, word);
 const numberCell = (text, title = "") => html("td", { class: "number", title }, text);

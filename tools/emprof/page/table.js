@@ -16,9 +16,9 @@ function methodRow(method) {
     html("td", { title: method.name },
       html("div", {}, html("b", {}, name.short), html("span", { class: "hint" }, name.parameters)),
       html("small", {}, name.package)),
-    meterCell(method.share / (methods[0].share || 1), ifCounted(method, percent(method.share))),
-    numberCell(ifCounted(method, compact(method.opcodes)), grouped(method.opcodes)),
-    numberCell(ifCounted(method, compact(method.calls)), grouped(method.calls)),
+    meterCell(method.share / (methods[0].share || 1), ifKnown(hasShare(method), percent(method.share))),
+    numberCell(ifKnown(hasOpcodes(method), compact(method.opcodes)), grouped(method.opcodes)),
+    numberCell(ifKnown(hasCalls(method), compact(method.calls)), grouped(method.calls)),
     html("td", { title: profile.countsStories[method.counts] },
       pill(method.state), html("small", {}, `counts ${method.counts}`)));
   if (method === table.chosen) row.setAttribute("aria-current", "true");

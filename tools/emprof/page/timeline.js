@@ -53,7 +53,7 @@ function drawAxis(pen, xOf, colour) {
 function drawLane(pen, lane, top, xOf, colour) {
   const draw = (mark, inset) => {
     const x = xOf(Math.max(mark.start, timeline.view[0]));
-    const width = Math.max(xOf(Math.min(mark.end, timeline.view[1])) - x, 2);
+    const width = Math.max(xOf(Math.min(mark.end, timeline.view[1])) - x - 1, 2);
     pen.fillRect(x, top + inset, width, LANE - 2 * inset);
   };
   const visible = lane.marks.filter(({ start, end }) => end >= timeline.view[0] && start <= timeline.view[1]);
