@@ -2,6 +2,7 @@ EMVM_LIBRARY = \
 	hosts/emvm/library/java/lang/ClassLoaderOverlay.java \
 	hosts/emvm/library/java/lang/ClassOverlay.java \
 	hosts/emvm/library/java/lang/SystemOverlay.java \
+	hosts/emvm/library/java/lang/TerminatorOverlay.java \
 	hosts/emvm/library/java/lang/invoke/MethodHandles.java \
 	hosts/emvm/library/java/lang/invoke/VarHandle.java \
 	hosts/emvm/library/java/lang/reflect/ArrayOverlay.java \
@@ -42,8 +43,9 @@ emvm_SOURCES = \
 	hosts/emvm/natives/reflect.c hosts/emvm/natives/system.c hosts/emvm/natives/trace.c \
 	hosts/emvm/natives/unsafe.c hosts/emvm/natives/zlib.c hosts/emvm/object.h \
 	hosts/emvm/options.c hosts/emvm/options.h hosts/emvm/resolve.c hosts/emvm/resolve.h \
-	hosts/emvm/text.c hosts/emvm/text.h hosts/emvm/thread.c hosts/emvm/thread.h \
-	hosts/emvm/throw.c hosts/emvm/throw.h hosts/emvm/vm.h
+	hosts/emvm/signals.c hosts/emvm/signals.h hosts/emvm/text.c hosts/emvm/text.h \
+	hosts/emvm/thread.c hosts/emvm/thread.h hosts/emvm/throw.c hosts/emvm/throw.h \
+	hosts/emvm/vm.h
 
 if BUILD_JIT
 EMVM_DEFAULT = server
@@ -64,7 +66,7 @@ pkgdata_DATA += emvm.jar
 CLEANFILES += emvm.jar
 emvm.jar: $(EMVM_LIBRARY)
 	$(AM_V_GEN)rm -rf emvm.classes && \
-	"$(EMVM_JAVA_HOME)/bin/javac" -XDstringConcat=inline -d emvm.classes \
+	"$(EMVM_JAVA_HOME)/bin/javac" -XDstringConcat=inline -XDignore.symbol.file -d emvm.classes \
 		--patch-module java.base=$(srcdir)/hosts/emvm/library $^ && \
 	"$(EMVM_JAVA_HOME)/bin/jar" --create --no-compress --file $@ -C emvm.classes . && \
 	rm -rf emvm.classes

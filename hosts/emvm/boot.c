@@ -13,16 +13,20 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-static void create_boot_loader(void)
+struct class_path *boot_open_library(void)
 {
     /* emvm's own classes come first, and so replace those of the JDK. */
     struct class_path *path = class_path_create();
     struct cf_error error;
+    /* libzip converts each member's time, and without TZ each of those looks at a file. */
+    const bool lacks_zone = !getenv("TZ");
+    setenv("TZ", "UTC0", false);
     if (!class_path_add(path, PKGDATADIR "/emvm.jar", &error) ||
         !class_path_add(path, JAVA_HOME "/jmods/java.base.jmod", &error))
         fatal("cannot read the class library: %s", error.message);
-    vm.java_home = JAVA_HOME;
-    vm.boot_loader = loader_create(NULL, path);
+    if (lacks_zone)
+        unsetenv("TZ");
+    return path;
 }
 
 static void create_primitives(void)
@@ -84,9 +88,10 @@ static void describe_system(struct thread *thread, const struct options *options
     free(folder);
 }
 
-void boot(struct thread *thread, const struct options *options)
+void boot(struct thread *thread, struct class_path *library, const struct options *options)
 {
-    create_boot_loader();
+    vm.java_home = JAVA_HOME;
+    vm.boot_loader = loader_create(NULL, library);
     load_first_classes(thread);
     boot_class(thread, "java/lang/String");
     boot_class(thread, "java/lang/System");

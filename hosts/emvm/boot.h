@@ -5,7 +5,10 @@
 #include "hosts/emvm/object.h"
 #include "hosts/emvm/options.h"
 
+/* Call it before there are threads. */
+struct class_path *boot_open_library(void);
+
 /* Afterwards Java code can run, and there is an application loader with an empty path. */
-void boot(struct thread *thread, const struct options *options);
+void boot(struct thread *thread, struct class_path *library, const struct options *options);
 
 #endif

@@ -10,7 +10,7 @@
 
 enum {
     /* Every collection marks the class library's objects, so it must not come too often. */
-    LEAST_BETWEEN_COLLECTIONS = 16 << 20,
+    LEAST_BETWEEN_COLLECTIONS = 32 << 20,
     /* The share of the machine's memory that the heap may take by default, as in HotSpot. */
     DEFAULT_SHARE = 4
 };

@@ -6,6 +6,7 @@
 #include "hosts/emvm/java.h"
 #include "hosts/emvm/loader.h"
 #include "hosts/emvm/memory.h"
+#include "hosts/emvm/monitor.h"
 #include "hosts/emvm/text.h"
 
 #include <stdio.h>
@@ -13,7 +14,8 @@
 enum {
     JAVA_17 = 61,
     VERSION_TO_RELEASE = 44,
-    MAX_DIMENSIONS = 255
+    MAX_DIMENSIONS = 255,
+    STACK_FOR_LOADING = 256 << 10 /* beyond the limit for Java code */
 };
 
 /* The classes whose supertypes this thread is loading. */
@@ -31,6 +33,10 @@ static struct class *link_once(struct thread *thread, struct loader *loader,
             throw_new(thread, "java/lang/ClassCircularityError", "%s", file->name);
             return NULL;
         }
+    }
+    if ((uintptr_t)__builtin_frame_address(0) < thread->stack_limit - STACK_FOR_LOADING) {
+        throw_stack_overflow(thread);
+        return NULL;
     }
     const struct linking self = {loader, file->name, linking};
     linking = &self;
@@ -84,12 +90,16 @@ static struct class *ask_class_loader(struct thread *thread, struct loader *load
                                       const char *name)
 {
     struct object *dotted = string_from_class_name(thread, name);
-    if (!dotted)
+    /* A loader that is not parallel capable may count on being locked. */
+    const bool locks = !MEMBER(loader->object, "parallelLockMap", struct object *);
+    if (!dotted || (locks && !monitor_enter(thread, loader->object)))
         return NULL;
     struct object *mirror =
         call_virtual(thread, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;",
                      (value[]){{.ref = loader->object}, {.ref = dotted}})
             .ref;
+    if (locks)
+        monitor_exit(thread, loader->object);
     if (thread->exception || !mirror || strcmp(class_of(mirror)->name, name) != 0)
         return NULL;
     return class_of(mirror);

@@ -7,16 +7,17 @@
 #include "hosts/emvm/loader.h"
 #include "hosts/emvm/manager.h"
 #include "hosts/emvm/memory.h"
+#include "hosts/emvm/signals.h"
 #include "hosts/emvm/text.h"
 
 #include <dirent.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
 
 struct vm vm;
 static struct options options;
+static struct class_path *library;
 
 /* Other threads go on running, so the process ends without the libraries' destructors. */
 __attribute__((noreturn)) static void end_process(int status)
@@ -135,7 +136,7 @@ static struct method *find_main(struct thread *thread)
 
 static void run_program(struct thread *thread)
 {
-    boot(thread, &options);
+    boot(thread, library, &options);
     const value arguments =
         ref_value(string_array(thread, options.arguments, options.argument_count));
     struct method *method = find_main(thread);
@@ -150,7 +151,8 @@ static void run_program(struct thread *thread)
 int main(int argc, char **argv)
 {
     options = options_read(argc, (const char *const *)argv);
-    signal(SIGPIPE, SIG_IGN);
+    library = boot_open_library();
+    signals_start();
     heap_start(options.heap_limit);
     interpreter_start();
     manager_start(options.configuration, options.overrides.items, options.overrides.count);

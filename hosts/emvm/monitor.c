@@ -26,24 +26,26 @@ static bool swap(struct object *object, uint32_t from, uint32_t to)
     return atomic_compare_exchange_strong(&object->lock, &from, to);
 }
 
-static void acquire(struct object *object, uint32_t word)
+static void acquire(struct thread *thread, struct object *object, uint32_t word)
 {
     for (int i = 0; i < SPINS; i++) {
         if (!object->lock && swap(object, 0, word))
             return;
     }
+    thread_set_blocked(thread, true);
     /* A thread that has slept cannot know whether others still do. */
     while (!swap(object, 0, word | LOCK_CONTENDED)) {
         const uint32_t seen = object->lock;
         if (seen && swap(object, seen, seen | LOCK_CONTENDED))
             syscall(SYS_futex, &object->lock, FUTEX_WAIT_PRIVATE, seen | LOCK_CONTENDED, NULL);
     }
+    thread_set_blocked(thread, false);
 }
 
 bool monitor_enter(struct thread *thread, struct object *object)
 {
     if (!monitor_is_held(thread, object)) {
-        acquire(object, thread->lock_word);
+        acquire(thread, object, thread->lock_word);
         return true;
     }
     if (object->lock > UINT32_MAX - ONCE_MORE) {
@@ -64,7 +66,7 @@ uint32_t monitor_release(struct object *object)
 
 void monitor_restore(struct thread *thread, struct object *object, uint32_t saved)
 {
-    acquire(object, thread->lock_word | saved << LOCK_COUNT_SHIFT);
+    acquire(thread, object, thread->lock_word | saved << LOCK_COUNT_SHIFT);
 }
 
 bool monitor_exit(struct thread *thread, struct object *object)

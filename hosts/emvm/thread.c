@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 enum {
-    STACK_SIZE = 4 << 20,
+    LEAST_STACK = 8 << 20,
     /* For making an exception, loading a class or compiling, which do not check the limit. */
     STACK_RESERVE = 1 << 20,
     NORMAL_PRIORITY = 5,
@@ -25,7 +25,8 @@ enum status {
     TERMINATED = 0x2,
     RUNNABLE = 0x5,
     WAITING = 0x91,
-    TIMED_WAITING = 0xA1
+    TIMED_WAITING = 0xA1,
+    BLOCKED = 0x401
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -33,6 +34,7 @@ static pthread_cond_t thread_ended = PTHREAD_COND_INITIALIZER;
 static bool ids_in_use[MAX_THREADS + 1];
 static uint32_t user_threads;   /* that are not daemons */
 static struct thread *waiters;  /* in Object.wait, the longest waiting first */
+static _Thread_local const struct thread *current;
 static void (*main_body)(struct thread *thread);
 
 #define THREAD_OF(object) MEMBER(object, "eetop", struct thread *_Atomic)
@@ -44,6 +46,16 @@ static void attach(struct thread *thread, struct object *object)
     thread->object = object;
     THREAD_OF(object) = thread;
     STATUS(thread) = RUNNABLE;
+}
+
+void thread_set_blocked(struct thread *thread, bool is_blocked)
+{
+    STATUS(thread) = is_blocked ? BLOCKED : RUNNABLE;
+}
+
+const struct thread *thread_current(void)
+{
+    return current;
 }
 
 static void destroy(struct thread *thread)
@@ -121,21 +133,24 @@ static void finish(struct thread *thread)
 static void *run(void *argument)
 {
     struct thread *thread = argument;
-    thread->stack_limit = (uintptr_t)__builtin_frame_address(0) - STACK_SIZE;
+    thread->stack_limit = (uintptr_t)__builtin_frame_address(0) - thread->stack_size;
+    current = thread;
     if (!thread->object)
         main_body(thread);
     call_virtual(thread, "run", "()V", &(value){.ref = thread->object});
     finish(thread);
+    current = NULL;
     destroy(thread);
     return NULL;
 }
 
-static bool launch(struct thread *thread)
+static bool launch(struct thread *thread, int64_t stack_size)
 {
+    thread->stack_size = stack_size > LEAST_STACK ? (size_t)stack_size : LEAST_STACK;
     pthread_attr_t attributes;
     pthread_t handle;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE + STACK_RESERVE);
+    pthread_attr_setstacksize(&attributes, thread->stack_size + STACK_RESERVE);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     const int failure = GC_pthread_create(&handle, &attributes, run, thread);
     pthread_attr_destroy(&attributes);
@@ -146,7 +161,7 @@ void thread_run_main(void (*body)(struct thread *thread))
 {
     main_body = body;
     struct thread *thread = create(true);
-    if (!thread || !launch(thread))
+    if (!thread || !launch(thread, 0))
         fatal("cannot start the main thread");
     for (;;)
         pause();
@@ -187,7 +202,9 @@ NATIVE(void, start, struct object *object)
     struct thread *started = create(MEMBER(object, "daemon", bool));
     if (started) {
         attach(started, object);
-        if (launch(started))
+        /* Frames here are larger than HotSpot's, for which the program chose the size. */
+        const int64_t asked = MEMBER(object, "stackSize", int64_t);
+        if (launch(started, asked < INT32_MAX ? 4 * asked : asked))
             return;
         mark_ended(started, 0);
         destroy(started);

@@ -35,6 +35,7 @@ struct thread {
     void *free_lists[LARGEST_SMALL_OBJECT / GRANULE + 1]; /* by size in granules: see heap.h */
 
     struct object *object; /* its java.lang.Thread */
+    size_t stack_size;
     bool is_daemon;
     /* These are guarded by the lock in thread.c. */
     pthread_cond_t wakeup;
@@ -42,6 +43,12 @@ struct thread {
     struct thread *next_waiter;
     bool has_permit;
 };
+
+/* NULL on a thread that is not Java's. */
+const struct thread *thread_current(void);
+
+/* For Thread.getState. */
+void thread_set_blocked(struct thread *thread, bool is_blocked);
 
 /* Runs `body` on a new thread, as the main thread, and never returns. */
 __attribute__((noreturn)) void thread_run_main(void (*body)(struct thread *thread));

@@ -78,12 +78,25 @@ void throw_index(struct thread *thread, int32_t index, int32_t length)
               "Index %" PRId32 " out of bounds for length %" PRId32, index, length);
 }
 
+static const char *home_of(const struct class *class)
+{
+    if (class->loader == vm.boot_loader)
+        return "module java.base of loader 'bootstrap'";
+    return class->loader == vm.app_loader ? "unnamed module of loader 'app'"
+                                          : "unnamed module of a loader of the program's";
+}
+
 void throw_class_cast(struct thread *thread, const struct class *from, const struct class *to)
 {
     char *from_name = dotted_name(from->name);
     char *to_name = dotted_name(to->name);
-    throw_new(thread, "java/lang/ClassCastException", "class %s cannot be cast to class %s",
-              from_name, to_name);
+    static const char name[] = "java/lang/ClassCastException";
+    if (from->loader == to->loader)
+        throw_new(thread, name, "class %s cannot be cast to class %s (%s and %s are in %s)",
+                  from_name, to_name, from_name, to_name, home_of(to));
+    else
+        throw_new(thread, name, "class %s cannot be cast to class %s (%s is in %s; %s is in %s)",
+                  from_name, to_name, from_name, home_of(from), to_name, home_of(to));
     free(to_name);
     free(from_name);
 }
@@ -141,6 +154,7 @@ static const char *feature_of(const struct class *class)
         {"java/lang/Class", "this kind of reflection"},
         {"java/lang/reflect/", "this kind of reflection"},
         {"jdk/internal/reflect/", "this kind of reflection"},
+        {"java/lang/StackStream", "StackWalker"},
         {"java/lang/invoke/", "method handles"},
         {"java/lang/Module", "modules"},
         {"java/lang/Process", "processes"},

@@ -39,6 +39,22 @@ check "a jar with no main class" fails 1 "has no Main-Class" emvm -jar "lib/the 
 check "a profile that cannot be written" fails 1 "absent/out.emprof" \
     emvm -XX:em.profile.out=absent/out.emprof -jar app.jar
 
+ends_in_order_on_a_signal() {
+    local status=0
+    javac -d waiting "$TOP/tests/emvm/java/Waiting.java"
+    mkfifo output
+    emvm -XX:em.profile.out=ended.emprof -cp waiting Waiting >output &
+    {
+        read -r
+        kill -TERM $!
+        same "hook" "$(cat)"
+    } <output
+    wait $! || status=$?
+    same 143 "$status"
+    emprof stats ended.emprof
+}
+check "SIGTERM runs the shutdown hooks and saves the profile" ends_in_order_on_a_signal
+
 damaged_jar() {
     jar --create --no-compress --no-manifest --file damaged.jar -C "class es" Echo.class
     sed -i 's/hashCode/hashCodf/' damaged.jar

@@ -62,3 +62,36 @@ collect() {
         -XX:em.profile.out=own.emprof -cp classes Echo >/dev/null
     jq -c 'select(.method // "" | startswith("Echo."))' own.emprof
 }
+
+ADD='"calls":1000,"opcodes":5000'
+
+check "an entry-backedge collector" \
+    contains "$(collect EB_PROFILER)" '"calls":1,"top_backedge":1000,'
+check "a block collector" \
+    contains "$(collect BLOCK_PROFILER)" '"block_counts":[0,1,1,1001,2,1000,3,100,4,900,5,1000,6,1]'
+check "a value collector" contains "$(collect VALUE_PROFILER)" \
+    '[{"name":"java/lang/Integer","count":900},{"name":"java/lang/Long","count":100}]'
+check "plain counters" contains "$(collect EDGE_PROFILER)" "$ADD"
+check "striped counters" contains "$(collect EDGE_PROFILER -XX:own.counters=STRIPED)" "$ADD"
+
+counts_nothing_when_disabled() {
+    local methods
+    methods=$(collect EDGE_PROFILER -XX:own.counting=DISABLED)
+    contains "$methods" Echo.add
+    same 0 "$(jq -s 'map(.calls // 0) | add' <<<"$methods")"
+}
+check "a disabled collector" counts_nothing_when_disabled
+
+# No tick comes in time, so only the interpreter's own report can make the method hot.
+reports_thresholds() {
+    same hot "$(collect EB_PROFILER -XX:own.mode=SYNC -XX:own.entryThreshold=500 \
+        -XX:own.tbsInitialTimeout=60min | jq -r 'select(.calls == 1000) | .state')"
+}
+check "a SYNC collector" reports_thresholds
+
+filtered_methods_run() {
+    emvm -Xem:counting -XX:main.filter=-Echo -XX:em.profile.out=some.emprof -cp classes Echo |
+        grep 499500
+    contains "$(emprof why some.emprof Echo.add)" filter
+}
+check "a method that no chain accepts runs uncounted" filtered_methods_run

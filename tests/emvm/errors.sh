@@ -53,6 +53,9 @@ url use getResourceAsStream (Outside.class)
 module NoClassDefFoundError: java/util/logging/Logger
 END
 
+check "code that java would not verify is named when it faults" \
+    fails 70 "fault in IllTyped.main" emvm IllTyped
+
 cut_class_files() {
     local size
     mkdir cut

@@ -132,16 +132,17 @@ static void call(struct emitter *out, uint8_t opcode, uint32_t index)
 
 static void use_class(struct emitter *out, const uint8_t *at)
 {
-    if (!cf_constant_at(out->method->pool->file, cf_u2(at + 1), CF_CLASS))
+    const char *name = cf_text(out->method->pool->file, cf_u2(at + 1), CF_CLASS);
+    if (!name) {
         emit_fault(out, bad_constant);
-    if (*at == OP_NEW) {
+    } else if (*at == OP_NEW) {
         emit_result(out, DO_RESOLVE, 1, 0, 0);
     } else if (*at == OP_CHECKCAST) {
         emit(out, DO_RESOLVE, 0, stack_peek(out), 0);
     } else if (*at != OP_MULTIANEWARRAY) {
         emit_result(out, DO_RESOLVE, 1, stack_pop(out, 1), 0);
-    } else if (at[3] == 0) {
-        emit_fault(out, "an array has no dimensions");
+    } else if (at[3] == 0 || at[3] > strspn(name, "[")) {
+        emit_fault(out, "an array has the wrong number of dimensions");
     } else {
         stack_flush(out);
         emit_result(out, DO_RESOLVE, 1, stack_pop(out, at[3]), at[3]);

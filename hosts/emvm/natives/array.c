@@ -3,20 +3,40 @@
 #include "hosts/emvm/natives/natives.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
+
+static const char *element_name(const struct class *array)
+{
+    return array->element->type == 'L' ? "object array" : array->element->name;
+}
 
 __attribute__((cold)) static void throw_bad_range(struct thread *thread, const char *role,
                                                   const struct object *array, int32_t start,
                                                   int32_t count)
 {
     static const char name[] = "java/lang/ArrayIndexOutOfBoundsException";
-    const struct class *element = array->class->element;
     if (count < 0)
         throw_new(thread, name, "arraycopy: length %" PRId32 " is negative", count);
     else
         throw_new(thread, name, "arraycopy: %s%s index %" PRId64 " out of bounds for %s[%" PRId32 "]",
                   start < 0 ? "" : "last ", role, start < 0 ? start : (int64_t)start + count,
-                  element->type == 'L' ? "object array" : element->name, array->length);
+                  element_name(array->class), array->length);
+}
+
+__attribute__((cold)) static void throw_bad_types(struct thread *thread, const struct class *from,
+                                                  const struct class *to)
+{
+    static const char name[] = "java/lang/ArrayStoreException";
+    if (!from->element || !to->element) {
+        char *dotted = dotted_name((from->element ? to : from)->name);
+        throw_new(thread, name, "arraycopy: %s type %s is not an array",
+                  from->element ? "destination" : "source", dotted);
+        free(dotted);
+    } else {
+        throw_new(thread, name, "arraycopy: type mismatch: can not copy %s[] into %s[]",
+                  element_name(from), element_name(to));
+    }
 }
 
 static bool is_reference_array(const struct object *object)
@@ -44,8 +64,7 @@ NATIVE(void, array_copy, struct object *from, int32_t from_start, struct object 
         return;
     struct class *class = from->class;
     if (class == to->class ? !class->element : !is_reference_array(from) || !is_reference_array(to)) {
-        throw_new(thread, "java/lang/ArrayStoreException", "arraycopy: cannot copy %s into %s",
-                  class->name, to->class->name);
+        throw_bad_types(thread, class, to->class);
     } else if (!is_within(from, from_start, count)) {
         throw_bad_range(thread, "source", from, from_start, count);
     } else if (!is_within(to, to_start, count)) {

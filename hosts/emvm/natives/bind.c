@@ -1,8 +1,8 @@
 /* Binds methods to C functions and to overlays.
  *
- * The overlay of a class C is the class COverlay in emvm's own jar. Each of its public methods
- * takes the place of C's method of that name and descriptor. All are static, and take the receiver,
- * if there is one, as their first argument. An overlay has no static initialiser. */
+ * The overlay of a class C is the class COverlay in emvm's own jar. Each of its public static
+ * methods takes the place of C's method of that name and descriptor, with the receiver, if there is
+ * one, as its first argument. An overlay has no static initialiser. */
 #include "hosts/emvm/loader.h"
 #include "hosts/emvm/natives/natives.h"
 
@@ -64,7 +64,7 @@ static bool apply_overlay(struct thread *thread, struct class *class)
     struct class *overlay = loader_search(thread, vm.boot_loader, name);
     for (uint32_t i = 0; overlay && i < overlay->method_count; i++) {
         const struct method *replacement = &overlay->methods[i];
-        if (replacement->flags & ACC_PUBLIC) {
+        if (replacement->flags & ACC_PUBLIC && replacement->flags & ACC_STATIC) {
             struct method *method = find_replaced(class, replacement);
             method->code = replacement->code;
             method->pool = overlay;

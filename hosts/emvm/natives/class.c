@@ -143,6 +143,15 @@ NATIVE(struct object *, get_simple_name, struct object *self)
     return text_constant(thread, class_of(self), find_nesting(self).simple_name);
 }
 
+/* HashMap asks for it, to learn whether colliding keys are comparable. */
+NATIVE(struct object *, get_signature, struct object *self)
+{
+    struct cf_cursor in;
+    return find_attribute(self, "Signature", &in)
+               ? text_constant(thread, class_of(self), cf_take_u2(&in))
+               : NULL;
+}
+
 NATIVE(struct object *, get_enclosing_method, struct object *self)
 {
     struct class *class = class_of(self);
@@ -193,6 +202,7 @@ const struct native class_natives[] = {
     BIND("getDeclaringClass0", get_declaring_class),
     BIND("getSimpleBinaryName0", get_simple_name),
     BIND("getEnclosingMethod0", get_enclosing_method),
+    BIND("getGenericSignature0", get_signature),
     IGNORE("desiredAssertionStatus0"),
     IGNORE("getProtectionDomain0"),
     IGNORE("getSigners"),

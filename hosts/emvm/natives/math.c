@@ -22,6 +22,12 @@ NATIVE(value, math_pow, value x, value y)
     return double_value(y.d == 2 ? x.d * x.d : pow(x.d, y.d));
 }
 
+NATIVE(value, math_fma, value x, value y, value z)
+{
+    return method->result == 'D' ? double_value(fma(x.d, y.d, z.d))
+                                 : float_value(fmaf(x.f, y.f, z.f));
+}
+
 NATIVE(value, same_bits, value x)
 {
     return x;
@@ -77,6 +83,7 @@ const struct native math_natives[] = {
     IN("java/lang/Math"),
     LIBC_FUNCTIONS(BIND_LIBC)
     BIND("pow", math_pow),
+    BIND("fma", math_fma),
     IN("java/lang/Float"),
     BIND("floatToRawIntBits", same_bits),
     BIND("intBitsToFloat", same_bits),

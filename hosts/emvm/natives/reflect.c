@@ -39,13 +39,21 @@ NATIVE(struct object *, find_field, struct object *mirror, struct object *name)
                      arguments);
 }
 
-NATIVE(struct object *, find_constructor, struct object *mirror)
+NATIVE(struct object *, find_constructor, struct object *mirror, struct object *descriptor,
+       struct object *parameters)
 {
-    const struct method *constructor = class_own_method(class_of(mirror), "<init>", "()V");
+    char *text = string_text(descriptor);
+    const struct method *constructor = class_own_method(class_of(mirror), "<init>", text);
+    free(text);
     if (!constructor)
         return NULL;
     const value none = ref_value(new_array(thread, class_array_of(vm.class_class), 0));
-    value arguments[9] = {{0}, {.ref = mirror}, none, none, int_value(constructor->flags)};
+    value arguments[9] = {{0},
+                          {.ref = mirror},
+                          {.ref = parameters},
+                          none,
+                          int_value(constructor->flags),
+                          int_value((int32_t)(constructor - class_of(mirror)->methods))};
     return construct(thread, "java/lang/reflect/Constructor",
                      "(Ljava/lang/Class;[Ljava/lang/Class;[Ljava/lang/Class;IILjava/lang/String;[B[B)V",
                      arguments);
@@ -64,18 +72,21 @@ NATIVE(struct object *, allocate_instance, UNUSED struct object *unsafe, struct 
 
 NATIVE(struct object *, new_instance, struct object *accessor, struct object *arguments)
 {
-    if (arguments && arguments->length) {
+    struct object *constructor = MEMBER(accessor, "c", struct object *);
+    struct object *mirror = MEMBER(constructor, "clazz", struct object *);
+    struct method *init = &class_of(mirror)->methods[MEMBER(constructor, "slot", int32_t)];
+    const int32_t count = arguments ? arguments->length : 0;
+    if (count > 1 || count != init->argument_slots - 1) {
         throw_new(thread, "java/lang/IllegalArgumentException", "wrong number of arguments");
         return NULL;
     }
-    struct object *constructor = MEMBER(accessor, "c", struct object *);
-    struct object *mirror = MEMBER(constructor, "clazz", struct object *);
-    const value object = ref_value(allocate_instance(thread, method, NULL, mirror));
-    if (!object.ref)
+    const value slots[] = {{.ref = allocate_instance(thread, method, NULL, mirror)},
+                           {.ref = count ? ELEMENTS(arguments, struct object *)[0] : NULL}};
+    if (!slots[0].ref)
         return NULL;
-    invoke(thread, class_own_method(class_of(mirror), "<init>", "()V"), &object);
+    invoke(thread, init, slots);
     if (!thread->exception)
-        return object.ref;
+        return slots[0].ref;
     value cause[] = {{0}, {.ref = thread->exception}};
     thread->exception = NULL;
     if (construct(thread, "java/lang/reflect/InvocationTargetException", "(Ljava/lang/Throwable;)V",

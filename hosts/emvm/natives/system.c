@@ -2,6 +2,7 @@
 #include "hosts/emvm/collector.h"
 #include "hosts/emvm/heap.h"
 #include "hosts/emvm/natives/natives.h"
+#include "hosts/emvm/signals.h"
 
 #include <sched.h>
 #include <stdlib.h>
@@ -121,8 +122,8 @@ const struct native system_natives[] = {
     IN("java/lang/Shutdown"),
     IGNORE("beforeHalt"),
     BIND("halt0", halt),
-    IN("java/lang/Terminator"),
-    IGNORE("setup"),
+    IN("java/lang/TerminatorOverlay"),
+    BIND("awaitSignal", signals_await),
     IN("java/security/AccessController"),
     IGNORE("getStackAccessControlContext"),
     IGNORE("getInheritedAccessControlContext"),
@@ -134,6 +135,11 @@ const struct native system_natives[] = {
     IGNORE("initialize"),
     IGNORE("initializeOSEnvironment"),
     BIND("getNanoTimeAdjustment", nanoseconds_since),
+    IN("jdk/internal/perf/PerfCounter"),
+    IGNORE("<init>"),
+    IGNORE("add"),
+    IGNORE("get"),
+    IGNORE("set"),
     IN("jdk/internal/misc/CDS"),
     IGNORE("isDumpingClassList0"),
     IGNORE("isDumpingArchive0"),

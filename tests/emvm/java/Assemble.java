@@ -59,6 +59,10 @@ public class Assemble {
         write("Underflow", object, 1, code -> code.visitInsn(POP));
         write("Overflow", object, 0, code -> code.visitInsn(ICONST_0));
         write("NoLocal", object, 1, code -> code.visitVarInsn(ILOAD, 400));
+        write("IllTyped", object, 1, code -> {
+            code.visitInsn(ICONST_1);
+            code.visitInsn(ARRAYLENGTH);
+        });
         write("Circular", "Circular", 0, code -> {});
         write("OfFinal", "java/lang/String", 0, code -> {});
         write("NoClass", object, 1, code -> code.visitTypeInsn(NEW, "some/Absent"));

@@ -50,7 +50,8 @@ public class Arithmetic {
                     + (long) f + " " + (double) f + " " + Math.round(x) + " " + Math.floor(x) + " "
                     + Math.ceil(x) + " " + Math.rint(x) + " " + Math.sqrt(x) + " " + Math.abs(x));
             System.out.println(StrictMath.sin(x) + " " + StrictMath.log(x) + " " + Math.atan2(x, 3) + " "
-                    + Math.cbrt(x) + " " + Math.tanh(x) + " " + Math.pow(x, 2) + " " + Math.pow(1, x));
+                    + Math.cbrt(x) + " " + Math.tanh(x) + " " + Math.pow(x, 2) + " " + Math.pow(1, x)
+                    + " " + Math.fma(x, 0.1, 1) + " " + Math.fma(f, 0.1f, 1f));
             for (double y : DOUBLES) {
                 System.out.println(doubles(x, y) + " " + floats(f, (float) y));
             }

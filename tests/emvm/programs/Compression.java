@@ -15,7 +15,9 @@ public class Compression {
         byte[] plain = text.toString().getBytes();
         for (int check : new int[] {XZ.CHECK_CRC32, XZ.CHECK_CRC64}) {
             ByteArrayOutputStream packed = new ByteArrayOutputStream();
-            try (OutputStream out = new XZOutputStream(packed, new LZMA2Options(check), check)) {
+            LZMA2Options options = new LZMA2Options(check == XZ.CHECK_CRC32 ? 1 : 6);
+            options.setDictSize(1 << 18);
+            try (OutputStream out = new XZOutputStream(packed, options, check)) {
                 out.write(plain);
             }
             byte[] back = new XZInputStream(new ByteArrayInputStream(packed.toByteArray())).readAllBytes();

@@ -14,8 +14,8 @@ public class Exceptions {
         try {
             action.run();
             System.out.println("nothing thrown");
-        } catch (NullPointerException | ClassCastException e) {
-            // HotSpot adds to these messages.
+        } catch (NullPointerException e) {
+            // HotSpot explains these in its message.
             System.out.println(e.getClass() + " at " + e.getStackTrace()[0]);
         } catch (RuntimeException e) {
             System.out.println(e);
@@ -66,6 +66,9 @@ public class Exceptions {
         attempt(() -> ((Object[]) new String[1])[0] = 1);
         attempt(() -> System.arraycopy(new int[2], 1, new int[5], 0, 2));
         attempt(() -> System.arraycopy(new String[2], 0, new Object[5], -1, 2));
+        attempt(() -> System.arraycopy(new int[1], 0, new String[1], 0, 1));
+        attempt(() -> System.arraycopy("text", 0, new int[1], 0, 1));
+        attempt(() -> nothing = (Runnable) (Object) new Exceptions());
         attempt(() -> "abc".charAt(3));
         attempt(() -> new Object().notify());
         System.out.println(unwind(3));

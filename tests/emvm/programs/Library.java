@@ -32,7 +32,13 @@ public class Library {
                 Base64.getEncoder().encodeToString(new byte[] {1, 2, 3, 4}), new UUID(1, 2));
     }
 
+    record Colliding(int number) implements Comparable<Colliding> {
+        @Override public int hashCode() { return 1; }
+        public int compareTo(Colliding other) { return number - other.number; }
+    }
+
     static void collections() {
+        show(IntStream.range(0, 40).mapToObj(Colliding::new).collect(Collectors.toSet()).contains(new Colliding(7)));
         Random random = new Random(42);
         List<Integer> numbers = random.ints(40, 0, 100).boxed().collect(Collectors.toList());
         Collections.shuffle(numbers, random);

@@ -9,6 +9,10 @@ public class Limits {
         return down(depth + 1) + 1;
     }
 
+    static int count(int depth) {
+        return depth == 0 ? 0 : count(depth - 1) + 1;
+    }
+
     synchronized void downLocked() {
         downLocked();
     }
@@ -60,6 +64,9 @@ public class Limits {
             overflow(limits::downLocked);
         }
         Thread other = new Thread(() -> overflow(limits::downLocked));
+        other.start();
+        other.join();
+        other = new Thread(null, () -> System.out.println(count(400_000)), "deep", 64 << 20);
         other.start();
         other.join();
         references();

@@ -29,6 +29,31 @@ public class Loaders {
         }
     }
 
+    /** Has no parent, and so finds the program's classes itself. */
+    static class Isolated extends ClassLoader {
+        Isolated() { super("isolated", null); }
+
+        @Override protected Class<?> findClass(String name) throws ClassNotFoundException {
+            try (InputStream in = getSystemResourceAsStream(name.replace('.', '/') + ".class")) {
+                if (in == null || name.endsWith("Box")) {
+                    throw new ClassNotFoundException(name);
+                }
+                byte[] bytes = in.readAllBytes();
+                return defineClass(null, bytes, 0, bytes.length);
+            } catch (IOException e) {
+                throw new ClassNotFoundException(name, e);
+            }
+        }
+    }
+
+    public static class Needy implements IntUnaryOperator {
+        public int applyAsInt(int x) {
+            return x > 0 ? new Plugin().applyAsInt(x) : new Box().hashCode();
+        }
+    }
+
+    static class Box {}
+
     static byte[] pluginBytes() throws IOException {
         try (InputStream in = Loaders.class.getResourceAsStream("Loaders$Plugin.class")) {
             return in.readAllBytes();
@@ -60,6 +85,9 @@ public class Loaders {
                 + (copy.getClassLoader() == loader) + (loader.getParent() == Loaders.class.getClassLoader()));
         attempt(() -> (Plugin) make(copy));
         attempt(() -> loader.define(bytes));
+        IntUnaryOperator needy = make(new Isolated().loadClass("programs.Loaders$Needy"));
+        attempt(() -> needy.applyAsInt(1));
+        attempt(() -> needy.applyAsInt(0));
         attempt(() -> new Own().define(Arrays.copyOf(bytes, 100)));
         attempt(() -> Class.forName("programs.Absent"));
         attempt(() -> Class.forName("programs/Loaders"));

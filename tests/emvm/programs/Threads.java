@@ -89,6 +89,11 @@ public class Threads {
         }
         synchronized (box) {
             box.wait(1);
+            Thread blocked = new Thread(() -> { synchronized (box) { guarded++; } });
+            blocked.start();
+            while (blocked.getState() != Thread.State.BLOCKED) {
+                Thread.yield();
+            }
         }
     }
 

@@ -13,7 +13,8 @@ import jdk.internal.reflect.ReflectionFactory;
 final class ClassOverlay {
     private static native Field findField(Class<?> type, String name);
 
-    private static native Constructor<?> findConstructor(Class<?> type);
+    private static native Constructor<?> findConstructor(Class<?> type, String descriptor,
+            Class<?>[] parameters);
 
     private static native Object[] enumValues(Class<?> type);
 
@@ -36,12 +37,18 @@ final class ClassOverlay {
 
     public static Constructor<?> getConstructor0(Class<?> self, Class<?>[] parameters, int which)
             throws NoSuchMethodException {
-        if (parameters != null && parameters.length > 0) {
-            throw Unsupported.error("reflection on constructors with arguments", self.getName());
+        StringBuilder types = new StringBuilder();
+        parameters = parameters == null ? new Class<?>[0] : parameters;
+        for (Class<?> parameter : parameters) {
+            types.append(parameter.descriptorString());
         }
-        Constructor<?> found = findConstructor(self);
+        Constructor<?> found = findConstructor(self, "(" + types + ")V", parameters);
         if (found == null || which == Member.PUBLIC && !Modifier.isPublic(found.getModifiers())) {
-            throw new NoSuchMethodException(self.getName() + ".<init>()");
+            throw new NoSuchMethodException(self.getName() + ".<init>(" + types + ")");
+        }
+        // The JDK makes its security providers' classes so, with one object as the argument.
+        if (parameters.length > 0 && !self.getName().startsWith("sun.security.")) {
+            throw Unsupported.error("reflection on constructors with arguments", self.getName());
         }
         return found;
     }

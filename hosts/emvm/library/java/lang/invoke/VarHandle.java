@@ -9,6 +9,7 @@ import jdk.internal.misc.Unsafe;
 /**
  * Replaces the JDK's VarHandle, for the atomic and concurrent classes. The linker turns each call
  * into one of these methods, with a primitive value as the bits of a long. Every access is volatile.
+ * Like bytecode, the types of a call's arguments are trusted.
  */
 public final class VarHandle {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
@@ -84,7 +85,7 @@ public final class VarHandle {
             throw Unsupported.error("boxing by a VarHandle", holder.getName());
         }
         if (!isStatic) {
-            holder.cast(Objects.requireNonNull(base));
+            Objects.requireNonNull(base);
         }
         if (scale == 0) {
             return offset;
@@ -98,10 +99,11 @@ public final class VarHandle {
     }
 
     private Object checked(Object base, Object value) {
-        if (scale != 0 && value != null && !base.getClass().getComponentType().isInstance(value)) {
+        if (scale != 0 && value != null && base.getClass() != Object[].class
+                && !base.getClass().getComponentType().isInstance(value)) {
             throw new ArrayStoreException();
         }
-        return type.cast(value);
+        return value;
     }
 
     Object getObject(Object base, int index) {
