@@ -24,7 +24,7 @@ EXTRA_DIST += $(EMVM_LIBRARY)
 
 if BUILD_EMVM
 bin_PROGRAMS += emvm
-
+dist_man_MANS += hosts/emvm/emvm.1
 emvm_SOURCES = \
 	hosts/emvm/boot.c hosts/emvm/boot.h hosts/emvm/call_site.c hosts/emvm/call_site.h \
 	hosts/emvm/class.c hosts/emvm/class.h hosts/emvm/class_file.h hosts/emvm/class_path.c \
@@ -47,13 +47,10 @@ emvm_SOURCES = \
 	hosts/emvm/thread.c hosts/emvm/thread.h hosts/emvm/throw.c hosts/emvm/throw.h \
 	hosts/emvm/vm.h
 
-if BUILD_JIT
-EMVM_DEFAULT = server
-else
-EMVM_DEFAULT = interpreter
+emvm_CPPFLAGS = $(AM_CPPFLAGS) $(EMVM_CFLAGS) -DEMVM_JAVA_HOME='"$(EMVM_JAVA_HOME)"'
+if !BUILD_JIT
+emvm_CPPFLAGS += -DWITHOUT_COMPILERS
 endif
-emvm_CPPFLAGS = $(AM_CPPFLAGS) $(EMVM_CFLAGS) -DJAVA_HOME='"$(EMVM_JAVA_HOME)"' \
-	-DDEFAULT_CONFIGURATION='"$(EMVM_DEFAULT)"'
 # The interpreter needs GNU C's computed gotos, and Java's memory has no fixed types.
 emvm_CFLAGS = $(AM_CFLAGS) -std=gnu11 -Wno-pedantic -fno-strict-aliasing -fno-math-errno \
 	-ffp-contract=off

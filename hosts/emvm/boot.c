@@ -22,7 +22,7 @@ struct class_path *boot_open_library(void)
     const bool lacks_zone = !getenv("TZ");
     setenv("TZ", "UTC0", false);
     if (!class_path_add(path, PKGDATADIR "/emvm.jar", &error) ||
-        !class_path_add(path, JAVA_HOME "/jmods/java.base.jmod", &error))
+        !class_path_add(path, EMVM_JAVA_HOME "/jmods/java.base.jmod", &error))
         fatal("cannot read the class library: %s", error.message);
     if (lacks_zone)
         unsetenv("TZ");
@@ -90,7 +90,7 @@ static void describe_system(struct thread *thread, const struct options *options
 
 void boot(struct thread *thread, struct class_path *library, const struct options *options)
 {
-    vm.java_home = JAVA_HOME;
+    vm.java_home = EMVM_JAVA_HOME;
     vm.boot_loader = loader_create(NULL, library);
     load_first_classes(thread);
     boot_class(thread, "java/lang/String");

@@ -36,7 +36,8 @@ static void add_constant(struct request *request, struct class *pool, uint32_t i
              constant->tag == CF_METHOD_HANDLE ? constant->first : (int32_t)constant->bits);
     add_word(request, loader_copy_text(pool->loader, number));
     struct cf_reference member;
-    if (constant->tag == CF_METHOD_HANDLE && cf_reference_at(pool->file, constant->second, &member)) {
+    if (constant->tag == CF_METHOD_HANDLE &&
+        cf_reference_at(pool->file, constant->second, &member)) {
         add_word(request, member.class_name);
         add_word(request, member.name);
         add_word(request, member.descriptor);
@@ -64,7 +65,8 @@ static struct method *submit(struct thread *thread, struct class *pool, struct r
     const value words = ref_value(string_array(thread, request->words, request->count));
     free(request->words);
     struct object *bytes =
-        call_static(thread, "jdk/internal/emvm/Linker", linker, "([Ljava/lang/String;)[B", &words).ref;
+        call_static(thread, "jdk/internal/emvm/Linker", linker, "([Ljava/lang/String;)[B", &words)
+            .ref;
     struct class *class = bytes ? loader_read_class(thread, pool->loader, NULL,
                                                     ELEMENTS(bytes, uint8_t), (size_t)bytes->length)
                                 : NULL;

@@ -114,7 +114,8 @@ struct field *class_find_field(const struct class *class, const char *name, cons
 {
     for (uint32_t i = 0; i < class->field_count; i++) {
         struct field *field = &class->fields[i];
-        if (same_text(field->name, name) && (!descriptor || same_text(field->descriptor, descriptor)))
+        if (same_text(field->name, name) &&
+            (!descriptor || same_text(field->descriptor, descriptor)))
             return field;
     }
     struct field *field = NULL;
@@ -174,8 +175,8 @@ struct method *class_find_method(const struct class *class, const char *name,
     for (const struct class *owner = class; owner; owner = owner->super) {
         struct method *method = class_own_method(owner, name, descriptor);
         /* An interface inherits only the public methods of Object. */
-        if (method && (owner == class || !(class->flags & ACC_INTERFACE) ||
-                       method->flags & ACC_PUBLIC))
+        if (method &&
+            (owner == class || !(class->flags & ACC_INTERFACE) || method->flags & ACC_PUBLIC))
             return method;
     }
     bool is_ambiguous = false;

@@ -35,7 +35,8 @@ struct field {
     char type; /* one of ZBCSIJFDL. A field is as wide as an array element of its type. */
 };
 
-/* How every method is called, whether it is interpreted, compiled or written in C: as the C function
+/* How every method is called, whether it is interpreted, compiled or written in C: as the C
+ * function
  *
  *     value entry(struct thread *, struct method *, value first, value second, ...)
  *
@@ -105,7 +106,8 @@ enum class_state {
     CLASS_FAILED
 };
 
-struct class {
+struct class
+{
     /* The superclasses by depth, Object first and the class itself last, as far as they fit. */
     struct class *display[DISPLAY_SIZE];
     /* The class's place in displays; DISPLAY_SIZE for interfaces, arrays and very deep classes. */

@@ -17,7 +17,7 @@ static bool refuse(struct thread *thread, const char *error, const char *name, c
 static bool refuse_member(struct thread *thread, const struct class *class, const char *member)
 {
     return refuse(thread, "java/lang/ClassFormatError", class->name, "has a malformed member,",
-                   member);
+                  member);
 }
 
 static void add_interface(struct class *class, struct class *interface)
@@ -208,7 +208,8 @@ struct class *class_link(struct thread *thread, struct loader *loader, const str
     if (!load_super(thread, loader, file, &super))
         return NULL;
     const bool has_vtable = !(file->access & (ACC_INTERFACE | ACC_FINAL));
-    struct class *class = class_create(loader, file->name, super, has_vtable ? file->method_count : 0);
+    struct class *class =
+        class_create(loader, file->name, super, has_vtable ? file->method_count : 0);
     class->file = file;
     class->flags = file->access;
     class->state = CLASS_LINKED;

@@ -23,7 +23,7 @@ static _Thread_local const struct linking {
     const struct loader *loader;
     const char *name;
     const struct linking *outer;
-} *linking;
+} * linking;
 
 static struct class *link_once(struct thread *thread, struct loader *loader,
                                const struct cf_class *file)
@@ -142,7 +142,8 @@ struct class *loader_search(struct thread *thread, struct loader *loader, const 
     struct class *class = loader_find_own(loader, name);
     if (class || strlen(name) > UINT16_MAX)
         return class;
-    class = loader->path ? search_path(thread, loader, name) : ask_class_loader(thread, loader, name);
+    class =
+        loader->path ? search_path(thread, loader, name) : ask_class_loader(thread, loader, name);
     return class ? loader_publish(loader, class) : NULL;
 }
 

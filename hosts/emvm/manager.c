@@ -262,7 +262,8 @@ void manager_start(const char *configuration, const char *const *overrides, size
                           .thread_started = thread_started,
                           .thread_ending = thread_ending,
                           .warn = warn};
-    const em_step interpreter = {.size = sizeof interpreter, .compile = compile, .install = install};
+    const em_step interpreter = {
+        .size = sizeof interpreter, .compile = compile, .install = install};
     em_config *config = NULL;
     em_error error;
     if (em_config_load(&source, &config, &error) != EM_OK ||

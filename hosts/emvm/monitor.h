@@ -1,6 +1,6 @@
 /* Monitors. All of one is in its object's lock word, which is 0 when it is free. Code may take a
- * free lock by swapping 0 for thread->lock_word, and release it by the opposite swap. In every other
- * case it calls these functions. */
+ * free lock by swapping 0 for thread->lock_word, and release it by the opposite swap. In every
+ * other case it calls these functions. */
 #ifndef EMVM_MONITOR_H
 #define EMVM_MONITOR_H
 

@@ -5,6 +5,12 @@
 #include <ctype.h>
 #include <stdio.h>
 
+#ifdef WITHOUT_COMPILERS
+#define DEFAULT_CONFIGURATION "interpreter"
+#else
+#define DEFAULT_CONFIGURATION "server"
+#endif
+
 enum {
     BAD_USAGE = 2,
     SMALLEST_HEAP = 4 << 20
@@ -15,14 +21,14 @@ static const char usage[] =
     "       emvm [OPTION]... -jar JAR [ARGUMENT]...\n"
     "Runs a Java 17 program, with libem choosing what to compile and when.\n"
     "\n"
-    "  -cp PATH         folders and jars to load classes from, separated by colons\n"
-    "  -DKEY=VALUE      sets a system property\n"
-    "  -Xem:NAME|FILE   the EM's configuration: interpreter, counting, client, server,\n"
-    "                   server_static or a file (default: " DEFAULT_CONFIGURATION ")\n"
-    "  -XX:KEY=VALUE    overrides a key of the configuration, such as em.report=top,\n"
-    "                   em.profile.out=FILE or em.profile.in=FILE\n"
+    "  -cp PATH           folders and jars to load classes from, separated by colons\n"
+    "  -DKEY=VALUE        sets a system property\n"
+    "  -Xem:NAME|FILE     the EM's configuration: interpreter, counting, client, server,\n"
+    "                     server_static or a file (default: " DEFAULT_CONFIGURATION ")\n"
+    "  -XX:KEY=VALUE      overrides a key of the configuration, such as em.report=top,\n"
+    "                     em.profile.out=FILE or em.profile.in=FILE\n"
     "  -XX:+emvm.perfMap  names compiled code for perf\n"
-    "  -XmxSIZE         the largest heap, such as 512m (default: a quarter of memory)\n"
+    "  -XmxSIZE           the largest heap, such as 512m (default: a quarter of memory)\n"
     "  --help, --version\n";
 
 void words_add(struct words *words, const char *word)

@@ -23,7 +23,8 @@ struct class *resolve_class(struct thread *thread, struct class *pool, uint32_t 
     struct class *class = pool->resolved[index];
     if (class)
         return class;
-    return settle(pool, index, loader_load(thread, pool->loader, pool->file->constants[index].text));
+    return settle(pool, index,
+                  loader_load(thread, pool->loader, pool->file->constants[index].text));
 }
 
 struct object *resolve_string(struct thread *thread, struct class *pool, uint32_t index)
@@ -129,8 +130,8 @@ struct method *resolve_method(struct thread *thread, struct class *pool, uint32_
         method = find_method(thread, pool, index, opcode);
     if (!method)
         return NULL;
-    if (!method->class->is_hidden &&
-        !check_static(thread, method->flags, opcode == OP_INVOKESTATIC, method->class, method->name))
+    if (!method->class->is_hidden && !check_static(thread, method->flags, opcode == OP_INVOKESTATIC,
+                                                   method->class, method->name))
         return NULL;
     return settle(pool, index, method);
 }

@@ -32,8 +32,8 @@ enum status {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t thread_ended = PTHREAD_COND_INITIALIZER;
 static bool ids_in_use[MAX_THREADS + 1];
-static uint32_t user_threads;   /* that are not daemons */
-static struct thread *waiters;  /* in Object.wait, the longest waiting first */
+static uint32_t user_threads;  /* that are not daemons */
+static struct thread *waiters; /* in Object.wait, the longest waiting first */
 static _Thread_local const struct thread *current;
 static void (*main_body)(struct thread *thread);
 
@@ -355,22 +355,13 @@ NATIVE(int32_t, holds_lock, struct object *object)
 }
 
 const struct native thread_natives[] = {
-    IN("java/lang/Thread"),
-    BIND("currentThread", current_thread),
-    BIND("start0", start),
-    BIND("sleep(J)", thread_sleep),
-    BIND("yield", yield),
-    BIND("holdsLock", holds_lock),
-    BIND("interrupt0", interrupt),
-    IGNORE("setPriority0"),
-    IGNORE("setNativeName"),
-    IGNORE("clearInterruptEvent"),
-    IN("java/lang/Object"),
-    BIND("wait(J)", object_wait),
-    BIND("notify", object_notify),
-    BIND("notifyAll", object_notify),
-    IN("jdk/internal/misc/Unsafe"),
-    BIND("park", park),
-    BIND("unpark", unpark),
-    {0},
+    IN("java/lang/Thread"),         BIND("currentThread", current_thread),
+    BIND("start0", start),          BIND("sleep(J)", thread_sleep),
+    BIND("yield", yield),           BIND("holdsLock", holds_lock),
+    BIND("interrupt0", interrupt),  IGNORE("setPriority0"),
+    IGNORE("setNativeName"),        IGNORE("clearInterruptEvent"),
+    IN("java/lang/Object"),         BIND("wait(J)", object_wait),
+    BIND("notify", object_notify),  BIND("notifyAll", object_notify),
+    IN("jdk/internal/misc/Unsafe"), BIND("park", park),
+    BIND("unpark", unpark),         {0},
 };

@@ -138,7 +138,8 @@ static struct program *find_resumption(struct method *method, const struct resum
     if (whole) {
         const uint32_t given_slots = method->code->max_locals + resumption->stack_depth;
         struct program **link = &whole->next_resumption;
-        while (*link && ((*link)->start_pc != resumption->pc || (*link)->given_slots != given_slots))
+        while (*link &&
+               ((*link)->start_pc != resumption->pc || (*link)->given_slots != given_slots))
             link = &(*link)->next_resumption;
         if (!*link)
             *link = translate_alone(method, whole->profiles, resumption, &error);

@@ -1,7 +1,7 @@
 /* Translates a method block by block, and puts the counters on its edges.
  *
- * A block is translated once a path to it has given the depth of its stack. A jump whose edge counts
- * goes by way of a stub after the last block. */
+ * A block is translated once a path to it has given the depth of its stack. A jump whose edge
+ * counts goes by way of a stub after the last block. */
 #include "hosts/classfile/opcodes.h"
 #include "hosts/emvm/interpreter/emit.h"
 #include "hosts/emvm/loader.h"

@@ -19,7 +19,8 @@ __attribute__((cold)) static void throw_bad_range(struct thread *thread, const c
     if (count < 0)
         throw_new(thread, name, "arraycopy: length %" PRId32 " is negative", count);
     else
-        throw_new(thread, name, "arraycopy: %s%s index %" PRId64 " out of bounds for %s[%" PRId32 "]",
+        throw_new(thread, name,
+                  "arraycopy: %s%s index %" PRId64 " out of bounds for %s[%" PRId32 "]",
                   start < 0 ? "" : "last ", role, start < 0 ? start : (int64_t)start + count,
                   element_name(array->class), array->length);
 }
@@ -63,7 +64,8 @@ NATIVE(void, array_copy, struct object *from, int32_t from_start, struct object 
     if (!check_not_null(thread, from) || !check_not_null(thread, to))
         return;
     struct class *class = from->class;
-    if (class == to->class ? !class->element : !is_reference_array(from) || !is_reference_array(to)) {
+    if (class == to->class ? !class->element
+                           : !is_reference_array(from) || !is_reference_array(to)) {
         throw_bad_types(thread, class, to->class);
     } else if (!is_within(from, from_start, count)) {
         throw_bad_range(thread, "source", from, from_start, count);

@@ -9,9 +9,10 @@
 #include <stdio.h>
 #include <string.h>
 
-static const struct native *const tables[] = {
-    array_natives,   class_natives,  io_natives,     loader_natives, math_natives,  reference_natives,
-    reflect_natives, system_natives, thread_natives, trace_natives,  unsafe_natives, zlib_natives};
+static const struct native *const tables[] = {array_natives,   class_natives,  io_natives,
+                                              loader_natives,  math_natives,   reference_natives,
+                                              reflect_natives, system_natives, thread_natives,
+                                              trace_natives,   unsafe_natives, zlib_natives};
 
 value native_zero(UNUSED struct thread *thread, UNUSED struct method *method)
 {

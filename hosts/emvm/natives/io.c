@@ -96,7 +96,8 @@ NATIVE(void, close_descriptor, struct object *descriptor)
     MEMBER(descriptor, "fd", int32_t) = -1;
 }
 
-static int open_library_file(struct thread *thread, const struct method *method, struct object *name)
+static int open_library_file(struct thread *thread, const struct method *method,
+                             struct object *name)
 {
     char *path = string_text(name);
     const bool is_allowed = strncmp(path, vm.java_home, strlen(vm.java_home)) == 0 ||

@@ -34,9 +34,10 @@ NATIVE(struct object *, find_field, struct object *mirror, struct object *name)
                           int_value(field->flags),
                           int_value(is_trusted_final),
                           int_value((int32_t)(field - class->fields))};
-    return construct(thread, "java/lang/reflect/Field",
-                     "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/Class;IZILjava/lang/String;[B)V",
-                     arguments);
+    return construct(
+        thread, "java/lang/reflect/Field",
+        "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/Class;IZILjava/lang/String;[B)V",
+        arguments);
 }
 
 NATIVE(struct object *, find_constructor, struct object *mirror, struct object *descriptor,
@@ -54,9 +55,10 @@ NATIVE(struct object *, find_constructor, struct object *mirror, struct object *
                           none,
                           int_value(constructor->flags),
                           int_value((int32_t)(constructor - class_of(mirror)->methods))};
-    return construct(thread, "java/lang/reflect/Constructor",
-                     "(Ljava/lang/Class;[Ljava/lang/Class;[Ljava/lang/Class;IILjava/lang/String;[B[B)V",
-                     arguments);
+    return construct(
+        thread, "java/lang/reflect/Constructor",
+        "(Ljava/lang/Class;[Ljava/lang/Class;[Ljava/lang/Class;IILjava/lang/String;[B[B)V",
+        arguments);
 }
 
 NATIVE(struct object *, allocate_instance, UNUSED struct object *unsafe, struct object *mirror)
