@@ -9,8 +9,9 @@
 
 enum activity_kind {
     ACTIVITY_CALL = 1,
-    ACTIVITY_WORK = 2,  /* from the queue */
-    ACTIVITY_THREAD = 4 /* the whole life of one of the EM's threads */
+    ACTIVITY_WORK = 2,   /* from the queue */
+    ACTIVITY_THREAD = 4, /* the whole life of one of the EM's threads */
+    ACTIVITY_REVERT = 8  /* the method's next install waits for it */
 };
 
 /* It stands on its thread's stack. */

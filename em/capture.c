@@ -135,8 +135,11 @@ static void read_traces(em_graph_sink *draft, uint32_t flags)
     for (size_t i = 0; traces && i < lists; i++) {
         for (const em_trace *trace = firsts[i]; trace; trace = trace->next)
             traces[record->trace_count++] = (em_trace_record){
-                draft->em->config->steps[trace->collector->config->step].name, trace->offset,
-                trace->length, trace->line,
+                draft->em->config->steps[trace->collector->config->step].name,
+                trace->offset,
+                trace->length,
+                trace->line,
+                trace->collector->has_gaps ? EM_COUNTS_SAMPLED : EM_COUNTS_COMPLETE,
                 flags & EM_SNAPSHOT_RESET_TRACES
                     ? emi_trace_take(trace)
                     : emi_slab_read(trace->cell.slab, cell_counters(trace->cell))};
@@ -166,7 +169,7 @@ static em_counts judge_counts(const em_graph_sink *draft)
     const em_profile *profile = draft->of_kind[EM_COLLECTOR_BLOCK];
     for (size_t kind = 0; !profile && kind <= EM_COLLECTOR_TRACE; kind++)
         profile = draft->of_kind[kind];
-    if (!profile)
+    if (!profile || draft->method->phase != METHOD_RUNNING)
         return EM_COUNTS_NONE;
     const em_collector *collector = profile_collector(profile);
     const struct history *history = draft->method->history;

@@ -36,7 +36,7 @@ static struct range *last_before(struct code_map *map, uintptr_t limit, range_li
     return last;
 }
 
-static void free_removed(em_manager *em)
+void emi_code_sweep(em_manager *em)
 {
     while (em->code.readers == 0 && !list_is_empty(&em->code.removed)) {
         struct range *range = ITEM_OF(list_pop(&em->code.removed), struct range, in_loader);
@@ -88,7 +88,7 @@ void emi_code_purge(em_manager *em, struct loader *loader)
 {
     while (!list_is_empty(&loader->code))
         remove_at(em, start_of(ITEM_OF(loader->code.next, struct range, in_loader)));
-    free_removed(em);
+    emi_code_sweep(em);
 }
 
 em_status em_code_add(em_manager *em, const em_code *code, em_error *error)
@@ -106,7 +106,7 @@ em_status em_code_remove(em_manager *em, const void *start, em_error *error)
     REQUIRE(em, error);
     lock(em);
     const bool found = remove_at(em, (uintptr_t)start);
-    free_removed(em);
+    emi_code_sweep(em);
     unlock(em);
     return found ? EM_OK : FAIL(error, EM_ERROR_NOT_FOUND, "no code starts at %p", start);
 }

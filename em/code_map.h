@@ -20,4 +20,7 @@ struct code_map {
 /* Removes a loader's ranges. Needs the lock. */
 void emi_code_purge(em_manager *em, struct loader *loader);
 
+/* Frees the removed ranges, unless a reader is inside. Needs the lock. */
+void emi_code_sweep(em_manager *em);
+
 #endif

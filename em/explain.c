@@ -121,7 +121,7 @@ void emi_explain(const struct method *method, em_explanation *explanation)
     } else if (method->phase == METHOD_STARTING) {
         explanation->state = EM_STATE_COMPILING;
         say(explanation, "being compiled for its first run");
-    } else if (method->phase == METHOD_SKIPPED) {
+    } else if (method->phase != METHOD_FILTERED) {
         const char *cause = method->history ? method->history->cause : NULL;
         explanation->state = EM_STATE_SKIPPED;
         say(explanation, "skipped by %s", cause ? cause : "every step");

@@ -1,5 +1,6 @@
 /* A method's first compile: through the filters, to the first step that takes it. */
 #include "em/activity.h"
+#include "em/explain.h"
 #include "em/job.h"
 #include "em/preload.h"
 
@@ -13,6 +14,7 @@ struct start {
     uint32_t filter_line;
     const struct step_config *compiled_by;
     const struct step_config *failed_in; /* the first that did */
+    em_status passing;                   /* the first failure that need not last, or EM_OK */
     em_error failure;
 };
 
@@ -51,7 +53,10 @@ static void try_step(struct start *start, const struct step_config *config)
     em_error later;
     em_error *error = start->failed_in ? &later : &start->failure;
     emi_job_init(&job, start->method, config, EM_JOB_FIRST_RUN);
-    const bool has_code = emi_job_compile(&job, error) == EM_OK;
+    const em_status status = emi_job_compile(&job, error);
+    const bool has_code = status == EM_OK;
+    if (start->passing == EM_OK && status != EM_ERROR_UNSUPPORTED)
+        start->passing = status;
     if (has_code) {
         emi_job_deliver(&job, !start->method->loader->is_purged);
         start->compiled_by = config;
@@ -95,8 +100,11 @@ static em_status conclude(struct start *start, em_error *error)
         method->phase = METHOD_RUNNING;
         method->chain = (uint8_t)start->compiled_by->chain;
         method->level = (uint8_t)start->compiled_by->level;
+        emi_history_restart(method);
     } else {
-        method->phase = start->failed_in ? METHOD_SKIPPED : METHOD_FILTERED;
+        method->phase = start->passing != EM_OK ? METHOD_FAILED
+                        : start->failed_in      ? METHOD_SKIPPED
+                                                : METHOD_FILTERED;
         em->stats[start->failed_in ? STAT_METHODS_SKIPPED : STAT_METHODS_FILTERED]++;
     }
     struct history *history = start->failed_in ? emi_history(method) : NULL;
@@ -105,10 +113,28 @@ static em_status conclude(struct start *start, em_error *error)
     if (start->compiled_by)
         return EM_OK;
     if (start->failed_in)
-        return FAIL(error, EM_ERROR_UNSUPPORTED, "%s: %s", start->failed_in->name,
-                    start->failure.message);
-    return FAIL(error, EM_ERROR_UNSUPPORTED, "rejected by the filter on line %" PRIu32,
-                start->filter_line);
+        return FAIL(error,
+                    start->passing == EM_ERROR_MEMORY ? EM_ERROR_MEMORY
+                    : start->passing != EM_OK         ? EM_ERROR_COMPILE
+                                                      : EM_ERROR_UNSUPPORTED,
+                    "%s: %s", start->failed_in->name, start->failure.message);
+    em_explanation explanation;
+    emi_explain(method, &explanation);
+    return FAIL(error, EM_ERROR_UNSUPPORTED, "%s", explanation.text);
+}
+
+static em_status add_or_retry(struct loader *loader, em_method handle, struct method **method,
+                              em_error *error)
+{
+    const em_status status = emi_method_add(loader, handle, method, NULL);
+    if (status != EM_ERROR_EXISTS)
+        return status == EM_OK ? EM_OK : FAIL_MEMORY(error);
+    TRY(emi_method_find(loader->store, handle, method, error));
+    if ((*method)->phase != METHOD_FAILED || (*method)->loader != loader)
+        return FAIL(error, EM_ERROR_EXISTS, "method %p has been started already", handle);
+    (*method)->phase = METHOD_STARTING;
+    manager_of(loader->store)->stats[STAT_METHODS_SKIPPED]--;
+    return EM_OK;
 }
 
 /* Unlocks. */
@@ -126,7 +152,8 @@ static em_status start_method(em_manager *em, em_loader handle, em_method method
     start.info.class_name = NULL;
     start.filter_line = 0;
     start.compiled_by = start.failed_in = NULL;
-    TRY(emi_method_add(loader, method, &start.method, error));
+    start.passing = EM_OK;
+    TRY(add_or_retry(loader, method, &start.method, error));
     start.ordinal = ++em->stats[STAT_METHODS_STARTED];
     emi_pin(loader);
     unlock(em);

@@ -34,8 +34,8 @@ static em_status force(struct method *method, const char *step, const em_method_
         return FAIL_MEMORY(error);
     struct request *request = &history->request;
     if (request->state == REQUEST_RUNNING) {
-        history->forced =
-            level > request->level || history->job->is_cancelled ? level : history->forced;
+        if (level > request->level || history->job->is_cancelled)
+            history->forced = (uint32_t)larger(history->forced, level);
         return EM_OK;
     }
     const bool is_queued = request->state == REQUEST_QUEUED;
@@ -44,7 +44,7 @@ static em_status force(struct method *method, const char *step, const em_method_
                     "the compile queue is full; em.queue.size sets its size");
     history->info = *info;
     request->reason = EM_JOB_FORCED;
-    request->level = level;
+    request->level = is_queued ? (uint32_t)larger(request->level, level) : level;
     request->source = NULL;
     request->rate = DBL_MAX;
     if (!is_queued) {

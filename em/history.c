@@ -14,8 +14,20 @@ struct history *emi_history(struct method *method)
     history->highest = method->level;
     list_init(&history->request.in_queue);
     list_init(&history->dependencies);
+    list_init(&history->in_eager);
     method->history = history;
     return history;
+}
+
+void emi_history_restart(const struct method *method)
+{
+    struct history *history = method->history;
+    if (!history)
+        return;
+    emi_history_free(method);
+    history->cause = NULL;
+    history->installed = level_bit(method->level);
+    history->highest = method->level;
 }
 
 void emi_history_free(const struct method *method)

@@ -38,6 +38,7 @@ struct history {
     struct job *job;
     struct watch *watches;
     struct link dependencies;
+    struct link in_eager;
     char *cause; /* of the last failure, invalidation or drop; may be NULL */
 
     uint64_t installed; /* a bit for each level that has valid code */
@@ -54,6 +55,9 @@ struct history {
 
 /* The method's history, made if need be; NULL if memory runs out. */
 struct history *emi_history(struct method *method);
+
+/* After a first run that has succeeded, forgets any that failed. */
+void emi_history_restart(const struct method *method);
 
 /* Frees what the loader's arena does not hold. Needs no lock. */
 void emi_history_free(const struct method *method);

@@ -4,6 +4,9 @@
 #include "em/job.h"
 #include "em/watch.h"
 
+/* No fault of the compiler's, so it brings no back-off: a server may redeploy for years. */
+static const char loader_gone[] = "a loader that its code uses was unloaded";
+
 /* The code of one method and level refers to another loader. */
 struct dependency {
     struct link in_history;
@@ -76,6 +79,8 @@ static em_status depend(struct job *job, em_loader handle, em_error *error)
 em_status em_job_depend(em_job *job, em_loader loader, em_error *error)
 {
     REQUIRE(job && loader, error);
+    if (job_of(job)->has_compiled)
+        return FAIL(error, EM_ERROR_STATE, "a dependency must be given during the compile");
     if (job->reason == EM_JOB_FIRST_RUN)
         return FAIL(error, EM_ERROR_STATE, "a first run has no code to go back to");
     lock(job->em);
@@ -89,6 +94,8 @@ void emi_switch_end(struct history *history)
     const struct method *method = history->method;
     em_manager *em = method_manager(method);
     const em_host *host = &em->store.host;
+    struct activity activity = {.thread = emi_thread_id(), .kind = ACTIVITY_REVERT};
+    list_append(&em->activities, &activity.in_manager);
     while (history->needs_revert) {
         const uint32_t level = method->level;
         history->needs_revert = false;
@@ -98,8 +105,22 @@ void emi_switch_end(struct history *history)
         lock(em);
         forget_from(history, true, level + 1);
     }
+    list_remove(&activity.in_manager);
     history->is_switching = false;
     emi_condition_broadcast(&em->changed);
+}
+
+static void back_off(struct history *history, const char *reason)
+{
+    const uint32_t most = (uint32_t)method_manager(history->method)->policy->max_invalidations;
+    const uint32_t count = (uint32_t)smaller(history->invalidations + 1, most);
+    history->invalidations = count;
+    history->has_given_up = count == most;
+    if (history->has_given_up)
+        emi_history_set_cause(history, "gave up after %u invalidation%s: %s", count,
+                              count == 1 ? "" : "s", reason);
+    else
+        emi_history_set_cause(history, "invalidated %u of %u times: %s", count, most, reason);
 }
 
 /* The method has code at `level`, and some below it. Unlocks. */
@@ -117,17 +138,15 @@ static void invalidate(struct history *history, uint32_t level, const char *reas
         history->job->is_cancelled = true;
     if (history->request.state == REQUEST_QUEUED)
         emi_queue_drop(history, "it was invalidated");
-    const uint32_t count =
-        (uint32_t)smaller(history->invalidations + 1, em->policy->max_invalidations);
-    history->invalidations = count;
-    history->has_given_up = count == em->policy->max_invalidations;
-    if (history->has_given_up)
-        emi_history_set_cause(history, "gave up after %u invalidation%s: %s", count,
-                              count == 1 ? "" : "s", reason);
+    if (reason == loader_gone)
+        emi_history_set_cause(history, "invalidated: %s", reason);
     else
-        emi_history_set_cause(history, "invalidated %u of %u times: %s", count,
-                              (uint32_t)em->policy->max_invalidations, reason);
-    emi_watch_again(history);
+        back_off(history, reason);
+    const uint32_t next = emi_watch_or_climb(history);
+    if (next != NO_LEVEL && !history->job) {
+        history->request.reason = EM_JOB_HOT;
+        emi_queue_again(history, next, now);
+    }
     history->needs_revert = true;
     if (!history->is_switching) {
         history->is_switching = true;
@@ -155,7 +174,7 @@ void emi_dependents_invalidate(struct loader *loader, uint64_t now)
         emi_pin(loader);
         emi_pin(own);
         if (history->installed & level_bit(dependency->level))
-            invalidate(history, dependency->level, "a loader that its code uses was unloaded", now);
+            invalidate(history, dependency->level, loader_gone, now);
         emi_unpin(own);
     }
 }

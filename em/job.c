@@ -22,7 +22,7 @@ void emi_job_init(struct job *job, struct method *method, const struct step_conf
     atomic_init(&job->is_cancelled, false);
     job->pinned = NULL;
     job->pinned_count = job->pinned_capacity = 0;
-    job->is_timed = false;
+    job->has_compiled = job->is_timed = false;
 }
 
 static void start_timing(struct job *job)
@@ -66,6 +66,7 @@ em_status emi_job_compile(struct job *job, em_error *error)
         em_job_phase(&job->shown, NULL);
         job->ended_at = emi_now(job->shown.em);
     }
+    job->has_compiled = true;
     log_compile(job, status == EM_OK ? "done" : "failed", status == EM_OK ? "" : error->message);
     return status;
 }
@@ -139,7 +140,7 @@ static em_named_count *find_phase(struct job *job, const char *name)
 
 void em_job_phase(em_job *job, const char *name)
 {
-    if (!job)
+    if (!job || job_of(job)->has_compiled)
         return;
     struct job *whole = job_of(job);
     start_timing(whole);
@@ -152,7 +153,7 @@ void em_job_phase(em_job *job, const char *name)
 
 void em_job_inline(em_job *job, em_inline_event event)
 {
-    if (!job || (uint32_t)event >= EM_INLINE_EVENTS)
+    if (!job || job_of(job)->has_compiled || (uint32_t)event >= EM_INLINE_EVENTS)
         return;
     start_timing(job_of(job));
     job_of(job)->inlines[event]++;

@@ -23,7 +23,8 @@ struct job {
     size_t pinned_count;
     size_t pinned_capacity;
 
-    bool is_timed; /* a first run is timed only if it fails, or notes phases or inlining */
+    bool has_compiled; /* so it takes no more notes */
+    bool is_timed;     /* a first run is timed only if it fails, or notes phases or inlining */
 
     /* These are set only once it is timed. */
     uint64_t started_at;

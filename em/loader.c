@@ -27,6 +27,7 @@ static void unload(em_manager *em, struct loader *loader, uint64_t now)
         if (method->history->request.state == REQUEST_QUEUED)
             emi_queue_drop(method->history, "its loader was unloaded");
         emi_dependencies_forget(method->history);
+        list_remove(&method->history->in_eager);
     }
     const em_event event = {.kind = EM_EVENT_PURGED,
                             .detail = loader->name,

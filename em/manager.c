@@ -55,6 +55,7 @@ static void init_plain(em_manager *em)
     list_init(&em->activities);
     list_init(&em->jobs);
     list_init(&em->ready);
+    list_init(&em->eager);
     list_init(&em->queue.requests);
     list_init(&em->events.list);
     list_init(&em->code.removed);
@@ -99,6 +100,7 @@ static void free_manager(em_manager *em)
     em_snapshot_free(em->saved);
     em_snapshot_free(em->kept);
     emi_events_free(em);
+    emi_code_sweep(em);
     emi_free_text(&em->store.fixed, em->plugin_directory);
     emi_store_destroy(&em->store);
     emi_mutex_destroy(&em->keep_lock);

@@ -2,10 +2,6 @@
 
 #include "em/state.h"
 
-enum {
-    SAVE = MAX_COLLECTORS
-};
-
 static void add(em_manager *em, uint32_t order)
 {
     if (em->is_stopped)
@@ -21,12 +17,12 @@ void emi_order_window(const em_collector *collector)
 
 void emi_order_save(em_manager *em)
 {
-    add(em, SAVE);
+    add(em, ORDER_SAVE);
 }
 
-bool emi_order_is_open(const em_manager *em, uint32_t collector)
+bool emi_order_is_open(const em_manager *em, uint32_t order)
 {
-    return (em->orders.waiting | em->orders.running) >> collector & 1;
+    return (em->orders.waiting | em->orders.running) >> order & 1;
 }
 
 static void change_counting(em_manager *em, em_collector *collector)
@@ -54,8 +50,6 @@ static void change_counting(em_manager *em, em_collector *collector)
     if (collector->counting == EM_COUNTING_PERIODIC)
         schedule->window =
             now + (is_counting ? collector->config->window : collector->config->interval);
-    em->must_tick = true;
-    emi_condition_signal(&em->timer_wake);
 }
 
 static void save(em_manager *em)
@@ -64,7 +58,10 @@ static void save(em_manager *em)
     em_error error;
     if (emi_outputs_save(em, &error) != EM_OK)
         emi_warn(em, "%s", error.message);
+    /* From its end, so that slow saves leave time for compiles. */
+    const uint64_t now = emi_now(em);
     lock(em);
+    em->next_save = now + em->policy->save_interval;
 }
 
 void emi_order_run(em_manager *em)
@@ -74,11 +71,13 @@ void emi_order_run(em_manager *em)
     const uint64_t bit = UINT64_C(1) << order;
     orders->waiting &= ~bit;
     orders->running |= bit;
-    if (order == SAVE)
+    if (order == ORDER_SAVE)
         save(em);
     else
         change_counting(em, &em->store.collectors[order]);
     orders->running &= ~bit;
+    em->must_tick = true;
+    emi_condition_signal(&em->timer_wake);
 }
 
 em_status em_collector_set_counting(em_collector *collector, em_counting counting, em_error *error)

@@ -5,6 +5,10 @@
 
 #include "config/model.h"
 
+enum {
+    ORDER_SAVE = MAX_COLLECTORS
+};
+
 /* A bit for each collector, and one for saving. One order of each kind runs at a time. */
 struct orders {
     uint64_t waiting;
@@ -15,7 +19,7 @@ struct orders {
 
 void emi_order_window(const em_collector *collector);
 void emi_order_save(em_manager *em);
-bool emi_order_is_open(const em_manager *em, uint32_t collector);
+bool emi_order_is_open(const em_manager *em, uint32_t order);
 
 static inline bool order_can_run(const struct orders *orders)
 {

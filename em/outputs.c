@@ -1,6 +1,6 @@
 #include "em/outputs.h"
 
-#include "em/state.h"
+#include "em/preload.h"
 #include "port/file.h"
 #include "reports/compiles.h"
 
@@ -28,11 +28,17 @@ void emi_outputs_compile_row(em_manager *em, const em_event *event, const em_met
     funlockfile(em->compile_csv);
 }
 
+static em_status save(const em_manager *em, em_snapshot *snapshot, em_error *error)
+{
+    TRY(emi_preload_carry_over(em, snapshot, error));
+    return em_snapshot_write(snapshot, em->policy->profile_out, error);
+}
+
 em_status emi_outputs_save(em_manager *em, em_error *error)
 {
     em_snapshot *snapshot = NULL;
     TRY(em_snapshot_take(em, 0, &snapshot, error));
-    const em_status status = em_snapshot_write(snapshot, em->policy->profile_out, error);
+    const em_status status = save(em, snapshot, error);
     em_snapshot_free(snapshot);
     return status;
 }
@@ -67,20 +73,18 @@ static void log_idle_filters(const em_manager *em)
     }
 }
 
-/* A profile that cannot be saved does not keep the reports back; its error is the one returned. */
-static em_status write_snapshot(const struct reports *reports, em_error *error)
+/* Neither failure keeps the other output back. The profile's error is the one returned. */
+static em_status report_and_save(const em_manager *em, em_snapshot *snapshot, em_error *error)
 {
-    const struct policy_config *policy = reports->policy;
-    const em_status saved = policy->profile_out
-                                ? em_snapshot_write(reports->snapshot, policy->profile_out, error)
-                                : EM_OK;
-    if (!policy->reports)
-        return saved;
-    em_error *later = saved == EM_OK ? error : NULL;
+    const struct policy_config *policy = em->policy;
+    const struct reports reports = {policy, snapshot};
     const em_status reported =
-        policy->report_out ? emi_file_replace(policy->report_out, write_reports, reports, later)
-                           : write_reports(reports, stderr, later);
-    return saved == EM_OK ? reported : saved;
+        policy->reports && policy->report_out
+            ? emi_file_replace(policy->report_out, write_reports, &reports, error)
+            : write_reports(&reports, stderr, error);
+    if (policy->profile_out)
+        TRY(save(em, snapshot, error));
+    return reported;
 }
 
 em_status emi_outputs_finish(em_manager *em, em_error *error)
@@ -89,7 +93,7 @@ em_status emi_outputs_finish(em_manager *em, em_error *error)
     if (em->policy->profile_out || em->policy->reports) {
         em_snapshot *snapshot = NULL;
         TRY(em_snapshot_take(em, 0, &snapshot, error));
-        const em_status status = write_snapshot(&(struct reports){em->policy, snapshot}, error);
+        const em_status status = report_and_save(em, snapshot, error);
         em_snapshot_free(snapshot);
         TRY(status);
     }

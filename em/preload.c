@@ -21,7 +21,7 @@ const em_method_record *emi_preload_find(const em_manager *em, const em_method_i
     size_t index = 0;
     do {
         record = emi_snapshot_find_parts(em->saved, parts, index++);
-    } while (record && record->checksum != info->checksum);
+    } while (record && info->checksum && record->checksum != info->checksum);
     if (is_stale)
         *is_stale = !record && index > 1;
     return record;
@@ -46,7 +46,8 @@ static uint32_t earned_level(const struct method *method, const em_method_record
     uint32_t earned = method->level;
     while (earned < emi_last_level(method) && crossed_at(method, earned, saved))
         earned++;
-    for (uint32_t level = earned + 1; saved->step && level <= emi_last_level(method); level++) {
+    const bool has_counts = saved->step && saved->calls > 0 && saved->block_count > 0;
+    for (uint32_t level = earned + 1; has_counts && level <= emi_last_level(method); level++) {
         if (strcmp(saved->step, emi_step_at(method, level)->name) == 0)
             earned = level;
     }
@@ -76,4 +77,18 @@ void emi_preload_method(struct method *method, const em_method_info *info)
         .backedge = EM_NO_KEY,
         .rate = (double)larger(saved->opcodes, add_capped(saved->calls, saved->top_backedge))};
     emi_queue_add(history, now);
+}
+
+em_status emi_preload_carry_over(const em_manager *em, em_snapshot *snapshot, em_error *error)
+{
+    if (!em->saved || strcmp(em->policy->profile_in, em->policy->profile_out) != 0)
+        return EM_OK;
+    const em_method_record *saved = NULL;
+    for (size_t i = 0; (saved = em_snapshot_method(em->saved, i)); i++) {
+        const bool is_stale =
+            em_snapshot_find(snapshot, saved->name, 0) && !emi_snapshot_has(snapshot, saved);
+        if (!is_stale)
+            TRY(emi_snapshot_add_method(snapshot, saved, 1, error));
+    }
+    return EM_OK;
 }

@@ -49,6 +49,16 @@ static bool claim(void *context, em_profile *profile)
     return true;
 }
 
+static void claim_eager(struct batch *batch, const em_collector *collector)
+{
+    FOR_EACH_LINK (link, &batch->em->eager) {
+        const struct history *history = ITEM_OF(link, struct history, in_eager);
+        em_profile *profile = em_profile_find(collector, history->method->handle);
+        if (profile && !profile->is_hot && !claim(batch, profile))
+            return;
+    }
+}
+
 /* Tells the log and the step that fills the profile. Unlocks. */
 static void notify(em_manager *em, const struct found *found)
 {
@@ -83,11 +93,13 @@ static bool plan(struct history *history, const struct found *found, uint64_t no
                     (double)collector->config->period;
     if (level < method->level) {
         request->reason = EM_JOB_OSR;
-        request->level = method->level;
-        return request->osr && emi_takes_osr(history);
+        request->level = request->osr ? emi_loop_level(history) : NO_LEVEL;
+        if (request->level == NO_LEVEL || request->level == method->level)
+            return request->level != NO_LEVEL;
+    } else {
+        request->level = history->has_given_up ? NO_LEVEL : emi_next_level(method, level);
     }
     request->reason = EM_JOB_HOT;
-    request->level = history->has_given_up ? NO_LEVEL : emi_next_level(method, level);
     em_event event = {.kind = EM_EVENT_PROMOTED,
                       .time = now,
                       .detail = request->osr ? "a loop reached the backedge threshold"
@@ -127,6 +139,7 @@ void emi_promote_all(em_collector *collector, uint64_t now)
     uint64_t rounds = em->store.profiles_created / BATCH + 1;
     do {
         batch.count = 0;
+        claim_eager(&batch, collector);
         emi_slabs_scan(&collector->slabs, batch.thresholds, claim, &batch);
         for (uint32_t i = 0; i < batch.count; i++)
             promote(em, &batch.found[i], now);

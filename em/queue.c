@@ -31,11 +31,31 @@ void emi_queue_add(struct history *history, uint64_t now)
     emi_condition_signal(&em->work_wake);
 }
 
+void emi_queue_again(struct history *history, uint32_t level, uint64_t now)
+{
+    if (level == NO_LEVEL || method_manager(history->method)->is_stopped ||
+        history->method->loader->is_purged)
+        return;
+    history->request.level = level;
+    /* The code that runs may not count, so silence must not drop it. */
+    history->request.source = NULL;
+    emi_queue_add(history, now);
+}
+
 static void take_out(struct history *history, enum request_state state)
 {
     list_remove(&history->request.in_queue);
     history->request.state = state;
     method_manager(history->method)->queue.length--;
+}
+
+/* Rates compare only within a level: later code counts faster because it is faster. */
+static bool goes_before(const struct history *a, const struct history *b)
+{
+    const bool is_forced = a->request.reason == EM_JOB_FORCED || b->request.reason == EM_JOB_FORCED;
+    if (a->method->level != b->method->level && !is_forced)
+        return a->method->level < b->method->level;
+    return a->request.rate > b->request.rate;
 }
 
 struct history *emi_queue_take(em_manager *em)
@@ -49,7 +69,7 @@ struct history *emi_queue_take(em_manager *em)
         !queue->took_overdue && em->policy->max_wait && waited >= em->policy->max_wait;
     if (!queue->took_overdue) {
         FOR_EACH_LINK (link, &queue->requests) {
-            if (history_at(link)->request.rate > best->request.rate)
+            if (goes_before(history_at(link), best))
                 best = history_at(link);
         }
     }

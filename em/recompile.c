@@ -7,17 +7,6 @@
 
 #include <float.h>
 
-static void queue_again(struct history *history, uint32_t level, uint64_t now)
-{
-    if (level == NO_LEVEL || method_manager(history->method)->is_stopped ||
-        history->method->loader->is_purged)
-        return;
-    history->request.level = level;
-    /* The code that runs may not count, so silence must not drop it. */
-    history->request.source = NULL;
-    emi_queue_add(history, now);
-}
-
 /* Returns the level to try at once, if any. */
 static uint32_t after_failure(struct history *history, const struct job *job, em_status status,
                               const char *cause)
@@ -33,7 +22,7 @@ static uint32_t after_failure(struct history *history, const struct job *job, em
     if (status != EM_ERROR_UNSUPPORTED && failures < em->policy->max_failures) {
         emi_history_set_cause(history, "%s failed %u of %u times: %s", job->shown.step, failures,
                               (uint32_t)em->policy->max_failures, cause);
-        return emi_watch_again(history) ? NO_LEVEL : level;
+        return emi_watch_again(history) && job->shown.reason != EM_JOB_FORCED ? NO_LEVEL : level;
     }
     history->refused |= level_bit(level);
     history->failures = 0;
@@ -62,6 +51,8 @@ static uint32_t install(struct history *history, const struct job *job)
         history->highest = (uint32_t)larger(history->highest, level);
         history->failures = history->osr_jobs = 0;
         history->has_given_up = false;
+        if (level == emi_last_level(method))
+            list_remove(&history->in_eager);
         emi_history_free(method);
         history->cause = NULL;
         em->stats[STAT_RECOMPILED]++;
@@ -76,12 +67,13 @@ static uint32_t install(struct history *history, const struct job *job)
     /* A step that counts nothing, or whose collector is off, must not be where a hot method ends.
      */
     const bool was_hot = job->shown.reason == EM_JOB_HOT || job->shown.reason == EM_JOB_PRELOADED;
+    history->request.reason = was_hot ? EM_JOB_HOT : history->request.reason;
     const bool is_stuck = !emi_watch_again(history) && was_hot && method->level == level;
     return is_stuck ? emi_next_level(method, level) : NO_LEVEL;
 }
 
-/* Unlocks. */
-static void discard(struct history *history, const struct job *job, bool has_code)
+/* Unlocks. Returns the level to try at once, if any. */
+static uint32_t discard(struct history *history, const struct job *job, bool has_code)
 {
     em_manager *em = job->shown.em;
     em->stats[STAT_DROPPED]++;
@@ -90,7 +82,19 @@ static void discard(struct history *history, const struct job *job, bool has_cod
         emi_job_deliver(job, false);
         lock(em);
     }
-    emi_watch_again(history);
+    return emi_watch_or_climb(history);
+}
+
+/* The saved profile is not yet enough for this step. Returns the level below, to count again. */
+static uint32_t step_back(struct history *history, const struct job *job)
+{
+    em_manager *em = job->shown.em;
+    const uint32_t below = job->shown.level - 1;
+    em->stats[STAT_DROPPED]++;
+    list_remove(&history->in_eager);
+    list_append(&em->eager, &history->in_eager);
+    return below > history->method->level && !(history->refused & level_bit(below)) ? below
+                                                                                    : NO_LEVEL;
 }
 
 static const char *why_cancelled(const struct job *job)
@@ -118,18 +122,16 @@ static uint32_t run(struct history *history, struct job *job, uint32_t thread)
     event.thread = thread;
     event.waited = subtract_capped(job->started_at, history->request.queued_at);
     event.detail = status != EM_OK ? error.message : job->shown.osr ? "for a running loop" : NULL;
-    if (is_cancelled) {
-        event.kind = EM_EVENT_DROPPED;
-        event.detail = why_cancelled(job);
-    }
+    const bool is_early = status == EM_ERROR_STATE && job->shown.reason == EM_JOB_PRELOADED;
+    event.kind = is_cancelled || is_early ? EM_EVENT_DROPPED : event.kind;
+    event.detail = is_cancelled ? why_cancelled(job) : event.detail;
     emi_history_event(history, job->shown.level, &event);
     if (status == EM_OK && !is_cancelled)
         return install(history, job);
     emi_dependencies_end(history, false);
-    if (!is_cancelled)
-        return after_failure(history, job, status, error.message);
-    discard(history, job, status == EM_OK);
-    return NO_LEVEL;
+    if (is_cancelled)
+        return discard(history, job, status == EM_OK);
+    return is_early ? step_back(history, job) : after_failure(history, job, status, error.message);
 }
 
 void emi_recompile(struct history *history, uint32_t thread)
@@ -158,7 +160,7 @@ void emi_recompile(struct history *history, uint32_t thread)
         request->rate = DBL_MAX;
     }
     history->forced = 0;
-    queue_again(history, next, job.ended_at);
+    emi_queue_again(history, next, job.ended_at);
     emi_job_unpin_all(&job);
     emi_unpin(method->loader);
 }

@@ -50,6 +50,7 @@ struct em_manager {
 
     struct link activities;
     struct link jobs;  /* recompiles under way */
+    struct link eager; /* histories of methods that are known to be hot: see em/watch.h */
     struct link ready; /* purged loaders that nothing pins */
     uint32_t holds;    /* while there are any, no loader is released */
     bool is_ticking;

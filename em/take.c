@@ -96,6 +96,10 @@ static em_status fill(em_manager *em, uint32_t flags, em_snapshot *snapshot, em_
     mutex_unlock(&em->keep_lock);
     for (size_t i = 0; status == EM_OK && i < lists.count; i++)
         status = capture_list(lists.firsts[i], flags, snapshot, error);
+    for (uint32_t i = 0; flags & EM_SNAPSHOT_RESET_TRACES && i < em->store.collector_count; i++) {
+        if (em->config->collectors[i].kind == EM_COLLECTOR_TRACE)
+            em->store.collectors[i].has_gaps = true;
+    }
     emi_free(&em->store.fixed, lists.firsts, lists.capacity * sizeof(void *));
     return status;
 }

@@ -113,7 +113,7 @@ static em_status fail_timeout(const em_manager *em, em_error *error)
 
 static em_status drain(em_manager *em, uint64_t deadline, em_error *error)
 {
-    if (emi_activities(em, true) & (ACTIVITY_WORK | ACTIVITY_THREAD))
+    if (emi_activities(em, true) & (ACTIVITY_WORK | ACTIVITY_THREAD | ACTIVITY_REVERT))
         return FAIL(error, EM_ERROR_STATE, "em_drain would wait for the work that called it");
     while (has_work(em) || emi_activities(em, false) & ACTIVITY_WORK) {
         if (emi_clock() >= deadline)
@@ -171,5 +171,10 @@ em_status em_stop(em_manager *em, uint64_t timeout, em_error *error)
     em->has_reported = true;
     unlock(em);
     const em_status written = must_report ? emi_outputs_finish(em, error) : EM_OK;
-    return written == EM_OK ? waited : written;
+    if (written == EM_OK)
+        return waited;
+    lock(em);
+    em->has_reported = false;
+    unlock(em);
+    return written;
 }

@@ -47,7 +47,7 @@ static void tick(em_manager *em, uint64_t now)
     for (uint32_t i = 0; i < em->store.collector_count; i++)
         tick_collector(&em->store.collectors[i], &em->schedules[i], now);
     if (em->next_save <= now) {
-        em->next_save = now + em->policy->save_interval;
+        em->next_save = EM_FOREVER;
         emi_order_save(em);
     }
 }
@@ -55,6 +55,8 @@ static void tick(em_manager *em, uint64_t now)
 static uint64_t next_due(const em_manager *em, uint64_t now)
 {
     uint64_t next = em->next_save;
+    if (emi_order_is_open(em, ORDER_SAVE))
+        next = now + em->policy->save_interval;
     for (uint32_t i = 0; i < em->store.collector_count; i++) {
         const struct schedule *schedule = &em->schedules[i];
         next = smaller(smaller(next, schedule->scan), smaller(schedule->decay, schedule->window));

@@ -7,6 +7,10 @@ enum {
     MAX_OSR_JOBS = 16
 };
 
+enum {
+    EAGER_DIVISOR = 16
+};
+
 enum watch_mode {
     WATCH_NOTHING,
     WATCH_LOOPS, /* its code has been replaced, but frames may still run it */
@@ -43,6 +47,11 @@ struct thresholds emi_thresholds(const em_collector *collector, uint32_t queue_l
                  step ? 1 + queue_length / step : 1);
 }
 
+static uint64_t part_of(uint64_t threshold)
+{
+    return threshold >= NEVER ? NEVER : (threshold - 1) / EAGER_DIVISOR + 1;
+}
+
 static uint64_t count_since(const em_profile *profile, struct watch *watch, uint32_t counter)
 {
     const uint64_t count = emi_profile_count(profile, counter);
@@ -63,6 +72,9 @@ struct progress emi_progress(const em_profile *profile, struct thresholds thresh
     else if (watch)
         progress.thresholds =
             scale(thresholds, UINT64_C(1) << (history->failures + history->invalidations));
+    else if (history && !list_is_empty(&history->in_eager))
+        progress.thresholds =
+            (struct thresholds){part_of(thresholds.entry), part_of(thresholds.backedge)};
     for (uint32_t i = 0; i < profile->backedge_count; i++) {
         const uint64_t count = count_since(profile, watch, 1 + i);
         if (count > progress.top_backedge) {
@@ -106,12 +118,14 @@ bool emi_watch_end(struct history *history, const em_profile *profile)
     return true;
 }
 
-bool emi_takes_osr(const struct history *history)
+uint32_t emi_loop_level(const struct history *history)
 {
     const struct method *method = history->method;
     const em_step *step =
         emi_step_if_open(method_manager(method), emi_step_at(method, method->level));
-    return step && step->osr && history->osr_jobs < MAX_OSR_JOBS;
+    if (step && step->osr)
+        return history->osr_jobs < MAX_OSR_JOBS ? method->level : NO_LEVEL;
+    return history->has_given_up ? NO_LEVEL : emi_next_level(method, method->level);
 }
 
 static enum watch_mode wanted_mode(const struct history *history, const em_profile *profile)
@@ -119,10 +133,20 @@ static enum watch_mode wanted_mode(const struct history *history, const em_profi
     const struct method *method = history->method;
     const uint32_t level = emi_level_of(method, profile_collector(profile));
     if (level < method->level)
-        return emi_takes_osr(history) ? WATCH_LOOPS : WATCH_NOTHING;
+        return emi_loop_level(history) != NO_LEVEL ? WATCH_LOOPS : WATCH_NOTHING;
     if (level > method->level || history->has_given_up || emi_next_level(method, level) == NO_LEVEL)
         return WATCH_NOTHING;
     return WATCH_ALL;
+}
+
+/* A profile that has never been hot needs a watch too, unless its one report is due already. */
+static bool must_back_off(const struct history *history, const em_profile *profile)
+{
+    if (history->failures + history->invalidations == 0 || find(profile))
+        return false;
+    const struct progress progress =
+        emi_progress(profile, emi_thresholds(profile_collector(profile), 0));
+    return !is_hot(&progress);
 }
 
 bool emi_watch_again(struct history *history)
@@ -134,6 +158,8 @@ bool emi_watch_again(struct history *history)
         if (!kind_can_be_hot(profile_kind(profile)))
             continue;
         const enum watch_mode mode = wanted_mode(history, profile);
+        if (mode == WATCH_ALL && must_back_off(history, profile))
+            emi_watch_end(history, profile);
         struct watch *watch = find(profile);
         if (watch)
             set_mode(watch, mode);
@@ -141,4 +167,13 @@ bool emi_watch_again(struct history *history)
             mode == WATCH_ALL && profile_collector(profile)->counting != EM_COUNTING_DISABLED;
     }
     return can_promote;
+}
+
+uint32_t emi_watch_or_climb(struct history *history)
+{
+    const struct method *method = history->method;
+    const bool is_first_code = history->installed == level_bit(method->level);
+    if (emi_watch_again(history) || history->has_given_up || is_first_code)
+        return NO_LEVEL;
+    return emi_next_level(method, method->level);
 }

@@ -2,7 +2,12 @@
  *
  * At first its counts are compared with the thresholds. Once it has been hot it has a watch, and
  * only what it has counted since the watch began matters. The thresholds then double with each
- * failure and invalidation. Everything here needs the lock. */
+ * failure and invalidation.
+ *
+ * An eager method was hot in the saved profile, but its step found it too early to compile. It
+ * needs only a small part of the thresholds, and so is checked apart from the scan.
+ *
+ * Everything here needs the lock. */
 #ifndef EM_WATCH_H
 #define EM_WATCH_H
 
@@ -40,7 +45,12 @@ bool emi_watch_end(struct history *history, const em_profile *profile);
  * whether the code that runs now fills one that can promote it. */
 bool emi_watch_again(struct history *history);
 
-/* Whether a frame that loops in older code may get a job of its own. */
-bool emi_takes_osr(const struct history *history);
+/* For a method that has lost code or a compile: watches it again. If it has been hot and now runs
+ * code that cannot make it hot again, returns the level to queue it for; else NO_LEVEL. */
+uint32_t emi_watch_or_climb(struct history *history);
+
+/* The level to compile for a frame that loops in older code, or NO_LEVEL: the method's own if that
+ * step takes such jobs, and else the next. */
+uint32_t emi_loop_level(const struct history *history);
 
 #endif

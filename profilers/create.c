@@ -160,8 +160,12 @@ static em_status add_locked(em_collector *collector, em_method handle, const str
     if (!row)
         return emi_method_find(store, handle, &method, error);
     method = row[1];
-    *profile = row[2 + collector->index];
-    if (*profile)
+    em_profile *known = row[2 + collector->index];
+    if (known && (known->checksum != shape->checksum || known->key_count != shape->count))
+        return FAIL(error, EM_ERROR_STALE, "%s has a profile of other code for method %p",
+                    collector->config->name, handle);
+    *profile = known;
+    if (known)
         return FAIL(error, EM_ERROR_EXISTS, "%s has a profile for method %p already",
                     collector->config->name, handle);
     *profile = build(collector, method, shape);

@@ -36,6 +36,7 @@ enum method_phase {
     METHOD_STARTING,
     METHOD_RUNNING,
     METHOD_SKIPPED,
+    METHOD_FAILED, /* skipped, but it may be started again */
     METHOD_FILTERED
 };
 

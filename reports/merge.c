@@ -215,7 +215,10 @@ static void clear_trace(void *item)
 
 static void add_trace(struct merge *merge, void *into, const void *from)
 {
-    add(&((em_trace_record *)into)->count, ((const em_trace_record *)from)->count, merge->weight);
+    em_trace_record *sum = into;
+    const em_trace_record *more = from;
+    sum->counts = more->counts > sum->counts ? more->counts : sum->counts;
+    add(&sum->count, more->count, merge->weight);
 }
 
 static void copy_text(struct merge *merge, const char **into, const char *from)

@@ -268,7 +268,7 @@ static void put_traces(const struct report *report)
             report, row->method->name,
             fprintf(report->out, "%5.1f%% %*s %6" PRIu32 " %6" PRIu32 " %5" PRIu32 " %-8s %-10s ",
                     percent(report, row->count), width, emi_grouped(row->count).text, trace->offset,
-                    trace->length, trace->line, em_counts_name(row->method->counts), step));
+                    trace->length, trace->line, em_counts_name(trace->counts), step));
     }
 }
 

@@ -76,6 +76,7 @@ const struct shape emi_trace_shape = SHAPE(em_trace_record,
     AT("offset", U32, em_trace_record, offset),
     AT("length", U32, em_trace_record, length),
     AT("line", U32, em_trace_record, line),
+    WORD("counts", em_trace_record, counts, counts_names),
     AT("count", U64, em_trace_record, count));
 
 const struct shape emi_method_shape = SHAPE(em_method_record,

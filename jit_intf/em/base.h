@@ -34,7 +34,7 @@ EM_BEGIN_DECLS
 typedef enum em_status {
     EM_OK,
     EM_ERROR_ARGUMENT,    /* a NULL or malformed argument */
-    EM_ERROR_MEMORY,      /* the allocator said no; nothing has changed */
+    EM_ERROR_MEMORY,      /* the allocator said no; the call can be repeated */
     EM_ERROR_NOT_FOUND,   /* an unknown method, loader, key or name */
     EM_ERROR_EXISTS,      /* it has been added already */
     EM_ERROR_STATE,       /* not possible at this moment */

@@ -6,6 +6,7 @@
 
 EM_BEGIN_DECLS
 
+/* It never grows: `data` leads to whatever else the host keeps. */
 typedef struct em_code {
     em_method method;
     const void *start;

@@ -17,7 +17,7 @@ typedef struct em_method_info {
     const char *descriptor; /* "([ZI)V" */
     const char *source_file;
     uint32_t bytecode_size;
-    uint32_t checksum; /* as in its edge profile; tells a saved profile from a stale one */
+    uint32_t checksum; /* as in its edge profile; with 0, a saved profile matches by name */
 } em_method_info;
 
 typedef enum em_thread_kind {

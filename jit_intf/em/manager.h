@@ -22,8 +22,9 @@ em_status em_start(em_manager *em, em_error *error);
 em_status em_stop(em_manager *em, uint64_t timeout, em_error *error);
 
 /* Stops the EM, waiting for its threads; unloads and releases every loader; and frees everything.
- * No other thread may be using the EM. From a callback it gives EM_ERROR_STATE, and does nothing.
- * Any other status means that the EM is gone. NULL is allowed. */
+ * No other call to the EM may be under way. From a step's callback, `collect`, `revert` or
+ * `release_loader`, it gives EM_ERROR_STATE and does nothing. Any other status means that the EM is
+ * gone. NULL is allowed. */
 em_status em_destroy(em_manager *em, em_error *error);
 
 /* Does what is due by the host's clock: scans, queues hot methods, and opens or closes counting
@@ -31,7 +32,7 @@ em_status em_destroy(em_manager *em, em_error *error);
 em_status em_tick(em_manager *em, uint64_t *next, em_error *error);
 
 /* Returns once no work is queued or running. With no threads started, the caller does the work.
- * `timeout` is by the system's clock. From within queued work it gives EM_ERROR_STATE. */
+ * `timeout` is by the system's clock. From queued work or `revert`, it gives EM_ERROR_STATE. */
 em_status em_drain(em_manager *em, uint64_t timeout, em_error *error);
 
 /* The configuration, for its properties. */
@@ -47,26 +48,30 @@ em_status em_loader_add(em_manager *em, em_loader loader, const char *name, em_e
  * follows the loader's size. When it returns, no look-up finds the loader's methods, profiles,
  * values or code; its queued work is dropped; and a compile in progress will be discarded.
  *
- * The host's `release_loader` follows within the call, unless a compile, install, scan or snapshot
- * still uses the loader: then it comes as that ends. Until then the host keeps the loader's handles
- * and names valid. A second unload gives EM_ERROR_NOT_FOUND and does no harm.
- * `collect` is not called: a host that counts in its own memory adds this loader's counts first. */
+ * The host's `release_loader` follows within the call, unless a compile, install or scan still
+ * uses the loader, or a snapshot is being taken: then it comes as that ends. Until then the host
+ * keeps the loader's handles and names valid. A second unload gives EM_ERROR_NOT_FOUND and does no
+ * harm. `collect` is not called: a host that counts in its own memory adds this loader's counts
+ * first. */
 em_status em_loader_unload(em_manager *em, em_loader loader, em_error *error);
 
 /* A method is about to run for the first time. The first chain that accepts it compiles it, on this
  * thread, with its first step; if that fails, the later steps and then the later chains are tried.
- * If none succeeds the status is EM_ERROR_UNSUPPORTED, and the method stays known, with the reason.
- * A second start gives EM_ERROR_EXISTS at once, even while the first still compiles. */
+ * If none succeeds, the method stays known, with the reason. The status is then
+ * EM_ERROR_UNSUPPORTED if every filter or step refused it, and else EM_ERROR_MEMORY or
+ * EM_ERROR_COMPILE: it may be started again. Any other second start gives EM_ERROR_EXISTS at once,
+ * even while the first still compiles. */
 em_status em_method_start(em_manager *em, em_loader loader, em_method method, em_error *error);
 
 /* Queues a method for a later step of its chain, whatever its counts; NULL means the last step. */
 em_status em_method_force(em_manager *em, em_method method, const char *step, em_error *error);
 
-/* The code that the step at `level` made for this method is wrong, or was deoptimised. The host's
- * `revert` is called, a compile in progress is discarded, and the method profiles again, with
- * thresholds that double each time, up to em.maxInvalidations. `revert` comes within the call,
- * unless an install or revert of this method is under way: then it comes right after that.
- * If the method has gone back already, nothing happens. `reason` is copied. */
+/* The code that is installed for this method at `level` is wrong, or was deoptimised. If there is
+ * none, nothing happens. Otherwise the host's `revert` is called, a compile in progress is
+ * discarded, and the method profiles again, with thresholds that double each time, up to
+ * em.maxInvalidations. `revert` comes within the call, unless an install or revert of this method
+ * is under way: then it comes right after that. Frames may outlive their code, so call it once for
+ * each piece of code. `reason` is copied. */
 em_status em_method_invalidate(em_manager *em, em_method method, uint32_t level, const char *reason,
                                em_error *error);
 

@@ -73,7 +73,8 @@ typedef struct em_profile_spec {
 } em_profile_spec;
 
 /* Makes a profile, at zero, for a method that has been started. `spec` is copied; NULL means no
- * keys. If there is one already, the status is EM_ERROR_EXISTS and `profile` gets that one. */
+ * keys. If there is one already, the status is EM_ERROR_EXISTS and `profile` gets that one; but
+ * if its checksum or number of keys differs, the status is EM_ERROR_STALE. */
 em_status em_profile_create(em_collector *collector, em_method method, const em_profile_spec *spec,
                             em_profile **profile, em_error *error);
 

@@ -44,6 +44,7 @@ typedef struct em_trace_record {
     uint32_t offset;
     uint32_t length;
     uint32_t line;
+    em_counts counts;
     uint64_t count;
 } em_trace_record;
 
@@ -132,7 +133,8 @@ em_status em_snapshot_read(const char *path, const em_allocator *allocator, em_s
 em_status em_snapshot_write(const em_snapshot *snapshot, const char *path, em_error *error);
 
 /* Adds the counts of `from`, times `weight`, and its figures to `into`. Methods of one name whose
- * checksums differ keep separate records. Events belong to one run, and are left out. */
+ * checksums differ keep separate records. Events belong to one run, and are left out.
+ * If memory runs out, `into` has only part of the counts: free it. */
 em_status em_snapshot_merge(em_snapshot *into, const em_snapshot *from, double weight,
                             em_error *error);
 

@@ -42,7 +42,9 @@ typedef struct em_step {
 
     /* Required. Compiles the method, and may leave in `code` whatever `install` needs.
      * EM_ERROR_UNSUPPORTED sends the method on to the next step; any other failure is tried again,
-     * with back-off. Put the cause in error->message, which is never NULL. */
+     * with back-off. For EM_JOB_PRELOADED, EM_ERROR_STATE means "too early": the method goes to the
+     * step below, and comes back at a sixteenth of the thresholds. Put the cause in error->message,
+     * which is never NULL. */
     em_status (*compile)(void *context, em_job *job, void **code, em_error *error);
 
     /* Makes the code the one that runs. */
@@ -65,7 +67,8 @@ typedef struct em_step {
 /* Registers a compiler for the steps whose `<jit>.file` is `name`. Both arguments are copied. */
 em_status em_step_register(em_manager *em, const char *name, const em_step *step, em_error *error);
 
-/* A step that nobody registered is a plug-in. At the step's first job, the EM loads the library and
+/* A plug-in defines this function; libem does not.
+ * A step that nobody registered is a plug-in. At the step's first job, the EM loads the library and
  * calls this function in it, with the step's name and the host's context, to fill `step`, which is
  * zeroed and has its size set. The library stays loaded until em_destroy. */
 em_status em_plugin_open(em_manager *em, void *host_context, const char *name, em_step *step,
@@ -85,7 +88,7 @@ em_status em_job_counts(em_job *job, em_method method, uint32_t checksum, const 
                         uint32_t key_count, uint64_t *counts, uint64_t *entries, em_error *error);
 
 /* Likewise for one site of the value collector. The values' loaders are not released before the job
- * ends, so the compiler may look into the values. */
+ * ends, so the compiler may look into the values. Code that refers to one needs em_job_depend. */
 em_status em_job_values(em_job *job, em_method method, uint32_t key, em_values *values,
                         em_error *error);
 

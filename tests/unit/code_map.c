@@ -79,3 +79,33 @@ TEST(a_signal_handler_finds_code_while_its_thread_changes_the_map)
     EQUAL(found, 500);
     mock_close();
 }
+
+static atomic_bool is_done, is_reading;
+static void *find_code(void *argument)
+{
+    (void)argument;
+    em_code code;
+    while (!is_done) {
+        em_code_find(vm.em, (void *)0x1000, &code);
+        is_reading = true;
+    }
+    return NULL;
+}
+
+TEST(removed_code_ranges_are_freed_by_destroy)
+{
+    for (int round = 0; round < 100; round++) {
+        mock_open(TWO_STEPS);
+        for (size_t i = 1; i < MOCK_LOADERS; i++)
+            OK(em_loader_unload(vm.em, &vm.loaders[i], NULL));
+        OK(em_code_add(vm.em, &(em_code){mock_start(0, 0), (void *)0x1000, 16}, NULL));
+        pthread_t thread;
+        is_done = is_reading = false;
+        pthread_create(&thread, NULL, find_code, NULL);
+        AWAIT(is_reading);
+        em_loader_unload(vm.em, &vm.loaders[0], NULL);
+        is_done = true;
+        pthread_join(thread, NULL);
+        mock_close();
+    }
+}

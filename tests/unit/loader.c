@@ -197,3 +197,25 @@ TEST(past_the_limit_of_methods_comes_a_refusal)
     mock_start(1, 2);
     mock_close();
 }
+
+static em_status depend_on_newest(em_job *job, em_error *error)
+{
+    (void)error;
+    return job->level ? em_job_depend(job, &vm.loaders[1 + vm.methods[0].reverts], NULL) : EM_OK;
+}
+
+TEST(redeploys_do_not_make_a_shared_method_give_up)
+{
+    mock_open(TWO_STEPS);
+    vm.on_compile = depend_on_newest;
+    struct mock_method *method = mock_start(0, 0);
+    for (int i = 1; i <= 8; i++) {
+        mock_run(method, 1000000, 0);
+        mock_settle();
+        OK(em_loader_unload(vm.em, &vm.loaders[i], NULL));
+    }
+    mock_run(method, 1000000, 0);
+    mock_settle();
+    EQUAL(method->level, 1);
+    mock_close();
+}

@@ -43,7 +43,8 @@ static void use_snapshots(const char *path)
     INSIST(em_snapshot_take(vm.em, 0, &taken, NULL));
     INSIST(em_snapshot_write(taken, path, NULL));
     INSIST(em_snapshot_read(path, &vm.allocator, &read, NULL));
-    INSIST(em_snapshot_merge(read, taken, 2, NULL));
+    const em_status merged = em_snapshot_merge(read, taken, 2, NULL);
+    CHECK(merged == EM_OK || merged == EM_ERROR_MEMORY);
     FILE *out = fopen("/dev/null", "w");
     INSIST(em_report(read, EM_REPORT_TOP, NULL, out, NULL));
     fclose(out);
@@ -61,11 +62,8 @@ static void live(const char *config, const char *path)
     vm.on_compile = use_profiles;
     for (size_t i = 0; i < 12; i++) {
         /* A first step that lacks memory is a failed compile, and the next step is tried. */
-        em_error error;
-        const em_status started = mock_try_start(i, 1 + i % 2 * 3, &error);
-        if (started != EM_OK)
-            CONTAINS(error.message, "out of memory");
-        else if (vm.methods[i].level == 0)
+        INSIST(mock_try_start(i, 1 + i % 2 * 3, NULL));
+        if (vm.methods[i].level == 0)
             use_method(&vm.methods[i]);
     }
     OK(em_loader_unload(vm.em, &vm.loaders[1], NULL));
@@ -88,4 +86,22 @@ TEST(every_allocation_may_fail)
         mock_close();
     } while (vm.fail_in == 0);
     CHECK(failing > 150);
+}
+
+static em_status starve(em_job *job, em_error *error)
+{
+    (void)job, (void)error;
+    vm.fail_in = 1;
+    vm.on_compile = NULL;
+    return EM_OK;
+}
+
+TEST(a_first_run_without_memory_can_be_repeated)
+{
+    mock_open("-XX:main.jits=BASE\n" TWO_STEPS);
+    vm.on_compile = starve;
+    const em_status first = mock_try_start(0, 0, NULL), second = mock_try_start(0, 0, NULL);
+    EQUAL(first, EM_ERROR_MEMORY);
+    OK(second);
+    mock_close();
 }

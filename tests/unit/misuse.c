@@ -101,3 +101,64 @@ TEST(a_struct_from_a_later_release_works)
     CHECK(later.known.checksum == CHECKSUM && later.known.size == sizeof later && later.added == 0);
     mock_close();
 }
+
+static void depend_in_install(const em_job *job)
+{
+    if (job->level == 1)
+        EQUAL(em_job_depend((em_job *)job, &vm.loaders[1], NULL), EM_ERROR_STATE);
+}
+
+TEST(a_dependency_from_install_is_refused)
+{
+    mock_open(TWO_STEPS);
+    vm.on_install = depend_in_install;
+    mock_run(mock_start(0, 0), 100, 0);
+    mock_settle();
+    OK(em_loader_unload(vm.em, &vm.loaders[1], NULL));
+    mock_close();
+}
+
+static void revert_and_recompile(void *context, em_method method, uint32_t level)
+{
+    (void)context;
+    ((struct mock_method *)method)->level = level;
+    em_method_force(vm.em, method, NULL, NULL);
+    EQUAL(em_drain(vm.em, EM_FOREVER, NULL), EM_ERROR_STATE);
+}
+
+TEST(a_drain_from_revert_is_refused)
+{
+    mock_reset();
+    vm.host.revert = revert_and_recompile;
+    OK(mock_create(TWO_STEPS, NULL));
+    mock_run(mock_start(0, 0), 100, 0);
+    mock_settle();
+    OK(em_method_invalidate(vm.em, &vm.methods[0], 1, "guard", NULL));
+    mock_close();
+}
+
+static void phase_in_install(const em_job *job)
+{
+    em_job_phase((em_job *)job, "link");
+}
+
+__attribute__((noinline)) static void dirty_stack(void)
+{
+    volatile char junk[16384];
+    for (size_t i = 0; i < sizeof junk; i++)
+        junk[i] = 0x11;
+}
+
+TEST(a_phase_in_a_first_install_keeps_the_event_clock)
+{
+    mock_open(TWO_STEPS);
+    mock_start(1, 0);
+    vm.on_install = phase_in_install;
+    struct mock_method *method = &vm.methods[0];
+    *method = (struct mock_method){.name = "m0", .loader = vm.loaders};
+    dirty_stack();
+    OK(em_method_start(vm.em, vm.loaders, method, NULL));
+    OK(em_loader_unload(vm.em, &vm.loaders[1], NULL));
+    EQUAL(em_snapshot_event(snapshot_now(), 1)->time, 0);
+    mock_close();
+}

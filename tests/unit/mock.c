@@ -371,7 +371,11 @@ const char *report_text(const em_snapshot *snapshot, em_report_kind kind,
     return read_text(path);
 }
 
-void mock_pause(void)
+void mock_pause(uint32_t pauses, const char *condition)
 {
+    if (pauses == 600000) {
+        fprintf(stderr, "not ok - waited in vain for %s\n", condition);
+        abort();
+    }
     usleep(100);
 }

@@ -114,10 +114,10 @@ const char *story(void);
 const char *report_text(const em_snapshot *snapshot, em_report_kind kind,
                         const em_report_options *options);
 
-/* Yields until it is so. A test that never gets there fails by the runner's time limit. */
+/* Yields until it is so. A wait of minutes ends the whole run, as it may be on any thread. */
 #define AWAIT(condition)                                                                           \
-    while (!(condition))                                                                           \
-    mock_pause()
-void mock_pause(void);
+    for (uint32_t pauses = 0; !(condition); pauses++)                                              \
+    mock_pause(pauses, #condition)
+void mock_pause(uint32_t pauses, const char *condition);
 
 #endif

@@ -82,6 +82,7 @@ TEST(duplicate_keys_and_second_profiles_are_errors)
     OK(create(0, (uint32_t[]){5}, NULL, 1, &first));
     EQUAL(create(0, (uint32_t[]){5}, NULL, 1, &second), EM_ERROR_EXISTS);
     CHECK(first == second);
+    EQUAL(create(0, (uint32_t[]){5, 6}, NULL, 2, &second), EM_ERROR_STALE);
     EQUAL(em_method_start(vm.em, &vm.loaders[1], &vm.methods[0], NULL), EM_ERROR_EXISTS);
     mock_close();
 }

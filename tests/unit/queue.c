@@ -126,3 +126,58 @@ TEST(the_event_log_keeps_the_newest)
     EQUAL(stat_of("events_lost"), 1);
     mock_close();
 }
+
+TEST(a_forced_method_backs_off_after_invalidation)
+{
+    mock_open(TWO_STEPS);
+    struct mock_method *method = mock_start(0, 0);
+    mock_run(method, 99, 0);
+    OK(em_method_force(vm.em, method, NULL, NULL));
+    mock_settle();
+    OK(em_method_invalidate(vm.em, method, 1, "guard", NULL));
+    mock_run(method, 1, 0);
+    mock_settle();
+    EQUAL(method->level, 0);
+    mock_close();
+}
+
+TEST(a_lower_force_does_not_cancel_a_higher_one)
+{
+    mock_open(THREE_STEPS);
+    struct mock_method *method = mock_start(0, 0);
+    OK(em_method_force(vm.em, method, "OPT", NULL));
+    OK(em_method_force(vm.em, method, "MID", NULL));
+    mock_settle();
+    EQUAL(method->level, 2);
+    mock_close();
+}
+
+static em_status fail_once(em_job *job, em_error *error)
+{
+    (void)job, (void)error;
+    return vm.methods[0].compiles == 2 ? EM_ERROR_COMPILE : EM_OK;
+}
+
+TEST(a_forced_compile_that_fails_once_is_tried_again)
+{
+    mock_open(TWO_STEPS);
+    vm.on_compile = fail_once;
+    struct mock_method *method = mock_start(0, 0);
+    OK(em_method_force(vm.em, method, NULL, NULL));
+    for (int i = 0; i < 500; i++)
+        mock_settle();
+    EQUAL(method->level, 1);
+    mock_close();
+}
+
+TEST(a_method_on_a_lower_level_goes_before_a_faster_one_above)
+{
+    mock_open(THREE_STEPS);
+    mock_run(mock_start(0, 0), 10, 0);
+    mock_settle();
+    mock_run(&vm.methods[0], 100000, 0);
+    mock_run(mock_start(1, 0), 10, 0);
+    mock_settle();
+    CHECK(vm.compiled[1] == &vm.methods[1] && vm.compiled[2] == &vm.methods[0]);
+    mock_close();
+}

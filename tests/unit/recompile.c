@@ -249,3 +249,73 @@ TEST(a_plugin_that_does_not_load_is_one_warning)
     CONTAINS(why(&vm.methods[1]), "gave up, as OPT cannot compile it: /no/such/lib.so");
     mock_close();
 }
+
+TEST(invalidated_onto_a_blind_step_climbs_again)
+{
+    mock_open("-XX:MID.genProfile=V\n-XX:OPT.useProfile=V\n" THREE_STEPS);
+    struct mock_method *method = mock_start(0, 0);
+    mock_run(method, 10, 0);
+    mock_settle();
+    EQUAL(method->level, 2);
+    OK(em_method_invalidate(vm.em, method, 2, "guard", NULL));
+    mock_run(method, 1000000, 0);
+    mock_settle();
+    EQUAL(method->level, 2);
+    mock_close();
+}
+
+static em_status lose_dependency(em_job *job, em_error *error)
+{
+    (void)error;
+    if (job->level == 2 && em_job_depend(job, &vm.loaders[1], NULL) == EM_OK)
+        em_loader_unload(vm.em, &vm.loaders[1], NULL);
+    return EM_OK;
+}
+
+TEST(cancelled_above_a_blind_step_climbs_again)
+{
+    mock_open("-XX:MID.genProfile=V\n-XX:OPT.useProfile=V\n" THREE_STEPS);
+    vm.on_compile = lose_dependency;
+    struct mock_method *method = mock_start(0, 0);
+    mock_run(method, 1000000, 0);
+    mock_settle();
+    EQUAL(method->level, 2);
+    mock_close();
+}
+
+static em_status quick_compile(void *context, em_job *job, void **code, em_error *error)
+{
+    (void)context, (void)code, (void)error;
+    em_profile *profile;
+    em_profile_create(em_job_collector(job, EM_COLLECTOR_EDGE), job->method, NULL, &profile, NULL);
+    return EM_OK;
+}
+
+TEST(a_hot_loop_reaches_the_osr_step_past_one_without_osr)
+{
+    mock_open("-XX:MID.file=quick\n" THREE_STEPS);
+    OK(em_step_register(vm.em, "quick", &(em_step){sizeof(em_step), NULL, quick_compile}, NULL));
+    struct mock_method *method = mock_start(0, 0);
+    mock_run_at(method, 0, 1, 0);
+    for (int i = 0; i < 50; i++) {
+        mock_run_at(method, 0, 0, 1000000);
+        mock_settle();
+    }
+    CHECK(stat_of("osr_compiles") > 0);
+    mock_close();
+}
+
+static em_status plant_and_fail(em_job *job, em_error *error)
+{
+    quick_compile(NULL, job, NULL, error);
+    return EM_ERROR_UNSUPPORTED;
+}
+
+TEST(a_skipped_method_has_no_complete_counts)
+{
+    mock_open("-XX:main.jits=BASE\n" TWO_STEPS);
+    vm.on_compile = plant_and_fail;
+    EQUAL(mock_try_start(0, 0, NULL), EM_ERROR_UNSUPPORTED);
+    EQUAL(record_of(snapshot_now(), &vm.methods[0])->counts, EM_COUNTS_NONE);
+    mock_close();
+}

@@ -252,3 +252,73 @@ TEST(a_name_is_shortened_to_the_terminal_with_wide_characters_counted_twice)
     CONTAINS(report_text(snapshot, EM_REPORT_TOP, &options), "stopped  ..." WIDE WIDE "(..)\n");
     em_snapshot_free(snapshot);
 }
+
+static uint64_t seen;
+static em_status read_entries(em_job *job, em_error *error)
+{
+    (void)error;
+    if (job->level == 1)
+        em_job_counts(job, job->method, CHECKSUM, NULL, 0, NULL, &seen, NULL);
+    return EM_OK;
+}
+
+TEST(a_profile_that_is_read_and_rewritten_keeps_its_counts)
+{
+    char config[1024];
+    const char *path = temporary("same");
+    snprintf(config, sizeof config, TWO_STEPS "em.profile.in=%s\nem.profile.out=%s\n", path, path);
+    for (int run = 0; run < 3; run++) {
+        mock_open(config);
+        vm.on_compile = read_entries;
+        struct mock_method *method = mock_start(0, 0);
+        OK(em_drain(vm.em, EM_FOREVER, NULL));
+        mock_run(method, 5000, 0);
+        mock_settle();
+        mock_close();
+    }
+    EQUAL(seen, 5000);
+}
+
+static em_status refuse_early(em_job *job, em_error *error)
+{
+    (void)error;
+    return job->level == 2 && job->reason == EM_JOB_PRELOADED ? EM_ERROR_STATE : EM_OK;
+}
+
+TEST(a_preloaded_compile_that_is_too_early_steps_back_and_returns_soon)
+{
+    save_rich_profile("m0");
+    open_with("em.profile.in", "");
+    vm.on_compile = refuse_early;
+    struct mock_method *method = mock_start(0, 0);
+    mock_settle();
+    mock_run(method, 6, 0);
+    mock_settle();
+    SAME_TEXT(why(method), "recompiled by MID; since then 6 of 7 entries, below the threshold");
+    mock_run(method, 1, 0);
+    mock_settle();
+    CHECK(method->level == 2 && stat_of("compiles_failed") == 0);
+    mock_close();
+}
+
+static void take_long(struct mock_method *method)
+{
+    (void)method;
+    vm.now += 100 * MS;
+}
+
+TEST(the_interval_between_saves_runs_from_the_end_of_the_last)
+{
+    snprintf(path, sizeof path, "%s", temporary("slow.emprof"));
+    open_with("em.profile.out", "em.profile.interval=20ms\n");
+    mock_start(0, 0);
+    vm.on_describe = take_long;
+    mock_settle();
+    mock_settle();
+    EQUAL(remove(path), 0);
+    mock_settle();
+    CHECK(access(path, F_OK) != 0);
+    mock_settle();
+    EQUAL(access(path, F_OK), 0);
+    mock_close();
+}

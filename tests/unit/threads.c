@@ -3,6 +3,7 @@
 #include <apr_general.h>
 #include <apr_pools.h>
 #include <log4c.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -170,5 +171,19 @@ TEST(an_em_with_no_threads_goes_on_in_a_forked_child)
     int status = 0;
     CHECK(waitpid(child, &status, 0) == child && WEXITSTATUS(status) == 41);
     EQUAL(vm.methods[0].level, 0);
+    mock_close();
+}
+
+TEST(a_repeated_stop_saves_or_fails_again)
+{
+    char config[1024], folder[256], file[300];
+    snprintf(folder, sizeof folder, "%s", temporary("later"));
+    snprintf(file, sizeof file, "%s/p", folder);
+    snprintf(config, sizeof config, TWO_STEPS "em.profile.out=%s\n", file);
+    mock_open(config);
+    EQUAL(em_stop(vm.em, EM_FOREVER, NULL), EM_ERROR_SYSTEM);
+    mkdir(folder, 0700);
+    OK(em_stop(vm.em, EM_FOREVER, NULL));
+    EQUAL(access(file, F_OK), 0);
     mock_close();
 }

@@ -62,3 +62,30 @@ TEST(the_trace_report_sorts_by_count_and_can_reset_as_it_goes)
     EQUAL(*em_trace_counter(trace), 0);
     mock_close();
 }
+
+static void count_trace(struct mock_method *method)
+{
+    em_trace *trace;
+    OK(em_trace_add(method->profiles[0][EM_COLLECTOR_TRACE], 0, 4, 1, &trace, NULL));
+    *em_trace_counter(trace) += 5;
+}
+
+TEST(sampled_traces_are_not_reported_complete)
+{
+    mock_open(EVERY_KIND "T.counting=PERIODIC\n");
+    count_trace(mock_start(0, 0));
+    const char *text = report_text(snapshot_now(), EM_REPORT_TRACES, NULL);
+    CONTAINS(text, "sampled");
+    mock_close();
+}
+
+TEST(reset_traces_are_not_reported_complete)
+{
+    mock_open("chains=c\nc.jits=A\nA.file=mock\nA.genProfile=T\nT.profilerType=TRACE_PROFILER\n");
+    count_trace(mock_start(0, 0));
+    em_snapshot *first;
+    OK(em_snapshot_take(vm.em, EM_SNAPSHOT_RESET_TRACES, &first, NULL));
+    em_snapshot_free(first);
+    EQUAL(record_of(snapshot_now(), &vm.methods[0])->counts, EM_COUNTS_SAMPLED);
+    mock_close();
+}
