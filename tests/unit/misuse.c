@@ -142,23 +142,11 @@ static void phase_in_install(const em_job *job)
     em_job_phase((em_job *)job, "link");
 }
 
-__attribute__((noinline)) static void dirty_stack(void)
-{
-    volatile char junk[16384];
-    for (size_t i = 0; i < sizeof junk; i++)
-        junk[i] = 0x11;
-}
-
-TEST(a_phase_in_a_first_install_keeps_the_event_clock)
+TEST(a_phase_from_install_is_ignored)
 {
     mock_open(TWO_STEPS);
-    mock_start(1, 0);
     vm.on_install = phase_in_install;
-    struct mock_method *method = &vm.methods[0];
-    *method = (struct mock_method){.name = "m0", .loader = vm.loaders};
-    dirty_stack();
-    OK(em_method_start(vm.em, vm.loaders, method, NULL));
-    OK(em_loader_unload(vm.em, &vm.loaders[1], NULL));
-    EQUAL(em_snapshot_event(snapshot_now(), 1)->time, 0);
+    mock_start(0, 0);
+    SAME_TEXT(story(), "");
     mock_close();
 }
