@@ -150,13 +150,21 @@ static struct plan plan_guards(struct scope *scope, struct method *declared)
         return (struct plan){{{NULL, declared, 1000}}, 1, 1000};
     struct plan plan = {0};
     em_values seen;
-    if (em_job_values(unit->job, scope->method, scope->pc, &seen, NULL) != EM_OK)
+    if (em_job_values(unit->job, scope->method, scope->pc, &seen, NULL) != EM_OK) {
+        note_ignorance(scope);
         return plan;
+    }
     plan.total = seen.total;
+    /* With so few classes, the others are ones that have been unloaded, or not loaded yet. */
+    if (seen.count < MAX_GUARDS) {
+        plan.total -= seen.other;
+        if ((double)seen.other > LEAST_SHARE * (double)seen.total)
+            note_ignorance(scope);
+    }
     for (uint32_t i = 0; i < seen.count && plan.count < MAX_GUARDS; i++) {
         struct class *class = (struct class *)seen.top[i].value;
         struct method *target = target_in(class, declared);
-        if (target && (double)seen.top[i].count > LEAST_SHARE * (double)seen.total &&
+        if (target && (double)seen.top[i].count > LEAST_SHARE * (double)plan.total &&
             (!is_foreign(unit, class) || em_job_depend(unit->job, class->loader, NULL) == EM_OK))
             plan.guards[plan.count++] = (struct guard){class, target, seen.top[i].count};
     }

@@ -81,7 +81,7 @@ bool exits_as_unresolved(struct scope *scope)
     if (resolved(scope))
         return false;
     if (scope->outline->block_counts[scope->block] > 0) {
-        scope->unit->is_early = true;
+        note_ignorance(scope);
         return false;
     }
     if (!may_guess(scope, scope->pc))

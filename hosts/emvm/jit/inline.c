@@ -20,6 +20,16 @@ static double weight_here(const struct scope *scope)
     return scope->scale * (outline->has_profile ? (double)outline->block_counts[scope->block] : 1);
 }
 
+static bool is_hot(const struct scope *scope, double weight)
+{
+    return weight >= HOT_SHARE * scope->unit->function.top_weight;
+}
+
+void note_ignorance(const struct scope *scope)
+{
+    scope->unit->is_early |= is_hot(scope, weight_here(scope));
+}
+
 static bool is_candidate(const struct scope *scope, const struct method *target)
 {
     uint32_t depth = 0;
@@ -40,7 +50,7 @@ static uint32_t size_limit(const struct scope *scope, double weight)
         return 0;
     if (!root->outline->has_profile)
         return BLIND_LIMIT;
-    return weight >= HOT_SHARE * scope->unit->function.top_weight ? HOT_LIMIT : WARM_LIMIT;
+    return is_hot(scope, weight) ? HOT_LIMIT : WARM_LIMIT;
 }
 
 static bool pays(const struct scope *scope, const struct outline *callee, double weight)

@@ -30,7 +30,7 @@ struct unit {
     bool inlines;
     bool guesses; /* it may leave out what has never happened */
     bool is_malformed;
-    bool is_early; /* the saved profile ran something that this run has not linked yet */
+    bool is_early; /* something hot is not linked yet, or has no known receivers */
 
     LLVMContextRef context;
     LLVMModuleRef module;

@@ -98,6 +98,9 @@ static em_status translate(struct unit *unit, LLVMValueRef *functions, em_error 
     }
     if (unit->is_malformed)
         return fail(EM_ERROR_UNSUPPORTED, "the operand stack does not fit the bytecode", error);
+    if (unit->is_early && job->reason == EM_JOB_PRELOADED && unit->inlines)
+        return fail(EM_ERROR_STATE, "its hot code is not linked yet, or its receivers are unknown",
+                    error);
     return EM_OK;
 }
 

@@ -105,6 +105,9 @@ void translate_call(struct scope *scope, uint8_t opcode);
 bool try_inlining(struct scope *scope, struct method *target, const struct operand *arguments,
                   double share, struct operand *result);
 
+/* This run has not yet shown what the instruction does. That matters if it is hot. */
+void note_ignorance(const struct scope *scope);
+
 /* intrinsics.c */
 
 /* Writes a library method as a few instructions, if it is one that the compiler knows. */
