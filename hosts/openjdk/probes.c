@@ -16,7 +16,8 @@ static struct {
     jclass cls;
     jobjectArray switches;
     jbyteArray chunks[MAX_PROBES / CHUNK_SIZE];
-    jshortArray stripes;
+    jlongArray stripes;
+    const uint64_t *counters;
     jfieldID is_window_open;
     jclass class_class;
     jmethodID for_name;
@@ -56,18 +57,19 @@ static jobject static_array(JNIEnv *jni, const char *name, const char *type)
     return (*jni)->NewGlobalRef(jni, (*jni)->GetStaticObjectField(jni, probes.cls, field));
 }
 
-bool probes_define(JNIEnv *jni, uint64_t *counters)
+bool probes_define(JNIEnv *jni, const uint64_t *counters)
 {
     jclass cls = define_class(jni);
     /* This runs its initialiser. */
-    jfieldID address = cls ? (*jni)->GetStaticFieldID(jni, cls, "counters", "J") : NULL;
-    if (!address)
+    probes.is_window_open = cls ? (*jni)->GetStaticFieldID(jni, cls, "isWindowOpen", "Z") : NULL;
+    if (!probes.is_window_open)
         return false;
-    (*jni)->SetStaticLongField(jni, cls, address, (jlong)(uintptr_t)counters);
     probes.cls = (*jni)->NewGlobalRef(jni, cls);
     probes.switches = static_array(jni, "switches", "[[B");
-    probes.stripes = static_array(jni, "stripes", "[S");
-    probes.is_window_open = (*jni)->GetStaticFieldID(jni, cls, "isWindowOpen", "Z");
+    probes.stripes = static_array(jni, "stripes", "[J");
+    probes.counters = counters;
+    for (uint32_t slot = 0; slot < THREAD_SLOTS; slot++)
+        probes_set_stripe(jni, slot, 0);
     probes.class_class = (*jni)->NewGlobalRef(jni, (*jni)->GetObjectClass(jni, cls));
     probes.for_name =
         (*jni)->GetStaticMethodID(jni, probes.class_class, "forName",
@@ -127,6 +129,6 @@ void probes_set_window(JNIEnv *jni, bool is_open)
 
 void probes_set_stripe(JNIEnv *jni, uint32_t slot, uint32_t stripe)
 {
-    const jshort value = (jshort)stripe;
-    (*jni)->SetShortArrayRegion(jni, probes.stripes, (jsize)slot, 1, &value);
+    const jlong address = (jlong)(uintptr_t)&probes.counters[(size_t)stripe * MAX_PROBES];
+    (*jni)->SetLongArrayRegion(jni, probes.stripes, (jsize)slot, 1, &address);
 }

@@ -7,14 +7,14 @@
 enum {
     MAX_PROBES = 1 << 22, /* alive at one time; also the distance between stripes, in counters */
     MAX_STRIPES = 64,
-    THREAD_SLOTS = 16384
+    THREAD_SLOTS = 8192
 };
 
 extern const uint8_t probe_class_file[];
 extern const size_t probe_class_size;
 
 /* Defines the class. Stripe s counts probe `id` in counters[s * MAX_PROBES + id]. */
-bool probes_define(JNIEnv *jni, uint64_t *counters);
+bool probes_define(JNIEnv *jni, const uint64_t *counters);
 
 /* Whether the loader's classes could call a probe. It runs the loader's loadClass. */
 bool probes_visible_to(JNIEnv *jni, jobject loader);

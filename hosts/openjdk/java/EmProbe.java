@@ -15,7 +15,7 @@ import jdk.internal.vm.annotation.Stable;
 public final class EmProbe {
     private static final int CHUNK_BITS = 14;
     private static final int ID_BITS = 22;
-    private static final int THREAD_SLOTS = 16384;
+    private static final int THREAD_SLOTS = 8192;
     private static final byte ON = 1;
 
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
@@ -26,11 +26,8 @@ public final class EmProbe {
     /** By id, in chunks that the agent adds as it needs them. */
     @Stable private static final byte[][] switches = new byte[1 << ID_BITS - CHUNK_BITS][];
 
-    /** By thread id. Programs seldom store shorts, so the compiler can lift this out of loops. */
-    private static final short[] stripes = new short[THREAD_SLOTS];
-
-    /** The address of the counters, which are outside the heap. */
-    @Stable private static long counters;
+    /** By thread id: the address of that thread's counters, which are outside the heap. */
+    private static final long[] stripes = new long[THREAD_SLOTS];
 
     private static boolean isWindowOpen;
 
@@ -56,7 +53,7 @@ public final class EmProbe {
     @Hidden
     private static void count(int id) {
         int slot = (int) UNSAFE.getLong(Thread.currentThread(), THREAD_ID) & THREAD_SLOTS - 1;
-        long address = ((long) stripes[slot] << ID_BITS + 3) + (counters + id * 8L);
+        long address = stripes[slot] + id * 8L;
         UNSAFE.putLong(null, address, UNSAFE.getLong(null, address) + 1);
     }
 }

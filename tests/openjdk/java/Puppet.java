@@ -74,7 +74,7 @@ public class Puppet {
 
     static long otherThreadsHits() throws Exception {
         sun.misc.Unsafe unsafe = (sun.misc.Unsafe) field(sun.misc.Unsafe.class, "theUnsafe");
-        long counters = (Long) field(Class.forName("java.lang.EmProbe"), "counters");
+        long counters = ((long[]) field(Class.forName("java.lang.EmProbe"), "stripes"))[0];
         long hits = 0;
         for (long stripe = 2; stripe < 64; stripe++)
             for (int id = 0; id < 512; id++) hits += unsafe.getLong(counters + (stripe << 25) + id * 8);
