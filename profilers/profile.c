@@ -117,16 +117,6 @@ em_counter_layout em_profile_layout(const em_profile *profile)
                                              : emi_slabs_stride(&collector->slabs)};
 }
 
-em_status em_profile_read(const em_profile *profile, uint32_t key, uint64_t *count, em_error *error)
-{
-    REQUIRE(profile && count, error);
-    const em_counter *counter = em_profile_counter(profile, key);
-    if (!counter)
-        return FAIL(error, EM_ERROR_NOT_FOUND, "the profile has no counter for key %" PRIu32, key);
-    *count = emi_slab_read(profile->slab, counter);
-    return EM_OK;
-}
-
 em_status em_profile_describe(const em_profile *profile, em_profile_info *info, em_error *error)
 {
     REQUIRE(profile && info, error);

@@ -2,6 +2,7 @@
 
 #include "port/error.h"
 
+#include <em/profile.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,20 +11,22 @@ static em_status wrong(const struct field *field, em_error *error)
     return FAIL(error, EM_ERROR_FORMAT, "\"%s\" has a value that it cannot have", field->name);
 }
 
+static em_status set_number(const struct field *field, uint64_t number, void *record,
+                            em_error *error)
+{
+    if (number > (field->type == FIELD_U64 ? INT64_MAX : field->type == FIELD_U32 ? UINT32_MAX : 1))
+        return wrong(field, error);
+    emi_field_set_number(field, record, number);
+    return EM_OK;
+}
+
 static em_status decode_number(const struct field *field, const json_t *value, void *record,
                                em_error *error)
 {
-    const json_int_t most = field->type == FIELD_U64   ? INT64_MAX
-                            : field->type == FIELD_U32 ? UINT32_MAX
-                                                       : 1;
-    const json_int_t number = json_is_integer(value) ? json_integer_value(value)
-                              : json_is_boolean(value) && field->type == FIELD_BOOL
-                                  ? json_is_true(value)
-                                  : -1;
-    if (number < 0 || number > most)
+    if (field->type == FIELD_BOOL ? !json_is_boolean(value) : !json_is_integer(value))
         return wrong(field, error);
-    emi_field_set_number(field, record, (uint64_t)number);
-    return EM_OK;
+    return set_number(field, json_is_true(value) ? 1 : (uint64_t)json_integer_value(value), record,
+                      error);
 }
 
 static em_status decode_word(const struct field *field, const json_t *value, void *record,
@@ -57,24 +60,50 @@ static em_status decode_text(const struct field *field, const json_t *value, voi
     return EM_OK;
 }
 
-static em_status decode_list(const struct field *field, const json_t *list, void *record,
+static char *start_list(const struct field *field, size_t length, void *record,
+                        struct arena *scratch)
+{
+    char *items = emi_arena_take(scratch, length * field->items->size);
+    emi_field_set_pointer(field, record, items);
+    emi_field_set_length(field, record, (uint32_t)length);
+    return items;
+}
+
+static em_status decode_objects(const struct field *field, const json_t *list, void *record,
+                                struct arena *scratch, em_error *error)
+{
+    if (!json_is_array(list))
+        return wrong(field, error);
+    char *items = start_list(field, json_array_size(list), record, scratch);
+    if (!items)
+        return FAIL_MEMORY(error);
+    for (size_t i = 0; i < json_array_size(list); i++)
+        TRY(emi_decode(field->items, json_array_get(list, i), items + i * field->items->size,
+                       scratch, error));
+    return EM_OK;
+}
+
+static em_status decode_rows(const struct field *field, const char *text, void *record,
                              struct arena *scratch, em_error *error)
 {
     const struct shape *shape = field->items;
-    const size_t width = field->type == FIELD_ROWS ? shape->field_count : 1;
-    if (!json_is_array(list) || json_array_size(list) % width != 0)
+    size_t length = 1;
+    for (const char *at = text; at && *at; at++)
+        length += *at == ',';
+    if (!text || length > EM_MAX_KEYS)
         return wrong(field, error);
-    const size_t length = json_array_size(list) / width;
-    char *items = emi_arena_take(scratch, length * shape->size);
-    if (!items)
+    char *item = start_list(field, length, record, scratch);
+    if (!item)
         return FAIL_MEMORY(error);
-    emi_field_set_pointer(field, record, items);
-    emi_field_set_length(field, record, (uint32_t)length);
-    for (size_t i = 0; i < length * width; i++) {
-        void *item = items + i / width * shape->size;
-        json_t *value = json_array_get(list, i);
-        TRY(field->type == FIELD_ROWS ? decode_number(&shape->fields[i % width], value, item, error)
-                                      : emi_decode(shape, value, item, scratch, error));
+    for (; length > 0; length--, item += shape->size) {
+        for (size_t i = 0; i < shape->field_count; i++) {
+            char *end = NULL;
+            const uint64_t number = strtoull(text, &end, 10);
+            if (end == text || *end != (i + 1 < shape->field_count ? ' ' : length > 1 ? ',' : '\0'))
+                return wrong(field, error);
+            TRY(set_number(&shape->fields[i], number, item, error));
+            text = end + 1;
+        }
     }
     return EM_OK;
 }
@@ -86,8 +115,10 @@ static em_status decode_field(const struct field *field, const json_t *value, vo
         return FAIL(error, EM_ERROR_FORMAT, "\"%s\" is missing", field->name);
     if (!value)
         return EM_OK;
-    if (field_is_list(field))
-        return decode_list(field, value, record, scratch, error);
+    if (field->type == FIELD_ROWS)
+        return decode_rows(field, json_string_value(value), record, scratch, error);
+    if (field->type == FIELD_OBJECTS)
+        return decode_objects(field, value, record, scratch, error);
     if (field_is_text(field))
         return decode_text(field, value, record, scratch, error);
     return field->type == FIELD_WORD ? decode_word(field, value, record, error)

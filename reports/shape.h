@@ -15,7 +15,7 @@ enum field_type {
     FIELD_WORD,    /* an enum, by name */
     FIELD_TEXT,    /* may be NULL */
     FIELD_NAME,    /* text that is never NULL */
-    FIELD_ROWS,    /* a list of numbers only, written as one flat array */
+    FIELD_ROWS,    /* a list of numbers only, written as one string, which parses faster */
     FIELD_OBJECTS, /* any other list */
 };
 

@@ -47,20 +47,35 @@ static json_t *finish(json_t *value, bool failed)
 
 static json_t *encode_record(const struct shape *shape, const void *record);
 
-static json_t *encode_list(const struct field *field, const void *record)
+static json_t *encode_objects(const struct field *field, const void *record)
 {
     const struct shape *shape = field->items;
     const char *item = emi_field_pointer(field, record);
     json_t *list = json_array();
     bool failed = false;
-    for (uint32_t left = emi_field_length(field, record); left > 0; left--, item += shape->size) {
-        if (field->type == FIELD_OBJECTS)
-            failed |= json_array_append_new(list, encode_record(shape, item)) != 0;
-        for (size_t i = 0; field->type == FIELD_ROWS && i < shape->field_count; i++)
-            failed |= json_array_append_new(
-                          list, encode_number(emi_field_number(&shape->fields[i], item))) != 0;
-    }
+    for (uint32_t left = emi_field_length(field, record); left > 0; left--, item += shape->size)
+        failed |= json_array_append_new(list, encode_record(shape, item)) != 0;
     return finish(list, failed);
+}
+
+/* "0 4 4,4 6 3" */
+static json_t *encode_rows(const struct field *field, const void *record)
+{
+    const struct shape *shape = field->items;
+    const char *item = emi_field_pointer(field, record);
+    const uint32_t length = emi_field_length(field, record);
+    char *text = malloc(length * shape->field_count * sizeof ",9223372036854775807");
+    if (!text)
+        return NULL;
+    char *end = text;
+    for (uint32_t row = 0; row < length; row++, item += shape->size) {
+        for (size_t i = 0; i < shape->field_count; i++)
+            end += sprintf(end, "%c%" PRIu64, i == 0 ? ',' : ' ',
+                           smaller(emi_field_number(&shape->fields[i], item), INT64_MAX));
+    }
+    json_t *rows = json_stringn_nocheck(text + 1, (size_t)(end - text - 1));
+    free(text);
+    return rows;
 }
 
 static bool is_left_out(const struct field *field, const void *record)
@@ -75,7 +90,8 @@ static bool is_left_out(const struct field *field, const void *record)
 static json_t *encode_field(const struct field *field, const void *record)
 {
     if (field_is_list(field))
-        return encode_list(field, record);
+        return field->type == FIELD_ROWS ? encode_rows(field, record)
+                                         : encode_objects(field, record);
     if (field_is_text(field))
         return encode_text(emi_field_pointer(field, record));
     const uint64_t number = emi_field_number(field, record);

@@ -128,10 +128,6 @@ typedef struct em_profile_info {
 
 em_status em_profile_describe(const em_profile *profile, em_profile_info *info, em_error *error);
 
-/* The count of a key, over all stripes. */
-em_status em_profile_read(const em_profile *profile, uint32_t key, uint64_t *count,
-                          em_error *error);
-
 /* Writes one line: name, hot or cold, entries, counters, highest backedge count and total cost. */
 em_status em_profile_dump(const em_profile *profile, FILE *out, em_error *error);
 

@@ -68,7 +68,7 @@ ADD='"calls":1000,"opcodes":5000'
 check "an entry-backedge collector" \
     contains "$(collect EB_PROFILER)" '"calls":1,"top_backedge":1000,'
 check "a block collector" \
-    contains "$(collect BLOCK_PROFILER)" '"block_counts":[0,1,1,1001,2,1000,3,100,4,900,5,1000,6,1]'
+    contains "$(collect BLOCK_PROFILER)" '"block_counts":"0 1,1 1001,2 1000,3 100,4 900,5 1000,6 1"'
 check "a value collector" contains "$(collect VALUE_PROFILER)" \
     '[{"name":"java/lang/Integer","count":900},{"name":"java/lang/Long","count":100}]'
 check "plain counters" contains "$(collect EDGE_PROFILER)" "$ADD"

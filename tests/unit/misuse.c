@@ -33,7 +33,7 @@ TEST(null_gives_a_status_or_nothing)
     REFUSED(em_profile_create(NULL, NULL, NULL, &profile, NULL));
     REFUSED(em_profile_reached(NULL, 0, NULL));
     REFUSED(em_profile_describe(NULL, NULL, NULL));
-    REFUSED(em_profile_read(NULL, 0, NULL, NULL));
+
     REFUSED(em_profile_dump(NULL, stdout, NULL));
     REFUSED(em_profile_attach(NULL, NULL, NULL, NULL));
     REFUSED(em_value_read(NULL, 0, NULL, NULL));

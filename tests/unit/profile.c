@@ -163,9 +163,9 @@ TEST(atomic_and_striped_counters_lose_nothing_and_trigger_on_their_sum)
             pthread_create(&threads[t], NULL, count_much, (void *)t);
         for (size_t t = 0; t < COUNT_OF(threads); t++)
             pthread_join(threads[t], NULL);
-        uint64_t count = 0;
-        OK(em_profile_read(profile, BACKEDGE, &count, NULL));
-        EQUAL(count, 400000);
+        em_profile_info info = {.size = sizeof info};
+        OK(em_profile_describe(profile, &info, NULL));
+        EQUAL(info.top_backedge, 400000);
         const em_counter_layout layout = em_profile_layout(profile);
         CHECK(i == 0 || (layout.stripes == 4 && layout.stride > 0 &&
                          layout.stride * sizeof(em_counter) % 64 == 0));
