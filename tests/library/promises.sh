@@ -12,9 +12,14 @@ only_versioned_em_names_are_exported() {
 }
 check "the library has its soname, and exports only versioned em_ names" only_versioned_em_names_are_exported
 
+# abidiff lets any change pass in a struct that may grow, so a second look is for members that changed.
 compare_abi() {
-    abidiff --no-added-syms --no-architecture --suppressions "$here/growth.abignore" \
-        --headers-dir2 "$TOP/jit_intf/em" --drop-private-types "$1" "$library"
+    local compare=(abidiff --no-added-syms --no-architecture --suppressions "$here/private.abignore"
+        --headers-dir2 "$TOP/jit_intf/em" --drop-private-types "$1" "$library")
+    "${compare[@]}" --suppressions "$here/growing.abignore" || return
+    if { "${compare[@]}" || true; } | grep -E 'offset changed|member (deletion|change)'; then
+        return 4
+    fi
 }
 check "the binary interface is compatible with the first release's" compare_abi "$here/libem-1.abi"
 
@@ -25,8 +30,12 @@ a_changed_abi_is_noticed() {
     fails 12 em_code_gone compare_abi removed.abi
     sed "0,/layout-offset-in-bits='64'/s//layout-offset-in-bits='32'/" "$here/libem-1.abi" >moved.abi
     fails 4 'offset changed' compare_abi moved.abi
+    sed "/<class-decl name='em_step'/,/<.class-decl>/{/layout-offset-in-bits='448'/,/<.data-member>/d}" \
+        "$here/libem-1.abi" | sed "/<class-decl name='em_step'/s/size-in-bits='512'/size-in-bits='448'/" >grown.abi
+    fails 1 "name='osr'" diff "$here/libem-1.abi" grown.abi
+    compare_abi grown.abi
 }
-check "a changed enum, a removed function and a moved member would be noticed" a_changed_abi_is_noticed
+check "a changed enum, a lost function or a moved member would fail; a struct may grow" a_changed_abi_is_noticed
 
 version_1_opens_whole() {
     local profile=$here/version-1.emprof
