@@ -92,9 +92,9 @@ static bool searches_to(struct class *class, const struct class *target)
     }
     if (target->flags & ACC_INTERFACE)
         return false;
-    while (class && class != target)
+    while (class != target && class->super)
         class = class->super;
-    return class != NULL;
+    return class == target;
 }
 
 bool class_is_subtype_slow(struct class *class, const struct class *target)
@@ -172,15 +172,15 @@ static struct method *interface_method(const struct class *class, const char *na
 struct method *class_find_method(const struct class *class, const char *name,
                                  const char *descriptor)
 {
-    for (const struct class *owner = class; owner; owner = owner->super) {
-        struct method *method = class_own_method(owner, name, descriptor);
+    struct method *method = class_own_method(class, name, descriptor);
+    for (const struct class *owner = class->super; owner && !method; owner = owner->super) {
+        method = class_own_method(owner, name, descriptor);
         /* An interface inherits only the public methods of Object. */
-        if (method &&
-            (owner == class || !(class->flags & ACC_INTERFACE) || method->flags & ACC_PUBLIC))
-            return method;
+        if (method && class->flags & ACC_INTERFACE && !(method->flags & ACC_PUBLIC))
+            method = NULL;
     }
     bool is_ambiguous = false;
-    return interface_method(class, name, descriptor, &is_ambiguous);
+    return method ? method : interface_method(class, name, descriptor, &is_ambiguous);
 }
 
 struct method *class_select(const struct class *class, struct method *declared)
@@ -189,14 +189,12 @@ struct method *class_select(const struct class *class, struct method *declared)
         return declared;
     if (declared->dispatch == DISPATCH_VTABLE)
         return declared->index < class->vtable_size ? class->vtable[declared->index] : NULL;
-    for (const struct class *owner = class; owner; owner = owner->super) {
-        struct method *method = virtual_method(owner, declared->name, declared->descriptor);
-        if (method)
-            return method;
-    }
+    struct method *method = virtual_method(class, declared->name, declared->descriptor);
+    for (const struct class *owner = class->super; owner && !method; owner = owner->super)
+        method = virtual_method(owner, declared->name, declared->descriptor);
     bool is_ambiguous = false;
-    struct method *method =
-        interface_method(class, declared->name, declared->descriptor, &is_ambiguous);
+    if (!method)
+        method = interface_method(class, declared->name, declared->descriptor, &is_ambiguous);
     return is_ambiguous ? NULL : method;
 }
 

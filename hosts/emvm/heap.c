@@ -43,7 +43,8 @@ void heap_start(size_t requested_limit)
     GC_set_on_collection_event(on_collection_event);
     GC_set_max_heap_size(limit);
     GC_set_max_retries(1);
-    GC_set_free_space_divisor(2);
+    /* Every collection marks all that lives, so let twice as much be allocated before the next. */
+    GC_set_free_space_divisor(1);
     GC_set_min_bytes_allocd(LEAST_BETWEEN_COLLECTIONS);
     GC_expand_hp(limit / 2 < LEAST_BETWEEN_COLLECTIONS ? limit / 2 : LEAST_BETWEEN_COLLECTIONS);
     exact_kind = (int)GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, 1, 1);

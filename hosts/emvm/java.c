@@ -54,6 +54,7 @@ struct object *construct(struct thread *thread, const char *class_name, const ch
 const struct field *boot_field(const struct class *class, const char *name)
 {
     const struct field *highest = NULL;
+    const char *class_name = class->name;
     for (const struct class *owner = class; owner; owner = owner->super) {
         for (uint32_t i = 0; owner->loader == vm.boot_loader && i < owner->field_count; i++) {
             if (*owner->fields[i].name == *name && strcmp(owner->fields[i].name, name) == 0)
@@ -61,6 +62,6 @@ const struct field *boot_field(const struct class *class, const char *name)
         }
     }
     if (!highest)
-        fatal("the class library has no %s.%s", class->name, name);
+        fatal("the class library has no %s.%s", class_name, name);
     return highest;
 }

@@ -50,7 +50,7 @@ static size_t read_size(const char *option, const char *text)
     const size_t number = strtoull(text, &rest, 10);
     const char *unit = *rest ? strchr(units, tolower((unsigned char)*rest)) : NULL;
     const long shift = unit ? 10 * (unit - units + 1) : 0;
-    if (!isdigit((unsigned char)*text) || rest[unit != NULL] || number > INT64_MAX >> shift ||
+    if (!isdigit((unsigned char)*text) || rest[unit != NULL] || number > SIZE_MAX / 2 >> shift ||
         number << shift < SMALLEST_HEAP)
         refuse("the heap's size must be 4m or more, such as -Xmx512m, and not ", option);
     return number << shift;

@@ -66,6 +66,27 @@ cut_class_files() {
 }
 check "a class file that is cut short" cut_class_files
 
+# A change may be harmless, or make another valid program, so only the way it ends is checked.
+changed_bytes() {
+    local size offset status refused=0
+    size=$(stat -c %s Echo.class)
+    mkdir changed
+    RANDOM=1
+    for _ in {1..60}; do
+        cp Echo.class changed
+        offset=$((RANDOM % size))
+        printf '\377' | dd of=changed/Echo.class bs=1 seek="$offset" conv=notrunc status=none
+        status=0
+        timeout 20 emvm -Xem:counting -cp changed Echo >/dev/null 2>changed/errors || status=$?
+        echo "byte $offset: exit $status: $(head -n 1 changed/errors)"
+        ((status == 0)) || grep -qE 'Echo|Error|Exception' changed/errors
+        ((status <= 1 || status == 70))
+        refused=$((refused + (status == 1)))
+    done
+    ((refused > 20))
+}
+check "a class file with a byte changed" changed_bytes
+
 newer_class_file() {
     "$NEWEST_JAVA_HOME/bin/javac" -d newer "$TOP/tests/emvm/java/Echo.java"
     fails 1 "emvm runs Java 17; use javac --release 17" emvm -cp newer Echo

@@ -94,6 +94,7 @@ static void put_volatile(void *address, char type, value stored)
     label: { const value x = B, y = (right); UNLESS(!(is_zero), zero); A = (result); NEXT; }
 #define BINARY(name, x_size, y_size, size, is_zero, result) \
     COMPUTE(name, C, is_zero, result) COMPUTE(name##_CONSTANT, ip->constant, is_zero, result)
+/* NOLINTBEGIN(bugprone-macro-parentheses): these take operators and types. */
 #define COMPARE(name, operator) \
     IF_##name: BRANCH(B.i operator C.i); \
     IF_##name##_CONSTANT: BRANCH(B.i operator ip->number);
@@ -104,6 +105,7 @@ static void put_volatile(void *address, char type, value stored)
     PUT_##name: UNLESS(B.ref, null_pointer); FIELD(B.ref, ip->offset, type) = (type)A.j; NEXT; \
     GET_STATIC_##name: A.j = *(type *)ip->pointer; NEXT; \
     PUT_STATIC_##name: *(type *)ip->pointer = (type)A.j; NEXT;
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define CALL(target) \
     do { \
         struct method *callee = (target); \
@@ -117,11 +119,11 @@ static void put_volatile(void *address, char type, value stored)
         NEXT; \
     } while (0)
 
-/* NOLINTNEXTLINE(readability-function-*): computed gotos cannot leave their function. */
+/* It is long because computed gotos cannot leave their function. */
 value execute(struct thread *thread, struct program *program, const value *from,
               const uint16_t *slots)
 {
-#define OPERATION(name) &&name,
+#define OPERATION(name) &&name, /* NOLINT(bugprone-macro-parentheses): it is a label. */
     static const void *const labels[] = {ALL_OPERATIONS};
     value result = {0};
     if (__builtin_expect(!program, 0)) {
@@ -148,7 +150,7 @@ value execute(struct thread *thread, struct program *program, const value *from,
     UNARY_OPERATIONS(UNARY)
     BINARY_OPERATIONS(BINARY)
     COMPARISONS(COMPARE)
-    WIDTHS(ACCESS)
+    WIDTHS(ACCESS) /* NOLINT(bugprone-signed-char-misuse,cert-str34-c): a byte has a sign. */
 
 MOVE: A = B; NEXT;
 CONSTANT: A = ip->constant; NEXT;

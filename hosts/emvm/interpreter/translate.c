@@ -254,7 +254,8 @@ static struct program *finish(struct translation *t, const struct resumption *re
         resumption ? method->code->max_locals + resumption->stack_depth : method->argument_slots;
     program->frame_slots = method->code->max_locals + method->code->max_stack + 1U;
     program->landings = landings;
-    memcpy(program->code, t->out.code, size);
+    for (uint32_t i = 0; i < t->out.count; i++)
+        program->code[i] = t->out.code[i];
     return program;
 }
 

@@ -81,7 +81,7 @@ static void describe(struct thread *thread, struct object *element, const struct
         string_from_class_name(thread, entry->class->name);
     set_text(thread, element, "methodName", entry->method->name);
     set_text(thread, element, "fileName", file->source_file);
-    set_text(thread, element, "moduleName", loader->object ? NULL : "java.base");
+    set_text(thread, element, "moduleName", loader == vm.boot_loader ? "java.base" : NULL);
     MEMBER(element, "lineNumber", int32_t) = line ? (int32_t)line : -1;
     if (loader->can_unload)
         MEMBER(element, "classLoaderName", struct object *) =
