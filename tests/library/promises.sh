@@ -14,8 +14,8 @@ check "the library has its soname, and exports only versioned em_ names" only_ve
 
 # abidiff lets any change pass in a struct that may grow, so a second look is for members that changed.
 compare_abi() {
-    local compare=(abidiff --no-added-syms --no-architecture --suppressions "$here/private.abignore"
-        --headers-dir2 "$TOP/jit_intf/em" --drop-private-types "$1" "$library")
+    local compare=(abidiff --leaf-changes-only --no-added-syms --no-architecture
+        --suppressions "$here/private.abignore" "$1" "$library")
     "${compare[@]}" --suppressions "$here/growing.abignore" || return
     if { "${compare[@]}" || true; } | grep -E 'offset changed|member (deletion|change)'; then
         return 4
