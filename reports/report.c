@@ -202,7 +202,8 @@ static void put_top(const struct report *report)
         so_far = add_capped(so_far, row->count);
         put_name(report, row->method->name,
                  fprintf(report->out, "%5.1f%% %5.1f%% %*s %*s %-8s ", percent(report, row->count),
-                         percent(report, so_far), opcodes, emi_grouped(row->method->opcodes).text,
+                         percent(report, so_far), opcodes,
+                         row->method->block_count ? emi_grouped(row->method->opcodes).text : "-",
                          calls, emi_grouped(row->method->calls).text,
                          em_counts_name(row->method->counts)));
     }

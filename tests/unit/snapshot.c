@@ -225,6 +225,7 @@ TEST(the_em_saves_at_intervals_and_reports_as_it_stops)
     CONTAINS(read_text(path), "\"calls\":3");
     mock_close();
     CONTAINS(read_text(temporary("at-stop")), "3 calls; no opcodes were counted");
+    CONTAINS(read_text(temporary("at-stop")), " -     3 complete");
     CONTAINS(read_text(temporary("at-stop")), "0 entries into compiled code");
 }
 
