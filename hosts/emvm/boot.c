@@ -50,7 +50,6 @@ static void load_first_classes(struct thread *thread)
     vm.array_interfaces[1] = loader_load(thread, vm.boot_loader, "java/io/Serializable");
     vm.class_class = loader_load(thread, vm.boot_loader, "java/lang/Class");
     vm.string_class = loader_load(thread, vm.boot_loader, "java/lang/String");
-    vm.mirror_class_offset = VM_FIELD;
     create_primitives();
     text_start();
 }

@@ -36,7 +36,6 @@ struct vm {
     /* Made in advance, for when no exception can be made. */
     struct object *out_of_memory;
     struct object *stack_overflow;
-    uint32_t mirror_class_offset; /* of the `struct class *` in a java.lang.Class */
 };
 
 extern struct vm vm;

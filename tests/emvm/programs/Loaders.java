@@ -48,10 +48,11 @@ public class Loaders {
 
     public static class Needy implements IntUnaryOperator {
         public int applyAsInt(int x) {
-            return x > 0 ? new Plugin().applyAsInt(x) : new Box().hashCode();
+            return x > 0 ? new Part().size : new Box().hashCode();
         }
     }
 
+    static class Part { int size = 7; }
     static class Box {}
 
     static byte[] pluginBytes() throws IOException {
