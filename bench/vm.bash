@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Sourced by the suites that measure emvm. It compiles bench/java into $work, which goes at the end,
 # and sets `programs` to the suite's arguments, or to all of them.
 set -euo pipefail

@@ -114,7 +114,7 @@ perf_map() {
 
 code_is_named_and_freed() {
     perf_map "$FIRST" Unloading 200 5 >map
-    grep -E '^[0-9a-f]+ [0-9a-f]+ Unloading\$Guest\.applyAsInt\(I\)I \[compiler\]$' map >guests
+    grep -E '^[0-9a-f]+ [0-9a-f]+ Unloading.Guest\.applyAsInt\(I\)I \[compiler\]$' map >guests
     (($(wc -l <guests) > 150))
     (($(cut -d ' ' -f 1 guests | sort -u | wc -l) < 50))
 }
@@ -162,7 +162,8 @@ warmed_by_emvm() {
 check "a saved profile sends a method to the optimiser, with its receivers" warmed_by_emvm
 
 queens_skips_a_step() {
-    history_has Bits.queens 'hot in the saved profile.*compiled by optimizer' && ! history_has Bits.queens 'by quick'
+    history_has Bits.queens 'hot in the saved profile.*compiled by optimizer' &&
+        ! history_has Bits.queens 'compiled by quick'
 }
 
 warmed_by_openjdk() {
@@ -176,6 +177,20 @@ receivers_are_learned() {
     bench_until Shapes covered_is_warmed -XX:em.profile.in=saved.emprof
 }
 check "receivers that a saved profile lacks are learned first" receivers_are_learned
+
+huge_method_is_refused() {
+    {
+        echo 'class Huge { public static void main(String[] a) { int x = 0;'
+        printf 'x += x * %d + 1;\n' {1..1200}
+        echo 'System.out.println(x); } }'
+    } >Huge.java
+    compile_java Huge.java
+    same "$(run_in_java Huge)" "$(run "$FIRST" "$OPTIMIZE" Huge)"
+    history_has Huge.main 'over 8,000 bytes'
+    same "$(run_in_java Huge)" "$(run "$FIRST" Huge)"
+    nothing_failed
+}
+check "the optimiser refuses a huge method, which the quick step compiles" huge_method_is_refused
 
 bad_switch_is_named() {
     contains "$(run "$FIRST" -XX:emvm.compiler.optimize=maybe Looping 1)" \

@@ -1,14 +1,15 @@
 /* Which calls are inlined. Sizes are bytes of bytecode, less what the profile never saw run. */
 #include "hosts/emvm/jit/translate.h"
 
+#include <string.h>
+
 enum {
     TINY = 16,        /* no larger than the call itself */
     WARM_LIMIT = 40,  /* for a site that has run */
     BLIND_LIMIT = 80, /* for any site of a function that has no profile */
     HOT_LIMIT = 250,
     BUDGET = 1200, /* for one function; tiny methods may take as much again */
-    MAX_DEPTH = 12,
-    MAX_RECURSION = 1
+    MAX_DEPTH = 12
 };
 
 /* A site is hot if it runs this often for each run of the function's hottest block. */
@@ -30,15 +31,17 @@ void note_ignorance(const struct scope *scope)
     scope->unit->is_early |= is_hot(scope, weight_here(scope));
 }
 
+/* A method that calls itself is unrolled once. Longer cycles would multiply the code. */
 static bool is_candidate(const struct scope *scope, const struct method *target)
 {
-    uint32_t depth = 0;
-    uint32_t recursion = 0;
-    for (; scope; scope = scope->caller) {
-        depth++;
-        recursion += scope->method == target;
+    uint32_t depth = 1;
+    for (const struct scope *outer = scope->caller; outer; outer = outer->caller, depth++) {
+        if (outer->method == target)
+            return false;
     }
-    return target->code && target->is_started && depth <= MAX_DEPTH && recursion <= MAX_RECURSION;
+    /* Only the call itself keeps the argument of Reference.reachabilityFence alive. */
+    return target->code && target->is_started && depth <= MAX_DEPTH &&
+           strcmp(target->name, "reachabilityFence") != 0;
 }
 
 static uint32_t size_limit(const struct scope *scope, double weight)
@@ -56,19 +59,19 @@ static uint32_t size_limit(const struct scope *scope, double weight)
 static bool pays(const struct scope *scope, const struct outline *callee, double weight)
 {
     struct unit *unit = scope->unit;
-    const uint32_t total = unit->function.inlined_bytes + callee->warm_size;
+    const uint32_t size = size_to_compile(unit, callee);
+    const uint32_t total = unit->function.inlined_bytes + size;
     if (callee->code->length <= TINY && total <= 2 * BUDGET) {
         em_job_inline(unit->job, EM_INLINE_ALWAYS);
         return true;
     }
     /* emvm's own glue, such as a lambda's class, only passes the call on. */
-    if (callee->method->class->is_hidden && callee->warm_size <= WARM_LIMIT &&
-        total <= 2 * BUDGET) {
+    if (callee->method->class->is_hidden && size <= WARM_LIMIT && total <= 2 * BUDGET) {
         em_job_inline(unit->job, EM_INLINE_FORCED);
         return true;
     }
     em_job_inline(unit->job, EM_INLINE_DISCRETIONARY);
-    if (callee->warm_size <= size_limit(scope, weight) && total <= BUDGET)
+    if (size <= size_limit(scope, weight) && total <= BUDGET)
         return true;
     em_job_inline(unit->job, EM_INLINE_UNPROFITABLE);
     return false;
@@ -86,7 +89,7 @@ bool try_inlining(struct scope *scope, struct method *target, const struct opera
     if (!pays(scope, outline, weight))
         return false;
     em_job_inline(unit->job, EM_INLINE_IMPORT);
-    unit->function.inlined_bytes += outline->warm_size;
+    unit->function.inlined_bytes += size_to_compile(unit, outline);
     struct scope *callee = scope_create(unit, scope, outline);
     callee->scale = outline->entries > 0 ? weight / (double)outline->entries : weight;
     translate_method(callee, arguments);

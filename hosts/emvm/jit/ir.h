@@ -40,6 +40,12 @@ struct unit {
     struct function function;
 };
 
+/* In bytes of bytecode. */
+static inline uint32_t size_to_compile(const struct unit *unit, const struct outline *outline)
+{
+    return unit->guesses ? outline->warm_size : outline->code->length;
+}
+
 /* Accesses to different regions never overlap. Each field is a region too: see field_region. */
 typedef uint64_t region_id;
 

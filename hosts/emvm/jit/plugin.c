@@ -16,7 +16,10 @@ enum {
     /* After this many invalidations, a method is compiled with no guesses. */
     GUESSING_ATTEMPTS = 4,
     /* Calls that go round a loop less often than this end soon enough by themselves. */
-    LONG_LOOP = 20000
+    LONG_LOOP = 20000,
+    /* The optimiser's time grows with the square of a method's size: seconds here, minutes at 64
+     * KB. */
+    LARGEST_OPTIMIZED = 8000
 };
 
 static em_status fail(em_status status, const char *cause, em_error *error)
@@ -66,39 +69,67 @@ static uint32_t hot_loop(const em_job *job, const struct outline *outline)
                                              : outline->method->loop_pc;
 }
 
+/* The EM answers EM_ERROR_STATE by sending the method to the step below. */
+static bool may_be_early(const struct unit *unit)
+{
+    return unit->job->reason == EM_JOB_PRELOADED && unit->inlines;
+}
+
+static bool has_warm_loop(const struct outline *outline)
+{
+    for (uint32_t i = 0; i < outline->graph.edge_count; i++) {
+        if (outline->graph.edges[i].backedge && outline->edge_counts[i] > 0)
+            return true;
+    }
+    return false;
+}
+
+/* Settles what kind of code to make, or says why there will be none. */
+static em_status prepare(struct unit *unit, const struct outline *outline, em_error *error)
+{
+    const em_job *job = unit->job;
+    /* The interpreter has its own form of return addresses, so such frames cannot move. */
+    const bool has_subroutines = outline->graph.has_subroutines;
+    if (job->reason == EM_JOB_OSR && has_subroutines)
+        return fail(EM_ERROR_UNSUPPORTED, "a running method with jsr cannot change its code",
+                    error);
+    const em_status status = probes_open(unit, outline, error);
+    if (status != EM_OK)
+        return status;
+    /* Code that counts runs every instruction itself, and leaves each callee to count its own. */
+    unit->inlines = unit->optimizes && !unit->probes;
+    unit->guesses = unit->inlines && !has_subroutines && job->level > 0 &&
+                    job->invalidations < GUESSING_ATTEMPTS;
+    if (unit->optimizes && size_to_compile(unit, outline) > LARGEST_OPTIMIZED)
+        return fail(EM_ERROR_UNSUPPORTED, "it has over 8,000 bytes of bytecode to optimise", error);
+    if (may_be_early(unit) && !has_warm_loop(outline))
+        return fail(EM_ERROR_STATE, "it has no loop, so its callers may yet inline it", error);
+    return EM_OK;
+}
+
 static em_status translate(struct unit *unit, LLVMValueRef *functions, em_error *error)
 {
     const em_job *job = unit->job;
     const struct outline *outline = outline_of(unit, job->method);
     if (!outline)
         return fail(EM_ERROR_UNSUPPORTED, "its bytecode is malformed", error);
-    /* The interpreter has its own form of return addresses, so frames with them stay where they
-     * are. */
-    const bool can_move_frames = !outline->graph.has_subroutines;
-    if (job->reason == EM_JOB_OSR && !can_move_frames)
-        return fail(EM_ERROR_UNSUPPORTED, "a running method with jsr cannot change its code",
-                    error);
     em_profile *traces = NULL;
-    em_status status = probes_open(unit, outline, error);
+    em_status status = prepare(unit, outline, error);
     if (status == EM_OK && job->reason != EM_JOB_OSR)
         status = probes_open_trace(unit, outline, &traces, error);
     if (status != EM_OK)
         return status;
-    /* Code that counts runs every instruction itself, and leaves each callee to count its own. */
-    unit->inlines = unit->optimizes && !unit->probes;
-    unit->guesses = unit->inlines && can_move_frames && job->level > 0 &&
-                    job->invalidations < GUESSING_ATTEMPTS;
     if (job->reason != EM_JOB_OSR)
         functions[PIECE_METHOD] = write_method(unit, outline);
     if (traces)
         functions[PIECE_COUNTING] = write_counting_entry(unit, functions[PIECE_METHOD], traces);
-    if (can_move_frames && wants_loop(job, outline)) {
+    if (!outline->graph.has_subroutines && wants_loop(job, outline)) {
         unit->code->loop.pc = hot_loop(job, outline);
         functions[PIECE_LOOP] = write_loop(unit, outline, unit->code->loop.pc);
     }
     if (unit->is_malformed)
         return fail(EM_ERROR_UNSUPPORTED, "the operand stack does not fit the bytecode", error);
-    if (unit->is_early && job->reason == EM_JOB_PRELOADED && unit->inlines)
+    if (may_be_early(unit) && unit->is_early)
         return fail(EM_ERROR_STATE, "its hot code is not linked yet, or its receivers are unknown",
                     error);
     return EM_OK;
