@@ -168,7 +168,7 @@ static bool build(struct builder *builder)
         return false;
     /* Each block may also fall into the next, and be a handler. */
     const size_t most_edges = builder->most_edges + 2 * (size_t)builder->leaders;
-    graph->blocks = malloc(builder->leaders * sizeof *graph->blocks);
+    graph->blocks = calloc(builder->leaders, sizeof *graph->blocks);
     graph->edges = malloc(most_edges * sizeof *graph->edges);
     if (!graph->blocks || !graph->edges)
         return CF_FAIL(builder->error, "out of memory");

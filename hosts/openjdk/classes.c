@@ -12,6 +12,26 @@
 #define REFLECTION_PACKAGE "jdk/internal/reflect/"
 
 static jobject platform_loader;
+static bool compiles_huge_methods;
+
+static bool jvm_has_option(JNIEnv *jni, const char *option)
+{
+    jclass vm = (*jni)->FindClass(jni, "jdk/internal/misc/VM");
+    jmethodID get =
+        vm ? (*jni)->GetStaticMethodID(jni, vm, "getRuntimeArguments", "()[Ljava/lang/String;")
+           : NULL;
+    jobjectArray options = get ? (*jni)->CallStaticObjectMethod(jni, vm, get) : NULL;
+    bool is_found = false;
+    for (jsize left = jvm_caught(jni) || !options ? 0 : (*jni)->GetArrayLength(jni, options);
+         left > 0; left--) {
+        jstring given = (*jni)->GetObjectArrayElement(jni, options, left - 1);
+        const char *text = (*jni)->GetStringUTFChars(jni, given, NULL);
+        is_found |= text && strcmp(text, option) == 0;
+        (*jni)->ReleaseStringUTFChars(jni, given, text);
+        (*jni)->DeleteLocalRef(jni, given);
+    }
+    return is_found;
+}
 
 bool classes_prepare(JNIEnv *jni)
 {
@@ -22,6 +42,7 @@ bool classes_prepare(JNIEnv *jni)
     if ((*jni)->ExceptionCheck(jni))
         return false;
     platform_loader = (*jni)->NewGlobalRef(jni, loader);
+    compiles_huge_methods = jvm_has_option(jni, HUGE_METHODS_OPTION);
     return true;
 }
 
@@ -59,6 +80,7 @@ static bool rewrite(JNIEnv *jni, jobject loader_object, const struct cf_class *c
         warn_once("out of memory");
         return false;
     }
+    draft.rewriter.allows_huge_methods = compiles_huge_methods;
     if (!loader_sees_probes(jni, loader, loader_object))
         draft.refusal = "its loader does not pass on the request for java.lang.EmProbe";
     for (draft.method = 0; draft.method < cls->method_count; draft.method++) {

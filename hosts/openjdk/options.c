@@ -2,22 +2,15 @@
 
 #include <errno.h>
 #include <libgen.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #define PATH_KEY "em.profile.out"
 
-__attribute__((format(printf, 3, 4))) static em_status fail(em_error *error, em_status status,
-                                                            const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
-    return error->status = status;
-}
+/* Writes the message, and is `code`. */
+#define FAIL(error, code, ...)                                                                     \
+    (snprintf((error)->message, sizeof(error)->message, __VA_ARGS__), (error)->status = (code))
 
 /* Ends the first option in place, and returns what follows it. */
 static char *cut_option(char *text)
@@ -43,7 +36,7 @@ static em_status parse(char *text, const char **overrides, em_config_source *sou
         else if (strncmp(option, "-XX:", 4) == 0)
             overrides[source->override_count++] = option;
         else if (*option)
-            return fail(error, EM_ERROR_ARGUMENT,
+            return FAIL(error, EM_ERROR_ARGUMENT,
                         "the agent takes -Xem:NAME and -XX:KEY=VALUE, with a comma between options "
                         "and two for a comma within one, but was given: %s",
                         option);
@@ -80,7 +73,7 @@ static em_status load(const em_config_source *source, em_config **config, char *
     if (*profile_path)
         return EM_OK;
     em_config_free(*config);
-    return fail(error, EM_ERROR_MEMORY, "out of memory");
+    return FAIL(error, EM_ERROR_MEMORY, "out of memory");
 }
 
 /* It is better to hear of this before a long run than after it. */
@@ -89,7 +82,7 @@ static em_status check_folder(const char *profile_path, em_error *error)
     char *copy = strdup(profile_path);
     const int cause = copy && access(dirname(copy), W_OK | X_OK) == 0 ? 0 : errno;
     free(copy);
-    return cause ? fail(error, EM_ERROR_SYSTEM,
+    return cause ? FAIL(error, EM_ERROR_SYSTEM,
                         "cannot write the profile %s: %s; name another with -XX:" PATH_KEY "=FILE",
                         profile_path, strerror(cause))
                  : EM_OK;
@@ -102,7 +95,7 @@ em_status options_load(const char *options, em_config **config, char **profile_p
     const char **overrides = text ? calloc(strlen(text) + 1, sizeof *overrides) : NULL;
     em_config_source source = {.size = sizeof source, .name = "adaptive", .overrides = overrides};
     em_status status = overrides ? parse(text, overrides, &source, error)
-                                 : fail(error, EM_ERROR_MEMORY, "out of memory");
+                                 : FAIL(error, EM_ERROR_MEMORY, "out of memory");
     if (status == EM_OK)
         status = load(&source, config, profile_path, error);
     if (status == EM_OK && !**profile_path && !em_config_property(*config, PATH_KEY)) {

@@ -40,6 +40,12 @@ check "no probe stands where a monitor is exposed" skipped ExposedJoin run "a mo
 on_each_jdk "a loader that hides the probe class gets no probes" \
     skipped sandbox:FallIntoHandler run "does not pass on the request"
 
+huge() {
+    runs 2 Nearly8000 -XX:-DontCompileHugeMethods
+    same "Nearly8000.run(I)I,2,15994" "$(counts '\.run\(')"
+}
+on_each_jdk "the 8,000 bytes do not bind a JVM that compiles huge methods" huge
+
 reflection() {
     runs 40 NoFrames
     same "NoFrames.run(I)I,40,180" "$(counts 'run|reflect/')"

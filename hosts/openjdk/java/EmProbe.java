@@ -14,7 +14,7 @@ import jdk.internal.vm.annotation.Stable;
  */
 public final class EmProbe {
     private static final int CHUNK_BITS = 14;
-    private static final int ID_BITS = 22;
+    private static final int MAX_PROBES = 1 << 22;
     private static final int THREAD_SLOTS = 8192;
     private static final byte ON = 1;
 
@@ -24,7 +24,7 @@ public final class EmProbe {
     private static final long THREAD_ID = UNSAFE.objectFieldOffset(Thread.class, "tid");
 
     /** By id, in chunks that the agent adds as it needs them. */
-    @Stable private static final byte[][] switches = new byte[1 << ID_BITS - CHUNK_BITS][];
+    @Stable private static final byte[][] switches = new byte[MAX_PROBES >> CHUNK_BITS][];
 
     /** By thread id: the address of that thread's counters, which are outside the heap. */
     private static final long[] stripes = new long[THREAD_SLOTS];

@@ -2,9 +2,6 @@
 
 #include "hosts/classfile/opcodes.h"
 
-/* HotSpot's HugeMethodLimit: it leaves longer methods to the interpreter. */
-#define LONGEST_COMPILED 8000
-
 struct writer {
     struct layout *layout;
     const struct probe *probes;
@@ -156,9 +153,6 @@ bool code_write(struct layout *layout, const struct probe *probes, struct buffer
         return CF_FAIL(error, "out of memory");
     if (out->size > UINT16_MAX)
         return CF_FAIL(error, "with probes it would pass the limit of 65,535 bytes");
-    if (out->size > LONGEST_COMPILED && layout->code->length <= LONGEST_COMPILED)
-        return CF_FAIL(error, "with probes it would pass 8,000 bytes, and HotSpot would no longer "
-                              "compile it");
     if (writer.is_too_far)
         return CF_FAIL(error, "with probes a branch would reach further than 32,767 bytes");
     return true;

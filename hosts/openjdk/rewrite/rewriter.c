@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum {
+    LONGEST_COMPILED = 8000, /* HotSpot's HugeMethodLimit */
     POOL_COUNT_AT = 8,
     CODE_HEAD_SIZE = 8 /* max_stack, max_locals and code_length */
 };
@@ -69,11 +70,15 @@ static struct probe make_probe(struct rewriter *rewriter, uint32_t call, uint32_
                            (uint8_t)operand, OP_INVOKESTATIC, (uint8_t)(call >> 8), (uint8_t)call}};
 }
 
-static bool write_code(const struct cf_class *cls, struct layout *layout,
+static bool write_code(const struct rewriter *rewriter, struct layout *layout,
                        const struct probe *probes, struct buffer *out, struct cf_error *error)
 {
     struct buffer bytecode = {0};
-    const bool fits = code_write(layout, probes, &bytecode, error);
+    bool fits = code_write(layout, probes, &bytecode, error);
+    if (fits && !rewriter->allows_huge_methods && bytecode.size > LONGEST_COMPILED &&
+        layout->code->length <= LONGEST_COMPILED)
+        fits = CF_FAIL(error, "with probes it would pass 8,000 bytes, and HotSpot would no longer "
+                              "compile it; to count it, give java " HUGE_METHODS_OPTION);
     if (fits) {
         put_number(out, 2, layout->code->max_stack + 1U);
         put_number(out, 2, layout->code->max_locals);
@@ -81,7 +86,7 @@ static bool write_code(const struct cf_class *cls, struct layout *layout,
         put_bytes(out, bytecode.bytes, bytecode.size);
     }
     free(bytecode.bytes);
-    return fits && tables_write(cls, layout, out, error);
+    return fits && tables_write(rewriter->cls, layout, out, error);
 }
 
 static bool add_method(struct rewriter *rewriter, uint32_t method, const struct plan *plan,
@@ -101,7 +106,7 @@ static bool add_method(struct rewriter *rewriter, uint32_t method, const struct 
     else if (code->max_stack == UINT16_MAX)
         cf_explain(error, "its operand stack has no room for a probe");
     else
-        is_added = write_code(rewriter->cls, &layout, probes, &rewriter->codes[method], error);
+        is_added = write_code(rewriter, &layout, probes, &rewriter->codes[method], error);
     free(probes);
     free(layout.landings);
     free(layout.places);

@@ -7,6 +7,7 @@
 #include "hosts/openjdk/rewrite/plan.h"
 
 #define PROBE_CLASS "java/lang/EmProbe"
+#define HUGE_METHODS_OPTION "-XX:-DontCompileHugeMethods"
 
 /* The methods of PROBE_CLASS that a probe can call. */
 enum probe_call {
@@ -21,6 +22,7 @@ struct rewriter {
     struct buffer pool;   /* the new constants */
     uint32_t constant_count;
     uint32_t calls[PROBE_CALLS]; /* their constants, or 0 */
+    bool allows_huge_methods; /* the JVM has HUGE_METHODS_OPTION; false unless the caller sets it */
 };
 
 /* Whether the class has been through a rewriter already. */
