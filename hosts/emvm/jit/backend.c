@@ -67,6 +67,7 @@ static em_status start(em_error *error)
     LLVMParseCommandLineOptions(sizeof options / sizeof *options, options, NULL);
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
+    LLVMInitializeNativeAsmParser();
     em_status status = from_error(LLVMOrcCreateLLJIT(&linker, NULL), error);
     if (status != EM_OK)
         return status;
@@ -91,11 +92,28 @@ em_status backend_start(em_error *error)
     return status;
 }
 
+/* Each module starts a page. If all code began there, it would compete for a few sets of the
+ * processor's caches. */
+static void stagger(LLVMModuleRef module)
+{
+    enum {
+        CACHE_LINE = 64,
+        PLACES = 59,
+        STEP = 7
+    };
+    static _Atomic uint32_t count;
+    char text[32];
+    const int length =
+        snprintf(text, sizeof text, ".text\n.skip %u\n", count++ * STEP % PLACES * CACHE_LINE);
+    LLVMSetModuleInlineAsm2(module, text, (size_t)length);
+}
+
 LLVMModuleRef backend_new_module(LLVMContextRef context)
 {
     LLVMModuleRef module = LLVMModuleCreateWithNameInContext("emvm", context);
     LLVMSetTarget(module, LLVMOrcLLJITGetTripleString(linker));
     LLVMSetDataLayout(module, LLVMOrcLLJITGetDataLayoutStr(linker));
+    stagger(module);
     return module;
 }
 
