@@ -11,8 +11,12 @@ javac -d "$work" "$top"/bench/java/*.java
 programs=("$@")
 (($#)) || mapfile -t programs < <(java -cp "$work" Harness list)
 
+median() {
+    sort -g | awk '{ all[NR] = $1 } END { printf "%.0f\n", all[int((NR + 1) / 2)] }'
+}
+
 # Reads "MEASURE PROGRAM LIBEM BASELINE", in nanoseconds. Prints a row of CSV in milliseconds for
-# each, and then each measure's geometric mean.
+# each, and then each measure's geometric mean. A PROGRAM of - gets no row of its own.
 report() {
     awk 'BEGIN { print "measure,libem,baseline,ratio" }
         function row(name, ours, theirs) {
@@ -20,7 +24,8 @@ report() {
             fflush()
         }
         !($1 in count) { order[++measures] = $1 }
-        { row($1 "/" $2, $3, $4); count[$1]++; ours[$1] += log($3); theirs[$1] += log($4) }
+        $2 != "-" { row($1 "/" $2, $3, $4) }
+        { count[$1]++; ours[$1] += log($3); theirs[$1] += log($4) }
         END {
             for (i = 1; i in order; i++) {
                 name = order[i]

@@ -17,11 +17,16 @@ warm() {
     "${@:2}" -cp "$work" Harness "$program" warm "$1"
 }
 
-# whole ROUNDS VM...: prints nanoseconds, and adds the checksum to a file.
-whole() {
+# elapsed FILE COMMAND...: prints nanoseconds, and adds the command's output to the file.
+elapsed() {
     local start=${EPOCHREALTIME/./}
-    "${@:2}" -cp "$work" Harness "$program" run "$1" >>"$work/$program.sums"
+    "${@:2}" >>"$1"
     echo "$((${EPOCHREALTIME/./} - start))000"
+}
+
+# whole ROUNDS VM...
+whole() {
+    elapsed "$work/$program.sums" "${@:2}" -cp "$work" Harness "$program" run "$1"
 }
 
 measure() {
@@ -48,6 +53,16 @@ measure() {
     fi
 }
 
-for program in "${programs[@]}"; do
-    measure
-done | report
+# hello VM...: the median of nine runs of a program that only prints.
+hello() {
+    for _ in {1..9}; do
+        elapsed "$work/hello" "$@" -cp "$work" Harness list
+    done | median
+}
+
+{
+    echo "hello_world_vs_hotspot - $(hello emvm) $(hello java)"
+    for program in "${programs[@]}"; do
+        measure
+    done
+} | report

@@ -11,10 +11,6 @@ curve() {
         awk '{ rounds++ } $1 - from >= 2e7 { print from + 1, ($1 - from) / rounds; from = $1; rounds = 0 }'
 }
 
-median() {
-    sort -g | awk '{ all[NR] = $1 } END { printf "%.0f\n", all[int((NR + 1) / 2)] }'
-}
-
 # The peak is that of the cold runs' last third. A run that never nears it counts in full.
 time_to_peak() {
     for file in "$work/$1".?; do

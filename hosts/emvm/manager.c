@@ -39,9 +39,13 @@ static uint32_t list_keys(em_collector_kind kind, const struct cf_code *code,
     return count;
 }
 
-static em_status add_profile(struct profiles *profiles, em_collector_kind kind,
-                             struct method *method, const struct cf_graph *graph, em_error *error)
+em_status manager_open_profile(const em_job *job, em_collector_kind kind,
+                               const struct cf_graph *graph, em_profile **profile, em_error *error)
 {
+    em_collector *collector = em_job_collector(job, kind);
+    struct method *method = job->method;
+    if (!collector)
+        return EM_OK;
     const size_t most = (size_t)method->code->length + graph->edge_count;
     uint32_t *keys = allocate(most * sizeof *keys);
     uint8_t *backedges = allocate(most);
@@ -52,8 +56,7 @@ static em_status add_profile(struct profiles *profiles, em_collector_kind kind,
         .key_count = list_keys(kind, method->code, graph, keys, backedges),
         .checksum = method->checksum,
     };
-    const em_status status = em_profile_create(profiles->collectors[kind], method, &spec,
-                                               &profiles->profiles[kind], error);
+    const em_status status = em_profile_create(collector, method, &spec, profile, error);
     free(backedges);
     free(keys);
     return status == EM_ERROR_EXISTS ? EM_OK : status;
@@ -77,8 +80,7 @@ static em_status compile(void *context, em_job *job, void **code, em_error *erro
     em_status status = EM_OK;
     for (em_collector_kind kind = 0; kind <= EM_COLLECTOR_BLOCK && status == EM_OK; kind++) {
         profiles->collectors[kind] = em_job_collector(job, kind);
-        if (profiles->collectors[kind])
-            status = add_profile(profiles, kind, method, &graph, error);
+        status = manager_open_profile(job, kind, &graph, &profiles->profiles[kind], error);
     }
     *code = status == EM_OK ? translate(method, &graph, profiles, NULL, &fault) : NULL;
     cf_graph_free(&graph);

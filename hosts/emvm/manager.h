@@ -18,6 +18,13 @@ void manager_start_method(struct method *method);
 void manager_add_loader(struct loader *loader);
 void manager_unload(struct loader *loader);
 
+struct cf_graph;
+
+/* Makes or finds the profile of this kind that the job's step fills, with the keys that every step
+ * uses. If the step has no such collector, `profile` is left as it is. */
+em_status manager_open_profile(const em_job *job, em_collector_kind kind,
+                               const struct cf_graph *graph, em_profile **profile, em_error *error);
+
 /* The profiles that the interpreter fills for one method. NULL stands for none. */
 struct profiles;
 

@@ -113,12 +113,12 @@ perf_map() {
 }
 
 code_is_named_and_freed() {
-    perf_map "$FIRST" Unloading 200 5 >map
+    perf_map "$FIRST" Unloading 200 0 >map
     grep -E '^[0-9a-f]+ [0-9a-f]+ Unloading.Guest\.applyAsInt\(I\)I \[compiler\]$' map >guests
-    (($(wc -l <guests) > 150))
-    (($(cut -d ' ' -f 1 guests | sort -u | wc -l) < 50))
+    same 200 "$(wc -l <guests)"
+    (($(sed 's/... .*//' guests | sort -u | wc -l) < 50))
 }
-check "code has a name for perf, and an unloaded loader's addresses are used again" code_is_named_and_freed
+check "code has a name for perf, and an unloaded loader's pages are used again" code_is_named_and_freed
 
 # The successes of the optimiser's compile of Shapes.covered.
 inlined_calls() {

@@ -123,7 +123,7 @@ static void read_profile(struct pool *pool, em_job *job, struct outline *outline
     uint32_t *keys = TAKE(pool, uint32_t, graph->edge_count);
     for (uint32_t i = 0; i < graph->edge_count; i++)
         keys[i] = i;
-    em_job_counts(job, outline->method, outline->checksum, keys, graph->edge_count,
+    em_job_counts(job, outline->method, outline->method->checksum, keys, graph->edge_count,
                   outline->edge_counts, &outline->entries, NULL);
     outline->block_counts[0] = outline->entries;
     for (uint32_t i = 0; i < graph->edge_count; i++)
@@ -153,7 +153,6 @@ struct outline *outline_create(struct pool *pool, em_job *job, struct method *me
         cf_graph_free(&outline->graph);
         return NULL;
     }
-    outline->checksum = cf_checksum(method->pool->file, code);
     outline->marks = code_marks(method);
     outline->live = TAKE(pool, uint8_t, (size_t)outline->graph.block_count * code->max_locals);
     outline->edge_counts = TAKE(pool, uint64_t, outline->graph.edge_count);

@@ -25,7 +25,6 @@ struct outline {
     struct method *method;
     const struct cf_code *code;
     struct cf_graph graph;
-    uint32_t checksum;
     struct mark *marks;
     uint8_t *writes; /* by local variable: how many instructions set it, up to 2 */
     uint8_t *live;   /* by block and local variable: the kind that may still be read from it */

@@ -2,8 +2,10 @@
 
 #include "hosts/emvm/jit/runtime.h"
 #include "hosts/emvm/jit/translate.h"
+#include "hosts/emvm/manager.h"
 
-struct probe {
+/* What the code fills for one collector. */
+struct target {
     em_profile *profile; /* NULL if the step has no such collector */
     em_collector_info collector;
     const _Atomic uint64_t *gate; /* NULL if it always counts */
@@ -11,56 +13,25 @@ struct probe {
 
 /* By the kind of collector, but for traces. */
 struct probes {
-    struct probe of[EM_COLLECTOR_TRACE];
+    struct target of[EM_COLLECTOR_TRACE];
 };
-
-static em_profile_spec list_keys(struct pool *pool, const struct outline *outline,
-                                 em_collector_kind kind)
-{
-    const struct cf_graph *graph = &outline->graph;
-    const struct cf_code *code = outline->code;
-    uint32_t *keys = TAKE(pool, uint32_t, code->length + graph->edge_count);
-    uint8_t *backedges = kind == EM_COLLECTOR_EDGE ? TAKE(pool, uint8_t, graph->edge_count) : NULL;
-    uint32_t count = 0;
-    for (; kind == EM_COLLECTOR_EDGE && count < graph->edge_count; count++) {
-        keys[count] = count;
-        backedges[count] = graph->edges[count].backedge;
-    }
-    for (; kind == EM_COLLECTOR_BLOCK && count < graph->block_count; count++)
-        keys[count] = count;
-    for (uint32_t pc = 0; kind == EM_COLLECTOR_VALUE && pc < code->length; pc = next_pc(code, pc)) {
-        if (code->bytes[pc] == OP_INVOKEVIRTUAL || code->bytes[pc] == OP_INVOKEINTERFACE)
-            keys[count++] = pc;
-    }
-    return (em_profile_spec){sizeof(em_profile_spec), keys, backedges, count, outline->checksum};
-}
-
-static em_status open_profile(struct unit *unit, const struct outline *outline,
-                              em_collector_kind kind, em_profile **profile, em_error *error)
-{
-    em_collector *collector = em_job_collector(unit->job, kind);
-    if (!collector)
-        return EM_OK;
-    const em_profile_spec spec = list_keys(&unit->scratch, outline, kind);
-    const em_status status = em_profile_create(collector, outline->method, &spec, profile, error);
-    return status == EM_ERROR_EXISTS ? EM_OK : status;
-}
 
 em_status probes_open(struct unit *unit, const struct outline *outline, em_error *error)
 {
     struct probes *probes = TAKE(&unit->scratch, struct probes, 1);
     for (em_collector_kind kind = 0; kind < EM_COLLECTOR_TRACE; kind++) {
-        struct probe *probe = &probes->of[kind];
-        const em_status status = open_profile(unit, outline, kind, &probe->profile, error);
+        struct target *target = &probes->of[kind];
+        const em_status status =
+            manager_open_profile(unit->job, kind, &outline->graph, &target->profile, error);
         if (status != EM_OK)
             return status;
-        if (!probe->profile)
+        if (!target->profile)
             continue;
         em_collector *collector = em_job_collector(unit->job, kind);
-        probe->collector.size = sizeof probe->collector;
-        em_collector_describe(collector, &probe->collector, NULL);
-        if (probe->collector.counting != EM_COUNTING_CONTINUOUS)
-            probe->gate = code_gate(collector);
+        target->collector.size = sizeof target->collector;
+        em_collector_describe(collector, &target->collector, NULL);
+        if (target->collector.counting != EM_COUNTING_CONTINUOUS)
+            target->gate = code_gate(collector);
         unit->probes = probes;
     }
     return EM_OK;
@@ -69,21 +40,22 @@ em_status probes_open(struct unit *unit, const struct outline *outline, em_error
 em_status probes_open_trace(struct unit *unit, const struct outline *outline, em_profile **profile,
                             em_error *error)
 {
-    const em_status status = open_profile(unit, outline, EM_COLLECTOR_TRACE, profile, error);
+    const em_status status =
+        manager_open_profile(unit->job, EM_COLLECTOR_TRACE, &outline->graph, profile, error);
     if (status != EM_OK || !*profile)
         return status;
     const uint32_t line = cf_line_at(outline->method->pool->file, outline->code, 0);
     return em_trace_add(*profile, 0, outline->code->length, line, &unit->code->trace, error);
 }
 
-static const struct probe *probe_of(const struct unit *unit, em_collector_kind kind)
+static const struct target *target_of(const struct unit *unit, em_collector_kind kind)
 {
     return unit->probes && unit->probes->of[kind].profile ? &unit->probes->of[kind] : NULL;
 }
 
 bool probes_can_promote(const struct unit *unit)
 {
-    return probe_of(unit, EM_COLLECTOR_EDGE) || probe_of(unit, EM_COLLECTOR_ENTRY_BACKEDGE);
+    return target_of(unit, EM_COLLECTOR_EDGE) || target_of(unit, EM_COLLECTOR_ENTRY_BACKEDGE);
 }
 
 LLVMValueRef add_to_counter(struct unit *unit, const em_profile *profile, const em_counter *counter,
@@ -112,50 +84,51 @@ LLVMValueRef add_to_counter(struct unit *unit, const em_profile *profile, const 
     return LLVMBuildAdd(builder, old, amount, "");
 }
 
-static LLVMValueRef is_counting(struct unit *unit, const struct probe *probe)
+static LLVMValueRef is_counting(struct unit *unit, const struct target *target)
 {
-    return probe->gate ? ir_load_fresh(unit, unit->types[KIND_LONG], ir_pointer(unit, probe->gate))
-                       : ir_long(unit, 1);
+    return target->gate
+               ? ir_load_fresh(unit, unit->types[KIND_LONG], ir_pointer(unit, target->gate))
+               : ir_long(unit, 1);
 }
 
 /* `backedge` is EM_NO_KEY unless the counter is a loop's. */
-static void count(struct scope *scope, const struct probe *probe, const em_counter *counter,
+static void count(struct scope *scope, const struct target *target, const em_counter *counter,
                   uint32_t backedge)
 {
     struct unit *unit = scope->unit;
-    const em_collector_info *collector = &probe->collector;
+    const em_collector_info *collector = &target->collector;
     if (!counter)
         return;
-    LLVMValueRef count = add_to_counter(unit, probe->profile, counter, is_counting(unit, probe));
+    LLVMValueRef count = add_to_counter(unit, target->profile, counter, is_counting(unit, target));
     const uint64_t threshold =
         backedge == EM_NO_KEY ? collector->entry_threshold : collector->backedge_threshold;
     if (collector->sync)
-        CALL(unit, KIND_NONE, runtime_counted, ir_pointer(unit, probe->profile), count,
+        CALL(unit, KIND_NONE, runtime_counted, ir_pointer(unit, target->profile), count,
              ir_long(unit, (int64_t)threshold), ir_int(unit, backedge));
 }
 
 void probe_entry(struct scope *scope)
 {
     for (em_collector_kind kind = 0; kind < EM_COLLECTOR_TRACE; kind++) {
-        const struct probe *probe = probe_of(scope->unit, kind);
-        if (probe && kind != EM_COLLECTOR_VALUE)
-            count(scope, probe, em_profile_entries(probe->profile), EM_NO_KEY);
+        const struct target *target = target_of(scope->unit, kind);
+        if (target && kind != EM_COLLECTOR_VALUE)
+            count(scope, target, em_profile_entries(target->profile), EM_NO_KEY);
     }
 }
 
 void probe_block(struct scope *scope)
 {
-    const struct probe *probe = probe_of(scope->unit, EM_COLLECTOR_BLOCK);
-    if (probe)
-        count(scope, probe, em_profile_counter(probe->profile, scope->block), EM_NO_KEY);
+    const struct target *target = target_of(scope->unit, EM_COLLECTOR_BLOCK);
+    if (target)
+        count(scope, target, em_profile_counter(target->profile, scope->block), EM_NO_KEY);
 }
 
 void probe_edge(struct scope *scope, uint32_t key)
 {
     struct unit *unit = scope->unit;
     const struct cf_graph *graph = &scope->outline->graph;
-    const struct probe *edges = probe_of(unit, EM_COLLECTOR_EDGE);
-    const struct probe *loops = probe_of(unit, EM_COLLECTOR_ENTRY_BACKEDGE);
+    const struct target *edges = target_of(unit, EM_COLLECTOR_EDGE);
+    const struct target *loops = target_of(unit, EM_COLLECTOR_ENTRY_BACKEDGE);
     if (edges)
         count(scope, edges, em_profile_counter(edges->profile, key), EM_NO_KEY);
     if (!loops || !graph->edges[key].backedge)
@@ -170,12 +143,12 @@ void probe_edge(struct scope *scope, uint32_t key)
 void probe_receiver(struct scope *scope, LLVMValueRef receiver)
 {
     struct unit *unit = scope->unit;
-    const struct probe *probe = probe_of(unit, EM_COLLECTOR_VALUE);
-    if (!probe)
+    const struct target *target = target_of(unit, EM_COLLECTOR_VALUE);
+    if (!target)
         return;
     LLVMValueRef site = LLVMBuildSelect(
-        unit->builder, LLVMBuildIsNotNull(unit->builder, is_counting(unit, probe), ""),
-        ir_pointer(unit, em_value_site_find(probe->profile, scope->pc)), ir_pointer(unit, NULL),
+        unit->builder, LLVMBuildIsNotNull(unit->builder, is_counting(unit, target), ""),
+        ir_pointer(unit, em_value_site_find(target->profile, scope->pc)), ir_pointer(unit, NULL),
         "");
     CALL(unit, KIND_NONE, em_value_record, site, class_of(unit, receiver));
 }

@@ -1,5 +1,5 @@
-/* The code that fills the step's collectors. Keys are the interpreter's: an edge's index, a block's
- * index, and a call's offset. Each probe_ function writes nothing if no collector wants it. */
+/* The code that fills the step's collectors. Each probe_ function writes nothing if no collector
+ * wants it. */
 #ifndef EMVM_JIT_PROBES_H
 #define EMVM_JIT_PROBES_H
 

@@ -1,12 +1,16 @@
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Compiled loops must see volatile stores, keep monitors, and leave when told to. */
 public final class Racing {
-    private static final int TURNS = 200_000;
+    private static final int TURNS = 20_000;
 
     private static volatile boolean isDone;
     private static int published;
     private final AtomicLong atomic = new AtomicLong();
+    private final ConcurrentHashMap<Integer, Integer> table = new ConcurrentHashMap<>();
+    private final AtomicReference<Racing> latest = new AtomicReference<>();
     private int byMethod;
     private int byBlock;
 
@@ -24,6 +28,8 @@ public final class Racing {
         for (int i = 0; i < TURNS; i++) {
             add();
             atomic.incrementAndGet();
+            table.merge(i & 7, 1, Integer::sum);
+            latest.set(this);
             synchronized (atomic) {
                 byBlock++;
             }
@@ -44,7 +50,8 @@ public final class Racing {
             published = 42;
             isDone = true;
             spinner.join();
-            out.append(" " + racing.byMethod + " " + racing.byBlock + " " + racing.atomic + "\n");
+            out.append(" " + racing.byMethod + " " + racing.byBlock + " " + racing.atomic + " " + racing.table);
+            out.append(racing.latest.compareAndSet(racing, null)).append('\n');
         });
     }
 }

@@ -29,7 +29,7 @@ public final class Unloading {
         Object guest = new Loader().define(bytes).getDeclaredConstructor().newInstance();
         boolean isRight = true;
         long end = System.nanoTime() + nanoseconds;
-        for (int calls = 0; System.nanoTime() < end; calls += 1000)
+        for (int calls = 0; calls == 0 || System.nanoTime() < end; calls += 1000)
             isRight &= drive((IntUnaryOperator) guest) == calls * 1000 + 500500;
         return isRight;
     }
