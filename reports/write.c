@@ -58,6 +58,15 @@ static json_t *encode_objects(const struct field *field, const void *record)
     return finish(list, failed);
 }
 
+/* With sprintf, numbers take a third of a save. */
+static char *put_digits(char *end, uint64_t number)
+{
+    if (number >= 10)
+        end = put_digits(end, number / 10);
+    *end = (char)('0' + number % 10);
+    return end + 1;
+}
+
 /* "0 4 4,4 6 3" */
 static json_t *encode_rows(const struct field *field, const void *record)
 {
@@ -69,9 +78,10 @@ static json_t *encode_rows(const struct field *field, const void *record)
         return NULL;
     char *end = text;
     for (uint32_t row = 0; row < length; row++, item += shape->size) {
-        for (size_t i = 0; i < shape->field_count; i++)
-            end += sprintf(end, "%c%" PRIu64, i == 0 ? ',' : ' ',
-                           smaller(emi_field_number(&shape->fields[i], item), INT64_MAX));
+        for (size_t i = 0; i < shape->field_count; i++) {
+            *end++ = i == 0 ? ',' : ' ';
+            end = put_digits(end, smaller(emi_field_number(&shape->fields[i], item), INT64_MAX));
+        }
     }
     json_t *rows = json_stringn_nocheck(text + 1, (size_t)(end - text - 1));
     free(text);
