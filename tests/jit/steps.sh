@@ -161,14 +161,14 @@ warmed_by_emvm() {
 }
 check "a saved profile sends a method to the optimiser, with its receivers" warmed_by_emvm
 
-queens_skips_a_step() {
-    history_has Bits.queens 'hot in the saved profile.*compiled by optimizer' &&
-        ! history_has Bits.queens 'compiled by quick'
+crc_skips_a_step() {
+    history_has Bits.crc 'hot in the saved profile.*compiled by optimizer' &&
+        ! history_has Bits.crc 'compiled by quick'
 }
 
 warmed_by_openjdk() {
     emprof record -o saved.emprof -- java -cp "$TMP/classes" Harness Bits run 10 >/dev/null
-    bench_until Bits queens_skips_a_step -XX:em.profile.in=saved.emprof
+    bench_until Bits crc_skips_a_step -XX:em.profile.in=saved.emprof
 }
 check "a profile from OpenJDK does so too" warmed_by_openjdk
 
