@@ -158,6 +158,7 @@ static const char *feature_of(const struct class *class)
         {"java/lang/invoke/", "method handles"},
         {"java/lang/Module", "modules"},
         {"java/lang/Process", "processes"},
+        {"java/lang/Thread", "inspecting or stopping other threads"},
         {"java/util/zip/", "zip files and direct buffers"},
     };
     if (class->loader != vm.boot_loader)

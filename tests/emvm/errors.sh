@@ -45,6 +45,10 @@ process does not support processes
 methods does not support this kind of reflection
 fields does not support this kind of reflection
 constructor does not support reflection on constructors with arguments
+constructors does not support this kind of reflection
+generator does not support service providers (java.util.random.RandomGenerator)
+stacks does not support inspecting or stopping other threads
+cipher does not support files
 annotations does not support this kind of reflection
 proxy does not support this kind of reflection
 handle does not support method handles

@@ -18,6 +18,10 @@ public class Outside {
             case "process" -> new ProcessBuilder("true").start();
             case "methods" -> Outside.class.getMethod("toString");
             case "fields" -> Outside.class.getDeclaredFields();
+            case "constructors" -> Error.class.getConstructors();
+            case "generator" -> java.util.random.RandomGenerator.of("Random");
+            case "stacks" -> Thread.getAllStackTraces();
+            case "cipher" -> javax.crypto.Cipher.getInstance("AES");
             case "constructor" -> String.class.getConstructor(String.class);
             case "annotations" -> Outside.class.getAnnotations();
             case "proxy" -> java.lang.reflect.Proxy.newProxyInstance(null, new Class<?>[] {Runnable.class}, (p, m, a) -> null);

@@ -114,6 +114,20 @@ public class Threads {
         }
     }
 
+    /** The thread that joins gets a copy of the exception, if a public constructor can make one. */
+    static void failInPool(RuntimeException failure) {
+        Runnable fail = () -> { throw failure; };
+        ForkJoinTask<?> task = new ForkJoinPool(1).submit(fail);
+        while (!task.isDone()) {
+            Thread.yield();
+        }
+        try {
+            task.join();
+        } catch (RuntimeException e) {
+            System.out.println(e + ", from " + e.getCause());
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         ExecutorService pool = Executors.newFixedThreadPool(4);
         contend(pool);
@@ -121,6 +135,9 @@ public class Threads {
         System.out.println(CompletableFuture.supplyAsync(() -> 6, pool).thenApply(n -> n * 7).get());
         pool.shutdown();
         System.out.println(LongStream.range(0, 100_000).parallel().map(n -> n * n).sum());
+        failInPool(new IllegalStateException("takes a cause"));
+        failInPool(new ArithmeticException("takes nothing"));
+        failInPool(new UnknownFormatConversionException("takes only text"));
         interrupt(() -> new Threads().take());
         interrupt(() -> new LinkedBlockingQueue<>().take());
         interrupt(() -> { Thread.sleep(Long.MAX_VALUE); return null; });

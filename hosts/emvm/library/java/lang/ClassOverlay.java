@@ -4,9 +4,13 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ForkJoinTask;
 import jdk.internal.emvm.Unsupported;
 import jdk.internal.loader.BootLoader;
+import jdk.internal.reflect.Reflection;
 import jdk.internal.reflect.ReflectionFactory;
 
 /** Reflection without the lists of members, and every class in its loader's unnamed module. */
@@ -33,6 +37,22 @@ final class ClassOverlay {
             throw new NoSuchFieldException(name);
         }
         return ReflectionFactory.getReflectionFactory().copyField(field);
+    }
+
+    /** A fork-join task looks for these two, to throw another thread's exception afresh. */
+    public static Constructor<?>[] getConstructors(Class<?> self) {
+        if (Reflection.getCallerClass() != ForkJoinTask.class) {
+            throw Unsupported.error("this kind of reflection", "java.lang.Class.getConstructors");
+        }
+        List<Constructor<?>> found = new ArrayList<>();
+        for (Constructor<?> constructor : new Constructor<?>[] {
+                findConstructor(self, "()V", new Class<?>[0]),
+                findConstructor(self, "(Ljava/lang/Throwable;)V", new Class<?>[] {Throwable.class})}) {
+            if (constructor != null && Modifier.isPublic(constructor.getModifiers())) {
+                found.add(constructor);
+            }
+        }
+        return found.toArray(new Constructor<?>[0]);
     }
 
     public static Constructor<?> getConstructor0(Class<?> self, Class<?>[] parameters, int which)
