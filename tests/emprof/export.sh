@@ -115,6 +115,7 @@ export_refuses() {
     echo earlier >out
     fails 1 "no control-flow graph" emprof export --format dot -o out empty.emprof
     fails 1 "javac -g" emprof export --format lcov -o out empty.emprof
+    fails 1 "none of the profile's source files" emprof export --format lcov --source . -o out demo.emprof
     fails 1 "install Graphviz" env PATH="$BUILD/bin" emprof export --format html -o out demo.emprof
     fails 1 "not a folder" emprof export --format html --source out -o out demo.emprof
     same earlier "$(cat out)"

@@ -120,6 +120,14 @@ const suites = {
       expectWithin("#method", "no methods");
     },
   },
+  emvm: {
+    "shows an optimised method's graph, source, receivers and inlining"() {
+      searchFor("Shapes.covered");
+      one("#rows td").click();
+      expectSame(true, all("svg .block").length > 0);
+      for (const words of ["optimizer", "Shapes$", "Inlin", "for ("]) expectWithin("#method", words);
+    },
+  },
   real: {
     "lists thousands of methods as they scroll, and draws the hottest 200"() {
       expectSame(100, all("#rows tr").length);

@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 struct function {
     method_ref method;
@@ -164,15 +165,37 @@ static size_t collect_functions(const struct export_job *job, struct function *f
     return count;
 }
 
+/* genhtml stops at a file that it cannot read, and a profile has the methods of libraries too. */
+static size_t keep_with_source(struct function *functions, size_t count, const char *root)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (access(functions[i].path, F_OK) == 0)
+            functions[kept++] = functions[i];
+        else
+            function_free(&functions[i]);
+    }
+    if (kept == 0)
+        fail("none of the profile's source files is in %s, which should hold the top package",
+             root);
+    if (kept < count)
+        note("warning: left out %s method%s whose source is not in %s", grouped(count - kept).text,
+             plural(count - kept), root);
+    return kept;
+}
+
 void export_lcov(const struct export_job *job)
 {
     const struct profile *profile = job->profile;
     struct function *functions = allocate(profile->method_count, sizeof *functions);
-    const size_t count = collect_functions(job, functions);
+    size_t count = collect_functions(job, functions);
+    const size_t left_out = profile->method_count - count;
     if (count == 0)
         fail("%s has no counts by source line: that takes an edge or block collector, and code "
              "compiled with its source file's name and line numbers (javac -g)",
              profile->only ? profile->only : profile->path);
+    if (job->source_root)
+        count = keep_with_source(functions, count, job->source_root);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && strcmp(functions[end].path, functions[first].path) == 0)
             end++;
@@ -184,7 +207,6 @@ void export_lcov(const struct export_job *job)
         function_free(&functions[i]);
     }
     free(functions);
-    const size_t left_out = profile->method_count - count;
     if (left_out)
         note("warning: left out %s method%s with no counts by source line, or with a hotter "
              "version of the same name",
