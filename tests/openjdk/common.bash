@@ -15,10 +15,19 @@ compile() {
     javac -J-XX:TieredStopAtLevel=1 -g -cp "$ASM" -d classes "${files[@]}"
 }
 
+# on_jdk_25 NAME COMMAND...
+on_jdk_25() {
+    if [[ -n $NEWEST_JAVA_HOME ]]; then
+        JAVA=$NEWEST_JAVA_HOME/bin/java check "$@"
+    else
+        skip "$1" "install JDK 25 or micromamba, or set NEWEST_JAVA_HOME"
+    fi
+}
+
 # on_each_jdk NAME COMMAND...: one test for each JDK, whose launcher is $JAVA.
 on_each_jdk() {
     JAVA=$JAVA_HOME/bin/java check "$1, on JDK 17" "${@:2}"
-    JAVA=$NEWEST_JAVA_HOME/bin/java check "$1, on JDK 25" "${@:2}"
+    on_jdk_25 "$1, on JDK 25" "${@:2}"
 }
 
 # profiled OPTIONS JAVA_ARGUMENT...: runs under the agent, which writes libem.emprof.

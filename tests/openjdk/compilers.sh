@@ -19,7 +19,7 @@ same_output() {
 }
 JAVAC=(-m jdk.compiler/com.sun.tools.javac.Main)
 check "javac 17 gives the same bytes under exact" same_output exact "${JAVAC[@]}"
-JAVA=$NEWEST_JAVA_HOME/bin/java check "javac 25 gives the same bytes under adaptive" \
+on_jdk_25 "javac 25 gives the same bytes under adaptive" \
     same_output adaptive "${JAVAC[@]}"
 check "ecj gives the same bytes under adaptive" same_output adaptive "${ECJ[@]}"
 
@@ -35,5 +35,5 @@ verifies() {
 on_each_jdk "every class of jdk.compiler verifies with exact probes" verifies exact jdk.compiler
 JAVA=java check "every class of jdk.compiler verifies with sparse probes" verifies adaptive jdk.compiler
 JAVA=java check "every class of ecj verifies with exact probes" verifies exact "$ECJ_JAR"
-JAVA=$NEWEST_JAVA_HOME/bin/java check "every class of ecj verifies with sparse probes" \
+on_jdk_25 "every class of ecj verifies with sparse probes" \
     verifies adaptive "$ECJ_JAR"

@@ -51,7 +51,7 @@ racing() {
 }
 on_each_jdk "2 threads in one method lose no count" racing 2
 on_each_jdk "8 threads in one method lose no count" racing 8
-JAVA=$NEWEST_JAVA_HOME/bin/java check "8 virtual threads lose no count" racing 8 virtual
+on_jdk_25 "8 virtual threads lose no count" racing 8 virtual
 
 filtered() {
     printf '%s\n' chains=c c.jits=s c.filter=+Counted.sum c.filter=- s.file=exact_probes \
