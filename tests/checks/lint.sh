@@ -2,7 +2,7 @@
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../lib.sh"
 
-check "clang-format, clang-tidy and shellcheck find nothing" "$TOP/scripts/lint"
+check "clang-format, clang-tidy, shellcheck and tsc find nothing" "$TOP/scripts/lint"
 
 only_port_names_apr_and_log4c() {
     cd "$TOP"

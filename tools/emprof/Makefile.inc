@@ -22,7 +22,8 @@ PAGE_JS = \
 	tools/emprof/page/main.js
 PAGE_BYTES = \
 	tools/emprof/page/markup.inc tools/emprof/page/style.inc tools/emprof/page/script.inc
-EXTRA_DIST += tools/emprof/page/page.html tools/emprof/page/page.css $(PAGE_JS)
+EXTRA_DIST += tools/emprof/page/page.html tools/emprof/page/page.css \
+	tools/emprof/page/data.d.ts $(PAGE_JS)
 BUILT_SOURCES += $(PAGE_BYTES)
 CLEANFILES += $(PAGE_BYTES)
 

@@ -5,6 +5,7 @@ const BLOCK_WIDTH = 108;
 const BLOCK_HEIGHT = 36;
 const ARROW = 10;
 
+/** @param {Layout["nodes"][0]} node @param {Flow} details @param {number} most */
 function drawBlock([id, x, y], details, most) {
   if (id >= details.blocks.length) return svg("text", { class: "thrown", x, y }, "exception");
   const [runs, first, last, instructions, line] = details.blocks[id];
@@ -17,6 +18,7 @@ function drawBlock([id, x, y], details, most) {
 }
 
 // Graphviz ends a spline one arrow's length before its target.
+/** @param {number[]} points */
 function drawArrow(points) {
   const [x, y] = points.slice(-2);
   let back = points.length - 4;
@@ -28,6 +30,7 @@ function drawArrow(points) {
   });
 }
 
+/** @param {Layout["edges"][0]} edge @param {Flow} details @param {number} most */
 function drawEdge([index, x, y, ...points], details, most) {
   const runs = details.edges[index];
   return svg("g", { class: runs === 0 ? "edge unrun" : "edge", style: heatStyle(runs ?? 0, most) },
@@ -43,6 +46,7 @@ function drawEdge([index, x, y, ...points], details, most) {
 }
 
 // A wide graph shrinks to fit, but only as far as it stays readable; then it scrolls.
+/** @param {Layout} layout @param {Flow} details */
 function drawGraph(layout, details) {
   const most = largest(details.blocks.map(([runs]) => runs));
   const width = layout.width + 16;

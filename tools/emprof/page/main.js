@@ -1,5 +1,6 @@
 // Starts the page. The address names the chosen method, so links and the back button work.
 
+/** @param {Method} method */
 function show(method) {
   markChosenRow(method);
   showMethod(method);
@@ -7,6 +8,7 @@ function show(method) {
 }
 
 // A step with the arrow keys is not worth an entry in the browser's history.
+/** @param {Method} method */
 function choose(method, { isStep = false } = {}) {
   const address = `#${new URLSearchParams({ method: method.name })}`;
   history[isStep ? "replaceState" : "pushState"](method.index, "", address);
@@ -31,7 +33,7 @@ if (methods.length > 0) {
   drawTimeline();
 }
 addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target === byId("search")) return;
+  if (event.key !== "/" || event.target === searchBox) return;
   event.preventDefault();
-  byId("search").focus();
+  searchBox.focus();
 });

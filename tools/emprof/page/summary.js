@@ -1,6 +1,7 @@
 // The head and foot of the page: the run's figures, and how far its counts can be trusted.
 
 function showCaveats() {
+  /** @type {Map<string, number>} */
   const tally = new Map();
   for (const { counts } of methods) tally.set(counts, (tally.get(counts) ?? 0) + 1);
   tally.delete("complete");
@@ -12,6 +13,7 @@ function showCaveats() {
 
 function showSummary() {
   const stats = new Map(profile.stats);
+  /** @type {[label: string, count?: number][]} */
   const figures = [
     ["opcodes", profile.opcodes],
     ["calls", profile.calls],

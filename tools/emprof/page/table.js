@@ -1,6 +1,7 @@
 // The table of methods. Rows are added as they scroll into view, so its size costs nothing.
 
 const ROWS_AT_ONCE = 100;
+/** @type {Column[]} */
 const columns = [
   { key: "name", title: "Method" },
   { key: "share", title: "Share", width: 76, isNumber: true },
@@ -8,8 +9,12 @@ const columns = [
   { key: "calls", title: "Calls", width: 64, isNumber: true },
   { key: "state", title: "State, counts", width: 116 },
 ];
-const table = { sorted: methods, listed: methods, column: columns[1], descending: true, chosen: null };
+/** @type {{sorted: Method[], listed: Method[], column: Column, descending: boolean, chosen?: Method}} */
+const table = { sorted: methods, listed: methods, column: columns[1], descending: true};
 
+const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
+
+/** @param {Method} method */
 function methodRow(method) {
   const name = splitName(method.name);
   const row = html("tr", { "data-index": method.index },
@@ -32,8 +37,9 @@ function addRows() {
 
 // Every word must be in the name, state or counts. Case does not matter, and a dot is a slash.
 function listMethods() {
+  /** @param {string} text */
   const plain = (text) => text.toLowerCase().replaceAll("/", ".");
-  const words = plain(byId("search").value).split(/\s+/).filter(Boolean);
+  const words = plain(searchBox.value).split(/\s+/).filter(Boolean);
   table.listed = table.sorted.filter((method) => words.every((word) =>
     (method.searched ??= plain(`${method.name} ${method.state} ${method.counts}`)).includes(word)));
   const share = table.listed.reduce((sum, method) => sum + method.share, 0);
@@ -45,35 +51,39 @@ function listMethods() {
   addRows();
 }
 
+/** @param {Column} column */
 function sortBy(column) {
   table.descending = column === table.column ? !table.descending : Boolean(column.isNumber);
   table.column = column;
+  /** @type {(method: Method) => string | number} */
   const valueOf = column.key === "name"
     ? (method) => (method.short ??= splitName(method.name).short.toLowerCase())
     : (method) => method[column.key];
   const sign = table.descending ? -1 : 1;
   table.sorted = [...methods].sort((left, right) =>
-    sign * ((valueOf(left) > valueOf(right)) - (valueOf(left) < valueOf(right))));
+    sign * (Number(valueOf(left) > valueOf(right)) - Number(valueOf(left) < valueOf(right))));
   markSortedColumn();
   listMethods();
 }
 
 function markSortedColumn() {
-  for (const { cell } of columns) cell.removeAttribute("aria-sort");
-  table.column.cell.setAttribute("aria-sort", table.descending ? "descending" : "ascending");
+  for (const { cell } of columns) cell?.removeAttribute("aria-sort");
+  table.column.cell?.setAttribute("aria-sort", table.descending ? "descending" : "ascending");
 }
 
+/** @param {Method} method */
 function markChosenRow(method) {
   table.chosen = method;
   byId("rows").querySelector("[aria-current]")?.removeAttribute("aria-current");
   byId("rows").querySelector(`[data-index="${method.index}"]`)?.setAttribute("aria-current", "true");
 }
 
+/** @param {KeyboardEvent} event */
 function moveChoice(event) {
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  const place = event.key === "Enter" && event.target === byId("search")
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key] ?? NaN;
+  const place = event.key === "Enter" && event.target === searchBox
     ? 0
-    : table.listed.indexOf(table.chosen) + step;
+    : table.listed.findIndex((method) => method === table.chosen) + step;
   if (!table.listed[place]) return;
   event.preventDefault();
   choose(table.listed[place], { isStep: true });
@@ -91,14 +101,15 @@ function showTable() {
     }, button);
     byId("columns").append(column.cell);
   }
-  byId("search").addEventListener("input", listMethods);
+  searchBox.addEventListener("input", listMethods);
   byId("methods").addEventListener("keydown", moveChoice);
   byId("rows").addEventListener("click", ({ target }) => {
-    const row = target.closest("tr");
-    if (row) choose(methods[row.dataset.index]);
+    const row = /** @type {Element} */ (target).closest("tr");
+    if (row) choose(methods[Number(row.dataset.index)]);
   });
-  byId("scroller").addEventListener("scroll", ({ target }) => {
-    if (target.scrollTop + 2 * target.clientHeight > target.scrollHeight) addRows();
+  const scroller = byId("scroller");
+  scroller.addEventListener("scroll", () => {
+    if (scroller.scrollTop + 2 * scroller.clientHeight > scroller.scrollHeight) addRows();
   });
   markSortedColumn();
   listMethods();

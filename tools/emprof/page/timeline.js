@@ -5,13 +5,17 @@ const LANE = 18;
 const AXIS = 22;
 const LEFT = 128;
 const RIGHT = 16;
+/** @type {{lanes: Lane[], whole: Span, view: Span, dragged: {from: number, to: number} | null}} */
 const timeline = { lanes: [], whole: [0, 1], view: [0, 1], dragged: null };
+const canvas = /** @type {HTMLCanvasElement} */ (byId("timeline"));
 
 function sortIntoLanes() {
+  /** @type {Map<number, Lane>} */
   const lanes = new Map();
+  /** @type {(order: number, title: string, colour: string, event: Decision, start?: number, end?: number) => void} */
   const add = (order, title, colour, event, start = event.time, end = event.time) => {
     if (!lanes.has(order)) lanes.set(order, { title, marks: [] });
-    lanes.get(order).marks.push({ colour, event, start, end });
+    lanes.get(order)?.marks.push({ colour, event, start, end });
   };
   for (const event of profile.events) {
     const { kind, thread } = event;
@@ -28,14 +32,20 @@ function sortIntoLanes() {
   return [...lanes].sort(([left], [right]) => left - right).map(([, lane]) => lane);
 }
 
-const plotWidth = () => Math.max(byId("timeline").clientWidth - LEFT - RIGHT, 1);
+const plotWidth = () => Math.max(canvas.clientWidth - LEFT - RIGHT, 1);
 const viewSpan = () => timeline.view[1] - timeline.view[0];
+/** @param {number} x */
 const timeAt = (x) => timeline.view[0] + ((x - LEFT) / plotWidth()) * viewSpan();
 
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {(time: number) => number} xOf
+ * @param {(name: string) => string} colour
+ */
 function drawAxis(pen, xOf, colour) {
   const rough = viewSpan() / Math.max(plotWidth() / 110, 1);
   const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough);
+  const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
   const [unit, size] = timeline.view[1] < 1e9 ? ["ms", 1e6] : ["s", 1e9];
   const digits = Math.max(-Math.floor(Math.log10(step / size) + 1e-9), 0);
   const bottom = timeline.lanes.length * LANE;
@@ -50,7 +60,15 @@ function drawAxis(pen, xOf, colour) {
 }
 
 // The chosen method's marks are drawn last, and stand out.
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Lane} lane
+ * @param {number} top
+ * @param {(time: number) => number} xOf
+ * @param {(name: string) => string} colour
+ */
 function drawLane(pen, lane, top, xOf, colour) {
+  /** @param {Mark} mark @param {number} inset */
   const draw = (mark, inset) => {
     const x = xOf(Math.max(mark.start, timeline.view[0]));
     const width = Math.max(xOf(Math.min(mark.end, timeline.view[1])) - x - 1, 2);
@@ -72,17 +90,19 @@ function drawLane(pen, lane, top, xOf, colour) {
 
 function drawTimeline() {
   if (timeline.lanes.length === 0) return;
-  const canvas = byId("timeline");
   const height = timeline.lanes.length * LANE + AXIS;
   canvas.style.height = `${height}px`;
   canvas.width = canvas.clientWidth * devicePixelRatio;
   canvas.height = height * devicePixelRatio;
   const style = getComputedStyle(canvas);
+  /** @type {Record<string, string>} */
   const colours = {};
+  /** @param {string} name */
   const colour = (name) => (colours[name] ??= style.getPropertyValue(`--${name}`));
   const scale = plotWidth() / viewSpan();
+  /** @param {number} time */
   const xOf = (time) => LEFT + (time - timeline.view[0]) * scale;
-  const pen = canvas.getContext("2d");
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   pen.scale(devicePixelRatio, devicePixelRatio);
   pen.font = `11px ${style.fontFamily}`;
   pen.textBaseline = "middle";
@@ -95,8 +115,10 @@ function drawTimeline() {
 }
 
 // The event under the pointer: the nearest within a few pixels, and of several the shortest.
+/** @param {PointerEvent} pointer */
 function eventAt({ offsetX, offsetY }) {
   const time = timeAt(offsetX);
+  /** @type {{cost: number, event?: Decision}} */
   let best = { cost: (4 * viewSpan()) / plotWidth() };
   for (const { event, start, end } of timeline.lanes[Math.floor(offsetY / LANE)]?.marks ?? []) {
     const cost = Math.max(start - time, time - end, 0) + (end - start) * 1e-9;
@@ -105,6 +127,7 @@ function eventAt({ offsetX, offsetY }) {
   return offsetX < LEFT - 4 ? undefined : best.event;
 }
 
+/** @param {PointerEvent} pointer */
 function showTip(pointer) {
   const event = eventAt(pointer);
   const tip = byId("tip");
@@ -118,6 +141,7 @@ function showTip(pointer) {
   tip.style.top = `${pointer.clientY + 16}px`;
 }
 
+/** @param {Span} view */
 function zoomTo(view) {
   timeline.view = view;
   byId("timeline-reset").hidden = view === timeline.whole;
@@ -125,6 +149,7 @@ function zoomTo(view) {
 }
 
 // A drag zooms in, as far as a microsecond; a click chooses the event's method.
+/** @param {PointerEvent} pointer */
 function endDrag(pointer) {
   if (!timeline.dragged) return;
   const { from } = timeline.dragged;
@@ -140,7 +165,6 @@ function endDrag(pointer) {
 }
 
 function showTimeline() {
-  const canvas = byId("timeline");
   const lost = new Map(profile.stats).get("events_lost");
   timeline.lanes = sortIntoLanes();
   canvas.hidden = timeline.lanes.length === 0;
