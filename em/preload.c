@@ -13,6 +13,15 @@ void emi_preload_open(em_manager *em)
         emi_warn(em, "starting cold: %s", error.message);
 }
 
+void emi_preload_steps(em_manager *em)
+{
+    for (uint32_t i = 0; em->saved && i < em->config->step_count; i++) {
+        const em_step *step = NULL;
+        if (em->config->steps[i].level > 0)
+            emi_step_open(em, &em->config->steps[i], &step, NULL);
+    }
+}
+
 const em_method_record *emi_preload_find(const em_manager *em, const em_method_info *info,
                                          bool *is_stale)
 {

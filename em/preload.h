@@ -7,6 +7,10 @@
 /* Reads the file. One that is missing or damaged is a warning. */
 void emi_preload_open(em_manager *em);
 
+/* Opens the later steps' plug-ins, which a saved profile will soon need, while the VM starts. Not
+ * under the lock. */
+void emi_preload_steps(em_manager *em);
+
 /* The saved record with this name and checksum, or NULL. Then `is_stale`, if not NULL, says whether
  * there is one with another checksum. */
 const em_method_record *emi_preload_find(const em_manager *em, const em_method_info *info,

@@ -49,9 +49,19 @@ static void take_out(struct history *history, enum request_state state)
     method_manager(history->method)->queue.length--;
 }
 
+/* A saved run has many methods that were only warm. Each is cheap, but together they would keep the
+ * hottest from the last step. */
+static bool can_wait(const struct history *history)
+{
+    return history->request.reason == EM_JOB_PRELOADED && list_is_empty(&history->in_eager) &&
+           history->request.level < emi_last_level(history->method);
+}
+
 /* Rates compare only within a level: later code counts faster because it is faster. */
 static bool goes_before(const struct history *a, const struct history *b)
 {
+    if (can_wait(a) != can_wait(b))
+        return can_wait(b);
     const bool is_forced = a->request.reason == EM_JOB_FORCED || b->request.reason == EM_JOB_FORCED;
     if (a->method->level != b->method->level && !is_forced)
         return a->method->level < b->method->level;

@@ -2,6 +2,7 @@
 #include "em/activity.h"
 #include "em/job.h"
 #include "em/outputs.h"
+#include "em/preload.h"
 #include "em/recompile.h"
 
 static bool has_work(const em_manager *em)
@@ -59,6 +60,8 @@ static void run_thread(void *argument)
     unlock(em);
     if (host->thread_started)
         host->thread_started(host->context, kind);
+    if (worker->number == 1)
+        emi_preload_steps(em);
     lock(em);
     if (kind == EM_THREAD_TIMEOUT)
         keep_time(em);
