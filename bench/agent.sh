@@ -3,7 +3,7 @@
 # The OpenJDK agent against a plain JVM, and against JaCoCo in the rows that end in _vs_jacoco.
 # The ratio is baseline over libem, so a cost of 1.25 times reads 0.80.
 #
-#   warm      ns a round: the geometric mean, over the programs, of the median warm round
+#   warm      ns a round: the geometric mean, over the programs, of the median of 3 warm runs
 #   threads   the same, with two threads in the same code
 #   whole     ms for a run of about 5 s, with start-up, flushes and saving: the median of 3
 #   cold      ms for one run of ecj, with rewriting and saving: the median of 5
@@ -65,17 +65,28 @@ report() {
     rm ./*.figures
 }
 
+# Adds the median of three runs to each case's figures.
+# sample_warm CASES PROGRAM MILLISECONDS THREADS
+sample_warm() {
+    local name
+    for _ in 1 2 3; do
+        for name in $1; do drive "$name" warm "${@:2}" >>"$name.runs.figures"; done
+    done
+    for name in $1; do median "$name.runs" >>"$name.figures"; done
+    rm ./*.runs.figures
+}
+
 warm() {
     local program cases="plain adaptive exact periodic jacoco"
-    for program in "${small[@]}"; do sample "$cases" drive warm "$program" 1000 1; done
+    for program in "${small[@]}"; do sample_warm "$cases" "$program" 1500 1; done
     report warm geometric_mean adaptive exact periodic
-    for program in Xz Rhino; do sample "$cases" drive warm $program 3000 1; done
+    for program in Xz Rhino; do sample_warm "$cases" $program 8000 1; done
     report warm_xz_rhino geometric_mean adaptive exact periodic
 }
 
 threads() {
     local program
-    for program in "${small[@]}"; do sample "plain exact" drive warm "$program" 1200 2; done
+    for program in "${small[@]}"; do sample_warm "plain exact" "$program" 1500 2; done
     report two_threads geometric_mean exact
 }
 

@@ -15,6 +15,11 @@ median() {
     sort -g | awk '{ all[NR] = $1 } END { printf "%.0f\n", all[int((NR + 1) / 2)] }'
 }
 
+# compare MEASURE OURS THEIRS: the medians of two cases, whose figures are in $work/CASE.figures.
+compare() {
+    echo "$1 ${program:?} $(median <"$work/$2.figures") $(median <"$work/$3.figures")"
+}
+
 # Reads "MEASURE PROGRAM LIBEM BASELINE", in nanoseconds. Prints a row of CSV in milliseconds for
 # each, and then each measure's geometric mean. A PROGRAM of - gets no row of its own.
 report() {

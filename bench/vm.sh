@@ -2,6 +2,7 @@
 # Usage: scripts/bench vm [PROGRAM]...
 # emvm's tiers against each other and against HotSpot's, over bench/java. A measure A_vs_B gives the
 # milliseconds of a warm round under A and under B; whole_run_vs_c1 gives those of a whole process.
+# Each is the median of three runs. The cases take turns, so that drift hits all.
 # shellcheck source=bench/vm.bash
 source "$(dirname "$0")/vm.bash"
 
@@ -12,9 +13,9 @@ probed=(emvm -XX:edges.entryThreshold=never -XX:edges.backedgeThreshold=never)
 periodic=(emvm -XX:optimizer.genProfile=calls -XX:calls.profilerType=TRACE_PROFILER
     -XX:calls.counting=PERIODIC -XX:calls.window=1ms -XX:calls.interval=100ms)
 
-# warm MILLISECONDS VM...
+# warm CASE MILLISECONDS VM...
 warm() {
-    "${@:2}" -cp "$work" Harness "$program" warm "$1"
+    "${@:3}" -cp "$work" Harness "$program" warm "$2" >>"$work/$1.figures"
 }
 
 # elapsed FILE COMMAND...: prints nanoseconds, and adds the command's output to the file.
@@ -24,30 +25,41 @@ elapsed() {
     echo "$((${EPOCHREALTIME/./} - start))000"
 }
 
-# whole ROUNDS VM...
+# whole CASE ROUNDS VM...
 whole() {
-    elapsed "$work/$program.sums" "${@:2}" -cp "$work" Harness "$program" run "$1"
+    elapsed "$work/$program.sums" "${@:3}" -cp "$work" Harness "$program" run "$2" >>"$work/$1.figures"
 }
 
-measure() {
-    local interpreter server client on_c1 rounds
-    interpreter=$(warm 600 emvm -Xem:interpreter)
-    echo "interpreter_vs_xint $program $interpreter $(warm 600 java -Xint)"
-    client=$(warm 900 emvm -Xem:client)
-    echo "quick_with_probes_vs_without $program $(warm 900 "${probed[@]}") $client"
-    server=$(warm 2000 emvm)
-    on_c1=$(warm 1000 "${c1[@]}")
-    echo "server_vs_interpreter $program $server $interpreter"
-    echo "server_vs_c1 $program $server $on_c1"
-    echo "server_vs_hotspot $program $server $(warm 1500 java)"
-    echo "periodic_vs_server $program $(warm 2000 "${periodic[@]}") $server"
-    if [[ $call_heavy == *" $program "* ]]; then
-        echo "server_vs_server_static $program $server $(warm 2000 emvm -Xem:server_static)"
-    fi
-    # As many rounds as take C1 five seconds.
-    rounds=$((5000000000 / on_c1))
-    echo "whole_run_vs_c1 $program $(whole "$rounds" emvm) $(whole "$rounds" "${c1[@]}")"
-    if [[ $(uniq -c "$work/$program.sums") != *" 2 "* ]]; then
+measure_warm() {
+    for _ in 1 2 3; do
+        warm interpreter 600 emvm -Xem:interpreter
+        warm xint 600 java -Xint
+        warm client 900 emvm -Xem:client
+        warm probed 900 "${probed[@]}"
+        warm periodic 2000 "${periodic[@]}"
+        warm server 2000 emvm
+        [[ $call_heavy != *" $program "* ]] || warm static 2000 emvm -Xem:server_static
+        warm c1 1000 "${c1[@]}"
+        warm hotspot 1500 java
+    done
+    compare interpreter_vs_xint interpreter xint
+    compare quick_with_probes_vs_without probed client
+    compare server_vs_interpreter server interpreter
+    compare server_vs_c1 server c1
+    compare server_vs_hotspot server hotspot
+    compare periodic_vs_server periodic server
+    [[ $call_heavy != *" $program "* ]] || compare server_vs_server_static server static
+}
+
+# As many rounds as take C1 five seconds.
+measure_whole() {
+    local rounds=$((5000000000 / $(median <"$work/c1.figures")))
+    for _ in 1 2 3; do
+        whole whole_server "$rounds" emvm
+        whole whole_c1 "$rounds" "${c1[@]}"
+    done
+    compare whole_run_vs_c1 whole_server whole_c1
+    if [[ $(uniq -c "$work/$program.sums") != *" 6 "* ]]; then
         echo "emvm and java gave different checksums for $program" >&2
         exit 1
     fi
@@ -63,6 +75,8 @@ hello() {
 {
     echo "hello_world_vs_hotspot - $(hello emvm) $(hello java)"
     for program in "${programs[@]}"; do
-        measure
+        measure_warm
+        measure_whole
+        rm "$work"/*.figures
     done
 } | report

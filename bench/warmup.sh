@@ -1,7 +1,8 @@
 #!/bin/bash
 # Usage: scripts/bench warmup [PROGRAM]...
 # Milliseconds until emvm runs bench/java at 90% of its peak speed: starting from a saved profile,
-# recorded in emvm or on OpenJDK, against starting cold. Each is the median of three runs.
+# recorded in emvm or on OpenJDK, against starting cold. The peak_ rows give the milliseconds of a
+# round at the peak, to show whether a warm start ends in code as good. Each is a median of five runs.
 # shellcheck source=bench/vm.bash
 source "$(dirname "$0")/vm.bash"
 
@@ -11,26 +12,29 @@ curve() {
         awk '{ rounds++ } $1 - from >= 2e7 { print from + 1, ($1 - from) / rounds; from = $1; rounds = 0 }'
 }
 
-# The peak is that of the cold runs' last third. A run that never nears it counts in full.
-time_to_peak() {
-    for file in "$work/$1".?; do
-        awk -v peak="$peak" '{ at = $1 } $2 * 0.9 <= peak { exit } END { print at }' "$file"
-    done | median
+# run CASE OPTION...: a run's peak is the median speed of its last third.
+run() {
+    local peak
+    curve "${@:2}" >"$work/curve"
+    peak=$(awk '$1 > 1e9 { print $2 }' "$work/curve" | median)
+    echo "$peak" >>"$work/$1.peak.figures"
+    awk -v peak="$peak" '$2 * 0.9 <= peak { print $1; exit }' "$work/curve" >>"$work/$1.figures"
 }
 
 measure() {
     emvm -XX:em.profile.out="$work/emvm.emprof" -cp "$work" Harness "$program" warm 1500 >/dev/null
     emprof record -o "$work/openjdk.emprof" -- java -cp "$work" Harness "$program" warm 300 >/dev/null
-    for run in 1 2 3; do
-        curve >"$work/cold.$run"
+    for _ in {1..5}; do
+        run cold
         for host in emvm openjdk; do
-            curve -XX:em.profile.in="$work/$host.emprof" >"$work/$host.$run"
+            run "$host" -XX:em.profile.in="$work/$host.emprof"
         done
     done
-    peak=$(awk '$1 > 1e9 { print $2 }' "$work"/cold.? | median)
     for host in emvm openjdk; do
-        echo "warmed_by_$host $program $(time_to_peak "$host") $(time_to_peak cold)"
+        compare "warmed_by_$host" "$host" cold
+        compare "peak_warmed_by_$host" "$host.peak" cold.peak
     done
+    rm "$work"/*.figures
 }
 
 for program in "${programs[@]}"; do
