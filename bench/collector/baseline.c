@@ -123,12 +123,4 @@ static void unload(em_loader loader)
     pthread_mutex_unlock(&mutex);
 }
 
-static void close_baseline(void)
-{
-    tdestroy(tree, free_profile);
-    free(watched);
-    tree = watched = NULL;
-}
-
-const struct subject baseline = {open_baseline, add_loader, create,        look_up,
-                                 tick,          unload,     close_baseline};
+const struct subject baseline = {open_baseline, add_loader, create, look_up, tick, unload};

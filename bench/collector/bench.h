@@ -23,7 +23,6 @@ struct subject {
     size_t (*look_up)(const em_method *methods, size_t count);
     void (*tick)(void);
     void (*unload)(em_loader loader);
-    void (*close)(void);
 };
 
 extern const struct subject baseline;
@@ -36,6 +35,7 @@ extern struct libem_state {
     void (*on_hot)(void);
 } state;
 void libem_open(const char *settings, bool has_real_clock);
+void libem_close(void);
 
 /* Handles as a VM's would be: the addresses of structs that stand side by side. */
 em_method method_at(size_t index);

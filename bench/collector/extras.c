@@ -62,7 +62,7 @@ static void measure_lookups(size_t count)
                     EM_OK,
                 "em_code_add");
     print_row("code_map_lookup", time_threads(find_code, 1, count), 0);
-    libem.close();
+    libem_close();
 }
 
 /* Each thread counts the entries of a method of its own; the two are neighbours. */
@@ -82,7 +82,7 @@ static void measure_sharing(const char *measure, const char *settings)
     libem_open(settings, false);
     create_all(&libem, 2);
     print_row(measure, time_threads(count_much, 2, ADDS), time_threads(count_much, 1, ADDS));
-    libem.close();
+    libem_close();
 }
 
 static em_value_site *site;
@@ -109,7 +109,7 @@ static void measure_values(void)
             "a value profile");
     site = em_value_site_find(profile, keys[0]);
     print_row("value_record", time_threads(record_much, 1, ADDS), 0);
-    libem.close();
+    libem_close();
 }
 
 static _Atomic double reported_at;
@@ -141,7 +141,7 @@ static void measure_idling(const char *measure, const char *settings, size_t cou
     const double start = nanoseconds();
     sleep(2);
     print_row(measure, 100 * (cpu_nanoseconds() - cpu) / (nanoseconds() - start), 0);
-    libem.close();
+    libem_close();
 }
 
 static void measure_delay(size_t count)
@@ -159,7 +159,7 @@ static void measure_delay(size_t count)
         delays[i] = (reported_at - crossed_at) / (PERIOD_US * 1e3);
     }
     print_row("delay_p99_periods", quantile(delays, DELAYS, 0.99), 0);
-    libem.close();
+    libem_close();
 }
 
 void run_extras(size_t count)

@@ -95,9 +95,9 @@ static void unload(em_loader loader)
     require(em_loader_unload(state.em, loader, NULL) == EM_OK, "em_loader_unload");
 }
 
-static void close_libem(void)
+void libem_close(void)
 {
     require(em_destroy(state.em, NULL) == EM_OK, "em_destroy");
 }
 
-const struct subject libem = {open_libem, add_loader, create, look_up, tick, unload, close_libem};
+const struct subject libem = {open_libem, add_loader, create, look_up, tick, unload};

@@ -108,6 +108,7 @@ static double bytes_in_use(void)
     return (double)(heap.uordblks + heap.hblkhd);
 }
 
+/* The process ends next, so the subject stays open. */
 static void measure(const struct subject *subject, size_t count, double figures[MEASURES])
 {
     em_method *order = shuffled_methods(count);
@@ -141,9 +142,8 @@ static void measure(const struct subject *subject, size_t count, double figures[
     }
     figures[UNLOAD] = quantile(samples, SAMPLES, 0.5);
     figures[UNLOAD_ALONE] = quantile(alone, SAMPLES, 0.5);
-    require(subject->look_up(order, count) < count, "an unload");
+    require(subject->look_up(&(em_method){method_at(0)}, 1) == 0, "an unload");
     free(order);
-    subject->close();
 }
 
 /* medians[0] is libem's, and medians[1] the baseline's. */
