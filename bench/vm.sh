@@ -30,17 +30,19 @@ whole() {
     elapsed "$work/$program.sums" "${@:3}" -cp "$work" Harness "$program" run "$2" >>"$work/$1.figures"
 }
 
+# The compilers get the same time, and enough: HotSpot is still slow after one second of allocating.
 measure_warm() {
+    local settled=3000
     for _ in 1 2 3; do
         warm interpreter 600 emvm -Xem:interpreter
         warm xint 600 java -Xint
         warm client 900 emvm -Xem:client
         warm probed 900 "${probed[@]}"
-        warm periodic 2000 "${periodic[@]}"
-        warm server 2000 emvm
-        [[ $call_heavy != *" $program "* ]] || warm static 2000 emvm -Xem:server_static
-        warm c1 1000 "${c1[@]}"
-        warm hotspot 1500 java
+        warm periodic $settled "${periodic[@]}"
+        warm server $settled emvm
+        [[ $call_heavy != *" $program "* ]] || warm static $settled emvm -Xem:server_static
+        warm c1 $settled "${c1[@]}"
+        warm hotspot $settled java
     done
     compare interpreter_vs_xint interpreter xint
     compare quick_with_probes_vs_without probed client
@@ -51,9 +53,9 @@ measure_warm() {
     [[ $call_heavy != *" $program "* ]] || compare server_vs_server_static server static
 }
 
-# As many rounds as take C1 five seconds.
+# As many rounds as take C1 six seconds, so that no run is under five.
 measure_whole() {
-    local rounds=$((5000000000 / $(median <"$work/c1.figures")))
+    local rounds=$((6000000000 / $(median <"$work/c1.figures")))
     for _ in 1 2 3; do
         whole whole_server "$rounds" emvm
         whole whole_c1 "$rounds" "${c1[@]}"
