@@ -10,7 +10,7 @@ const columns = [
   { key: "state", title: "State, counts", width: 116 },
 ];
 /** @type {{sorted: Method[], listed: Method[], column: Column, descending: boolean, chosen?: Method}} */
-const table = { sorted: methods, listed: methods, column: columns[1], descending: true};
+const table = { sorted: methods, listed: methods, column: columns[1], descending: true };
 
 const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
 
