@@ -52,7 +52,8 @@ libemcore_la_SOURCES = \
 	reports/check.c reports/check.h reports/compiles.c reports/compiles.h reports/decode.c \
 	reports/decode.h reports/format.h reports/hash.h reports/merge.c reports/merge.h \
 	reports/read.c reports/report.c reports/shape.c reports/shape.h reports/snapshot.c \
-	reports/snapshot.h reports/write.c \
+	reports/snapshot.h reports/write.c reports/details.c reports/details.h reports/notes.c \
+	reports/save.c reports/save.h reports/subtract.c \
 	em/activity.c em/activity.h em/capture.c em/capture.h em/code_map.c em/code_map.h \
 	em/events.c em/events.h em/explain.c em/explain.h em/first_run.c em/force.c em/history.c \
 	em/history.h em/invalidate.c em/invalidate.h em/job.c em/job.h em/job_profile.c \

@@ -61,6 +61,7 @@ const struct key emi_policy_keys[] = {
     {"events", KEY_NUMBER, POLICY(max_events), 16384, .most = 10000000},
     {"profile.in", KEY_PATH, POLICY(profile_in), .fallback = 0},
     {"profile.out", KEY_PATH, POLICY(profile_out), .fallback = 0},
+    {"profile.add", KEY_WORD, POLICY(profile_adds), WORDS("false", "true")},
     {"profile.interval", KEY_TIME, POLICY(save_interval), .most = DAY},
     {"profile.keepUnloaded", KEY_NUMBER, POLICY(keep_unloaded), .most = 10000000},
     {"compile.csv", KEY_PATH, POLICY(compile_csv), .fallback = 0},

@@ -88,6 +88,7 @@ struct policy_config {
     uint64_t max_events;
     const char *profile_in;
     const char *profile_out;
+    uint64_t profile_adds;
     uint64_t save_interval;
     uint64_t keep_unloaded;
     const char *compile_csv;

@@ -7,6 +7,7 @@
 #include "profilers/trace.h"
 #include "profilers/value.h"
 #include "reports/check.h"
+#include "reports/details.h"
 #include "reports/snapshot.h"
 
 #include <inttypes.h>
@@ -41,6 +42,15 @@ em_status em_graph_put(em_graph_sink *sink, const em_graph *graph, em_error *err
         return EM_OK;
     sink->lacks_memory = true;
     return FAIL_MEMORY(error);
+}
+
+em_status em_graph_put_details(em_graph_sink *sink, const em_graph_details *details,
+                               em_error *error)
+{
+    REQUIRE(sink && details, error);
+    const em_status status = emi_details_copy(&sink->scratch, details, &sink->record, error);
+    sink->lacks_memory |= status == EM_ERROR_MEMORY;
+    return status;
 }
 
 static int compare_keys(const void *left, const void *right)

@@ -60,6 +60,7 @@ static void init_plain(em_manager *em)
     list_init(&em->events.list);
     list_init(&em->code.removed);
     emi_mutex_init(&em->keep_lock);
+    emi_saver_init(&em->saver);
     emi_condition_init(&em->timer_wake);
     emi_condition_init(&em->work_wake);
     emi_condition_init(&em->changed);
@@ -104,6 +105,7 @@ static void free_manager(em_manager *em)
     emi_free_text(&em->store.fixed, em->plugin_directory);
     emi_store_destroy(&em->store);
     emi_mutex_destroy(&em->keep_lock);
+    emi_saver_destroy(&em->saver);
     emi_condition_destroy(&em->timer_wake);
     emi_condition_destroy(&em->work_wake);
     emi_condition_destroy(&em->changed);

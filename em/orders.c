@@ -1,4 +1,3 @@
-#include "em/outputs.h"
 
 #include "em/state.h"
 
@@ -56,7 +55,7 @@ static void save(em_manager *em)
 {
     unlock(em);
     em_error error;
-    if (emi_outputs_save(em, &error) != EM_OK)
+    if (em_save(em, &error) != EM_OK)
         emi_warn(em, "%s", error.message);
     /* From its end, so that slow saves leave time for compiles. */
     const uint64_t now = emi_now(em);

@@ -1,6 +1,6 @@
 #include "em/outputs.h"
 
-#include "em/preload.h"
+#include "em/state.h"
 #include "port/file.h"
 #include "reports/compiles.h"
 
@@ -8,7 +8,10 @@
 
 em_status emi_outputs_open(em_manager *em, em_error *error)
 {
-    const char *path = em->policy->compile_csv;
+    const struct policy_config *policy = em->policy;
+    TRY(emi_saver_open(&em->saver, policy->profile_out, policy->profile_in, policy->profile_adds,
+                       &em->store.fixed.allocator, error));
+    const char *path = policy->compile_csv;
     if (!path)
         return EM_OK;
     TRY(emi_file_open(path, "a", &em->compile_csv, error));
@@ -28,17 +31,15 @@ void emi_outputs_compile_row(em_manager *em, const em_event *event, const em_met
     funlockfile(em->compile_csv);
 }
 
-static em_status save(const em_manager *em, em_snapshot *snapshot, em_error *error)
+em_status em_save(em_manager *em, em_error *error)
 {
-    TRY(emi_preload_carry_over(em, snapshot, error));
-    return em_snapshot_write(snapshot, em->policy->profile_out, error);
-}
-
-em_status emi_outputs_save(em_manager *em, em_error *error)
-{
+    REQUIRE(em, error);
+    if (!em->policy->profile_out)
+        return EM_OK;
+    const uint64_t turn = emi_saver_turn(&em->saver);
     em_snapshot *snapshot = NULL;
     TRY(em_snapshot_take(em, 0, &snapshot, error));
-    const em_status status = save(em, snapshot, error);
+    const em_status status = emi_save(&em->saver, turn, snapshot, error);
     em_snapshot_free(snapshot);
     return status;
 }
@@ -74,7 +75,7 @@ static void log_idle_filters(const em_manager *em)
 }
 
 /* Neither failure keeps the other output back. The profile's error is the one returned. */
-static em_status report_and_save(const em_manager *em, em_snapshot *snapshot, em_error *error)
+static em_status report_and_save(em_manager *em, em_snapshot *snapshot, em_error *error)
 {
     const struct policy_config *policy = em->policy;
     const struct reports reports = {policy, snapshot};
@@ -83,7 +84,7 @@ static em_status report_and_save(const em_manager *em, em_snapshot *snapshot, em
             ? emi_file_replace(policy->report_out, write_reports, &reports, error)
             : write_reports(&reports, stderr, error);
     if (policy->profile_out)
-        TRY(save(em, snapshot, error));
+        TRY(emi_save(&em->saver, LAST_TURN, snapshot, error));
     return reported;
 }
 

@@ -5,13 +5,10 @@
 #include <em/host.h>
 #include <em/snapshot.h>
 
-/* Opens em.compile.csv, and gives it its header if it has none. */
+/* Prepares em.profile.out. Opens em.compile.csv, and gives it its header if it has none. */
 em_status emi_outputs_open(em_manager *em, em_error *error);
 
 void emi_outputs_compile_row(em_manager *em, const em_event *event, const em_method_info *method);
-
-/* Writes em.profile.out. */
-em_status emi_outputs_save(em_manager *em, em_error *error);
 
 /* Writes all that is due when the EM stops. */
 em_status emi_outputs_finish(em_manager *em, em_error *error);

@@ -87,17 +87,3 @@ void emi_preload_method(struct method *method, const em_method_info *info)
         .rate = (double)larger(saved->opcodes, add_capped(saved->calls, saved->top_backedge))};
     emi_queue_add(history, now);
 }
-
-em_status emi_preload_carry_over(const em_manager *em, em_snapshot *snapshot, em_error *error)
-{
-    if (!em->saved || strcmp(em->policy->profile_in, em->policy->profile_out) != 0)
-        return EM_OK;
-    const em_method_record *saved = NULL;
-    for (size_t i = 0; (saved = em_snapshot_method(em->saved, i)); i++) {
-        const bool is_stale =
-            em_snapshot_find(snapshot, saved->name, 0) && !emi_snapshot_has(snapshot, saved);
-        if (!is_stale)
-            TRY(emi_snapshot_add_method(snapshot, saved, 1, error));
-    }
-    return EM_OK;
-}

@@ -19,8 +19,4 @@ const em_method_record *emi_preload_find(const em_manager *em, const em_method_i
 /* Matches a method that has just had its first compile, and queues it if it was hot. Unlocks. */
 void emi_preload_method(struct method *method, const em_method_info *info);
 
-/* A method that starts warm counts little. So a snapshot that is to replace the very file that the
- * EM started from gets that file's counts too. Needs no lock. */
-em_status emi_preload_carry_over(const em_manager *em, em_snapshot *snapshot, em_error *error);
-
 #endif

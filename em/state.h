@@ -14,6 +14,7 @@
 #include "port/log.h"
 #include "port/number.h"
 #include "profilers/store.h"
+#include "reports/save.h"
 
 #include <em/manager.h>
 
@@ -68,6 +69,7 @@ struct em_manager {
     em_snapshot *saved;     /* from em.profile.in; fixed */
     struct mutex keep_lock; /* guards `kept`, and is taken before the store's */
     em_snapshot *kept;      /* the counts of unloaded methods */
+    struct saver saver;     /* of em.profile.out; it has its own lock */
     FILE *compile_csv;      /* fixed, and guarded by its own lock */
 };
 

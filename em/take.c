@@ -101,6 +101,8 @@ static em_status fill(em_manager *em, uint32_t flags, em_snapshot *snapshot, em_
             em->store.collectors[i].has_gaps = true;
     }
     emi_free(&em->store.fixed, lists.firsts, lists.capacity * sizeof(void *));
+    if (status == EM_OK && host->annotate)
+        host->annotate(host->context, snapshot);
     return status;
 }
 

@@ -9,6 +9,8 @@
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -38,6 +40,76 @@ em_status emi_file_flush(FILE *file, const char *path, em_error *error)
 bool emi_file_exists(const char *path)
 {
     return access(path, F_OK) == 0;
+}
+
+bool emi_file_has_content(const char *path)
+{
+    struct stat file;
+    return stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size > 0;
+}
+
+/* The folder that holds the file, or would, and its name there. Both point into `room`. */
+static const char *split_path(const char *path, char room[PATH_MAX], const char **name)
+{
+    if (!realpath(path, room))
+        snprintf(room, PATH_MAX, "%s", path);
+    char *slash = strrchr(room, '/');
+    *name = slash ? slash + 1 : room;
+    if (slash)
+        *slash = '\0';
+    return !slash ? "." : slash == room ? "/" : room;
+}
+
+bool emi_file_is_same(const char *path, const char *other)
+{
+    char rooms[2][PATH_MAX];
+    const char *names[2];
+    struct stat folders[2];
+    return stat(split_path(path, rooms[0], &names[0]), &folders[0]) == 0 &&
+           stat(split_path(other, rooms[1], &names[1]), &folders[1]) == 0 &&
+           folders[0].st_dev == folders[1].st_dev && folders[0].st_ino == folders[1].st_ino &&
+           strcmp(names[0], names[1]) == 0;
+}
+
+em_status emi_file_name(const char *pattern, char path[PATH_MAX], em_error *error)
+{
+    size_t length = 0;
+    for (const char *at = pattern; *at; at++) {
+        if (length + sizeof "2147483647" > PATH_MAX)
+            return FAIL_SYSTEM(error, ENAMETOOLONG, "write", pattern);
+        if (at[0] == '%' && at[1] == 'p') {
+            length += (size_t)sprintf(path + length, "%d", (int)getpid());
+            at++;
+        } else {
+            path[length++] = *at;
+        }
+    }
+    path[length] = '\0';
+    return EM_OK;
+}
+
+em_status emi_file_lock(const char *path, int *lock, em_error *error)
+{
+    char room[PATH_MAX];
+    const char *name = NULL;
+    *lock = open(split_path(path, room, &name), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (*lock < 0)
+        return FAIL_SYSTEM(error, errno, "write", path);
+    while (flock(*lock, LOCK_EX) != 0) {
+        const int cause = errno;
+        if (cause != EINTR) {
+            close(*lock);
+            return FAIL_SYSTEM(error, cause, "lock the folder of", path);
+        }
+    }
+    return EM_OK;
+}
+
+/* Closing alone would leave the lock with a child that was forked meanwhile. */
+void emi_file_unlock(int lock)
+{
+    flock(lock, LOCK_UN);
+    close(lock);
 }
 
 static em_status write_and_close(FILE *file, const char *path, bool sync, write_function *write,

@@ -3,6 +3,7 @@
 #define PORT_FILE_H
 
 #include <em/base.h>
+#include <limits.h>
 #include <stdio.h>
 
 /* `mode` is "r", "w" or "a". A program that the host starts does not inherit the file. */
@@ -16,6 +17,20 @@ em_status emi_file_read(FILE *file, const char *path, char *buffer, size_t size,
 em_status emi_file_flush(FILE *file, const char *path, em_error *error);
 
 bool emi_file_exists(const char *path);
+
+/* False for a file that is missing or empty, and for a device or a pipe. */
+bool emi_file_has_content(const char *path);
+
+/* Whether two paths lead to one file, which need not exist yet. */
+bool emi_file_is_same(const char *path, const char *other);
+
+/* Writes `pattern` with the id of this process for each %p. */
+em_status emi_file_name(const char *pattern, char path[PATH_MAX], em_error *error);
+
+/* Waits until no other process holds the lock for replacing this file. The lock is on its folder,
+ * since a replaced file is a new one. It ends with emi_file_unlock, or with the process. */
+em_status emi_file_lock(const char *path, int *lock, em_error *error);
+void emi_file_unlock(int lock);
 
 /* Has `write` fill a temporary file, syncs that and renames it, so `path` is always whole. */
 em_status emi_file_replace(const char *path,

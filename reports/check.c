@@ -1,5 +1,7 @@
 #include "reports/check.h"
 
+#include "reports/details.h"
+
 #include <em/profile.h>
 
 const char *emi_graph_fault(const em_graph *graph)
@@ -61,7 +63,8 @@ const char *emi_method_fault(const em_method_record *record)
         return "a count names a block that the graph does not have";
     if (!edges_fit_graph(record))
         return "the edge counts are not those of the graph";
-    return emi_graph_fault(&record->graph);
+    const char *fault = emi_details_fault(record);
+    return fault ? fault : emi_graph_fault(&record->graph);
 }
 
 const char *emi_event_fault(const em_event *event)

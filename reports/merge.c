@@ -1,19 +1,10 @@
 #include "reports/merge.h"
 
 #include "port/number.h"
+#include "reports/details.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* Records are const to their readers, but a snapshot owns them. */
-static void *owned(const void *part)
-{
-    const union {
-        const void *shown;
-        void *own;
-    } same = {part};
-    return same.own;
-}
 
 static uint64_t weigh(uint64_t count, double weight)
 {
@@ -25,7 +16,8 @@ static uint64_t weigh(uint64_t count, double weight)
 
 static void add(uint64_t *into, uint64_t count, double weight)
 {
-    *into = add_capped(*into, weigh(count, weight));
+    *into = weight < 0 ? subtract_capped(*into, weigh(count, -weight))
+                       : add_capped(*into, weigh(count, weight));
 }
 
 static void weigh_counts(const em_key_count *counts, uint32_t count, double weight)
@@ -263,7 +255,10 @@ bool emi_record_merge(struct arena *arena, em_method_record *into, const em_meth
         !emi_graph_copy(arena, &from->graph, &into->graph))
         return false;
     struct merge merge = {arena, weight, false};
-    merge_standing(&merge, into, from);
+    if (weight >= 0) {
+        merge_standing(&merge, into, from);
+        merge.lacks_memory |= !emi_details_merge(arena, into, from);
+    }
     add(&into->calls, from->calls, weight);
     add(&into->opcodes, from->opcodes, weight);
     into->edges =
@@ -276,7 +271,9 @@ bool emi_record_merge(struct arena *arena, em_method_record *into, const em_meth
                                from->trace_count);
     if (into->edge_count == 0)
         add(&into->top_backedge, from->top_backedge, weight);
-    into->top_backedge = larger(into->top_backedge, weigh(from->top_backedge, weight));
+    else
+        into->top_backedge =
+            weight < 0 ? 0 : larger(into->top_backedge, weigh(from->top_backedge, weight));
     for (uint32_t i = 0; i < into->edge_count; i++)
         into->top_backedge =
             larger(into->top_backedge, into->edges[i].backedge ? into->edges[i].count : 0);

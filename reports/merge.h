@@ -8,7 +8,7 @@
 bool emi_records_can_merge(const em_method_record *a, const em_method_record *b);
 
 /* `into` and its parts are in `arena`. Returns false if memory runs out; `into` is then sound, but
- * has only some of the counts. */
+ * has only some of the counts. A weight below zero takes counts away, and changes nothing else. */
 bool emi_record_merge(struct arena *arena, em_method_record *into, const em_method_record *from,
                       double weight);
 

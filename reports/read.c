@@ -115,6 +115,19 @@ static em_status read_stats(em_snapshot *snapshot, json_t *stats, em_error *erro
     return EM_OK;
 }
 
+static em_status read_notes(em_snapshot *snapshot, const json_t *notes, struct arena *scratch,
+                            em_error *error)
+{
+    if (notes && !json_is_array(notes))
+        return FAIL_FORMAT(error, "the notes are not a list");
+    for (size_t i = 0; i < json_array_size(notes); i++) {
+        em_note note = {0};
+        TRY(emi_decode(&emi_note_shape, json_array_get(notes, i), &note, scratch, error));
+        TRY(em_snapshot_add_note(snapshot, note.kind, note.text, error));
+    }
+    return EM_OK;
+}
+
 static em_status read_method(em_snapshot *snapshot, json_t *object, struct arena *scratch,
                              em_error *error)
 {
@@ -146,8 +159,10 @@ static em_status read_object(struct reader *reader, json_t *object, struct arena
         return read_method(reader->snapshot, object, scratch, error);
     if (json_object_get(object, "event"))
         return read_event(reader->snapshot, object, scratch, error);
-    if (json_object_get(object, "stats"))
+    if (json_object_get(object, "stats")) {
+        TRY(read_notes(reader->snapshot, json_object_get(object, "notes"), scratch, error));
         return read_stats(reader->snapshot, json_object_get(object, "stats"), error);
+    }
     if (json_object_get(object, "end"))
         return read_proof(reader, object, error);
     return FAIL_FORMAT(error, "the profile is damaged: this is no method, event or figure");

@@ -10,6 +10,8 @@ static const char *const counts_names[] = {"complete", "stopped", "sampled",
                                            "decayed",  "none",    NULL};
 static const char *const event_names[] = {"promoted", "queued",      "compiled", "failed",
                                           "dropped",  "invalidated", "purged",   NULL};
+static const char *const call_names[] = {"direct", "virtual", "interface", "closure", NULL};
+static const char *const note_names[] = {"scope", "gap", "running", NULL};
 
 #define NAME_IN(names, index) ((size_t)(index) < LENGTH_OF(names) - 1 ? (names)[index] : "unknown")
 
@@ -79,6 +81,20 @@ const struct shape emi_trace_shape = SHAPE(em_trace_record,
     WORD("counts", em_trace_record, counts, counts_names),
     AT("count", U64, em_trace_record, count));
 
+const struct shape emi_call_shape = SHAPE(em_call,
+    AT("offset", U32, em_call, offset),
+    WORD("kind", em_call, kind, call_names),
+    AT("callee", NAME, em_call, callee),
+    AT("through", TEXT, em_call, through));
+
+const struct shape emi_checkpoint_shape = SHAPE(em_checkpoint,
+    AT("offset", U32, em_checkpoint, offset),
+    AT("reached", BOOL, em_checkpoint, reached));
+
+const struct shape emi_note_shape = SHAPE(em_note,
+    WORD("kind", em_note, kind, note_names),
+    AT("text", NAME, em_note, text));
+
 const struct shape emi_method_shape = SHAPE(em_method_record,
     AT("method", NAME, em_method_record, name),
     AT("checksum", U32, em_method_record, checksum),
@@ -101,6 +117,10 @@ const struct shape emi_method_shape = SHAPE(em_method_record,
     LIST("edge_counts", ROWS, em_method_record, edges, edge_count, emi_count_shape),
     LIST("sites", OBJECTS, em_method_record, sites, site_count, emi_site_shape),
     LIST("traces", OBJECTS, em_method_record, traces, trace_count, emi_trace_shape),
+    LIST("call_sites", OBJECTS, em_method_record, call_sites, call_site_count, emi_call_shape),
+    LIST("checkpoints", ROWS, em_method_record, checkpoints, checkpoint_count,
+         emi_checkpoint_shape),
+    AT("supertypes", TEXT, em_method_record, supertypes),
     AT("schedule", TEXT, em_method_record, schedule),
     AT("code", TEXT, em_method_record, code));
 

@@ -40,6 +40,19 @@ extern const struct shape emi_site_shape;
 extern const struct shape emi_trace_shape;
 extern const struct shape emi_named_shape;
 extern const struct shape emi_count_shape;
+extern const struct shape emi_call_shape;
+extern const struct shape emi_checkpoint_shape;
+extern const struct shape emi_note_shape;
+
+/* Records are const to their readers, but a snapshot owns them. */
+static inline void *owned(const void *part)
+{
+    const union {
+        const void *shown;
+        void *own;
+    } same = {part};
+    return same.own;
+}
 
 static inline bool field_is_list(const struct field *field)
 {

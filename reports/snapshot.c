@@ -36,6 +36,7 @@ void em_snapshot_free(em_snapshot *snapshot)
     emi_free(heap, snapshot->buckets, snapshot->bucket_count * sizeof *snapshot->buckets);
     emi_free(heap, snapshot->events, snapshot->event_capacity * sizeof(void *));
     emi_free(heap, snapshot->stats, snapshot->stat_capacity * sizeof *snapshot->stats);
+    emi_free(heap, snapshot->notes, snapshot->note_capacity * sizeof *snapshot->notes);
     emi_arena_free(&snapshot->arena);
     emi_free(heap, snapshot, sizeof *snapshot);
 }
@@ -82,18 +83,13 @@ const em_method_record *emi_snapshot_find_parts(const em_snapshot *snapshot,
     return kept ? kept->record : NULL;
 }
 
-static em_method_record *find_same(const em_snapshot *snapshot, const em_method_record *record)
+em_method_record *emi_snapshot_match(const em_snapshot *snapshot, const em_method_record *record)
 {
     const char *const parts[] = {record->name, NULL};
     const struct kept_method *kept = next_named(snapshot, parts, NULL);
     while (kept && !emi_records_can_merge(kept->record, record))
         kept = next_named(snapshot, parts, kept);
     return kept ? kept->record : NULL;
-}
-
-bool emi_snapshot_has(const em_snapshot *snapshot, const em_method_record *record)
-{
-    return find_same(snapshot, record) != NULL;
 }
 
 static void link_method(em_snapshot *snapshot, size_t index)
@@ -129,7 +125,7 @@ static bool make_room(em_snapshot *snapshot)
 em_status emi_snapshot_add_method(em_snapshot *snapshot, const em_method_record *record,
                                   double weight, em_error *error)
 {
-    em_method_record *same = find_same(snapshot, record);
+    em_method_record *same = emi_snapshot_match(snapshot, record);
     if (same)
         return emi_record_merge(&snapshot->arena, same, record, weight) ? EM_OK
                                                                         : FAIL_MEMORY(error);
@@ -192,6 +188,8 @@ em_status em_snapshot_merge(em_snapshot *into, const em_snapshot *from, double w
         TRY(emi_snapshot_add_method(into, from->methods[i].record, weight, error));
     for (size_t i = 0; i < from->stat_count; i++)
         TRY(emi_snapshot_add_stat(into, from->stats[i].name, from->stats[i].count, error));
+    for (size_t i = 0; i < from->note_count; i++)
+        TRY(em_snapshot_add_note(into, from->notes[i].kind, from->notes[i].text, error));
     return EM_OK;
 }
 

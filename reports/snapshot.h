@@ -27,14 +27,29 @@ struct em_snapshot {
     em_named_count *stats;
     size_t stat_count;
     size_t stat_capacity;
+
+    em_note *notes;
+    size_t note_count;
+    size_t note_capacity;
 };
 
 /* Copies a record, or adds its counts to the one of its name and checksum. */
 em_status emi_snapshot_add_method(em_snapshot *snapshot, const em_method_record *record,
                                   double weight, em_error *error);
 
-/* Whether adding this record would take no new one. */
-bool emi_snapshot_has(const em_snapshot *snapshot, const em_method_record *record);
+/* The record that this one would be added to, or NULL. */
+em_method_record *emi_snapshot_match(const em_snapshot *snapshot, const em_method_record *record);
+
+static inline bool emi_snapshot_has(const em_snapshot *snapshot, const em_method_record *record)
+{
+    return emi_snapshot_match(snapshot, record) != NULL;
+}
+
+/* Returns whether there was a note with this text. */
+bool emi_snapshot_remove_note(em_snapshot *snapshot, const char *text);
+
+/* Takes the counts and figures of `part` out of `whole`, as far as it has them. */
+em_status emi_snapshot_take_out(em_snapshot *whole, const em_snapshot *part, em_error *error);
 
 em_status emi_snapshot_add_event(em_snapshot *snapshot, const em_event *event, em_error *error);
 

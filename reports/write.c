@@ -130,7 +130,11 @@ static json_t *encode_stats(const em_snapshot *snapshot)
     for (size_t i = 0; i < snapshot->stat_count; i++)
         failed |= json_object_set_new(stats, snapshot->stats[i].name,
                                       encode_number(snapshot->stats[i].count)) != 0;
-    return json_pack("{so}", "stats", finish(stats, failed));
+    json_t *notes = snapshot->note_count ? json_array() : NULL;
+    for (size_t i = 0; i < snapshot->note_count; i++)
+        failed |=
+            json_array_append_new(notes, encode_record(&emi_note_shape, &snapshot->notes[i])) != 0;
+    return json_pack("{soso*}", "stats", finish(stats, failed), "notes", notes);
 }
 
 struct writer {

@@ -1,6 +1,7 @@
 noinst_LTLIBRARIES += libclassfile.la
 libclassfile_la_SOURCES = \
 	hosts/classfile/bytes.h \
+	hosts/classfile/calls.c hosts/classfile/calls.h \
 	hosts/classfile/checksum.c \
 	hosts/classfile/class.c hosts/classfile/class.h \
 	hosts/classfile/describe.h \

@@ -3,6 +3,7 @@
 #ifndef HOSTS_CLASSFILE_DESCRIBE_H
 #define HOSTS_CLASSFILE_DESCRIBE_H
 
+#include "hosts/classfile/calls.h"
 #include "hosts/classfile/graph.h"
 
 #include <em/graph.h>
@@ -37,6 +38,27 @@ static inline em_graph *cf_describe(const struct cf_class *cls, const struct cf_
     return copy;
 }
 
+/* Gives the EM a method's calls, and the checkpoints of a host that has any. */
+static inline void cf_put_details(const struct cf_calls *list, const em_checkpoint *checkpoints,
+                                  uint32_t checkpoint_count, em_graph_sink *sink)
+{
+    static const em_call_kind kinds[] = {[CF_CALL_DIRECT] = EM_CALL_DIRECT,
+                                         [CF_CALL_VIRTUAL] = EM_CALL_VIRTUAL,
+                                         [CF_CALL_INTERFACE] = EM_CALL_INTERFACE,
+                                         [CF_CALL_LAMBDA] = EM_CALL_CLOSURE};
+    em_call *calls = list ? calloc(list->count + 1, sizeof *calls) : NULL;
+    if (!calls)
+        return;
+    for (uint32_t i = 0; i < list->count; i++) {
+        const struct cf_call *call = &list->calls[i];
+        calls[i] = (em_call){call->offset, kinds[call->kind], call->callee, call->through};
+    }
+    const em_graph_details details = {sizeof details,   calls,           checkpoints, list->count,
+                                      checkpoint_count, list->supertypes};
+    em_graph_put_details(sink, &details, NULL);
+    free(calls);
+}
+
 /* Answers the host's `graph` callback. Malformed code, or a lack of memory, gives no graph. */
 static inline void cf_put_graph(const struct cf_class *cls, const struct cf_code *code,
                                 em_graph_sink *sink)
@@ -50,6 +72,9 @@ static inline void cf_put_graph(const struct cf_class *cls, const struct cf_code
         em_graph_put(sink, copy, NULL);
     free(copy);
     cf_graph_free(&graph);
+    struct cf_calls *calls = cf_calls(cls, code);
+    cf_put_details(calls, NULL, 0, sink);
+    free(calls);
 }
 
 #endif

@@ -14,17 +14,12 @@
 #include "hosts/openjdk/stripes.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <string.h>
 
 #define STOP_TIMEOUT (UINT64_C(5) * 1000000000)
 
 static char *profile_path;
 static uint64_t *counter_memory;
-
-/* A dump must not replace the last profile with an earlier one. */
-static pthread_mutex_t save_lock = PTHREAD_MUTEX_INITIALIZER;
-static bool has_stopped;
 
 static bool listen_for(jvmtiEvent event)
 {
@@ -71,14 +66,8 @@ static void JNICALL on_data_dump(jvmtiEnv *jvmti)
 {
     (void)jvmti;
     em_error error;
-    em_snapshot *snapshot = NULL;
-    pthread_mutex_lock(&save_lock);
-    if (!has_stopped && *profile_path &&
-        (em_snapshot_take(agent.em, 0, &snapshot, &error) != EM_OK ||
-         em_snapshot_write(snapshot, profile_path, &error) != EM_OK))
+    if (em_save(agent.em, &error) != EM_OK)
         agent_warn("%s", error.message);
-    pthread_mutex_unlock(&save_lock);
-    em_snapshot_free(snapshot);
 }
 
 static void JNICALL on_vm_death(jvmtiEnv *jvmti, JNIEnv *jni)
@@ -86,11 +75,8 @@ static void JNICALL on_vm_death(jvmtiEnv *jvmti, JNIEnv *jni)
     (void)jvmti;
     (void)jni;
     em_error error;
-    pthread_mutex_lock(&save_lock);
-    has_stopped = true;
     if (em_stop(agent.em, STOP_TIMEOUT, &error) != EM_OK)
         agent_warn("%s", error.message);
-    pthread_mutex_unlock(&save_lock);
 }
 
 static jvmtiEnv *open_jvmti(const jvmtiCapabilities *wanted)

@@ -1,5 +1,5 @@
 /* A method's control-flow graph, as the host gives it and as a snapshot returns it.
- * These structs stand in arrays, so they never grow. */
+ * The structs that stand in arrays never grow. */
 #ifndef EM_GRAPH_H
 #define EM_GRAPH_H
 
@@ -41,6 +41,42 @@ typedef struct em_graph_sink em_graph_sink;
 
 /* Answers the host's `graph` callback. The arrays are copied. */
 em_status em_graph_put(em_graph_sink *sink, const em_graph *graph, em_error *error);
+
+typedef enum em_call_kind {
+    EM_CALL_DIRECT,    /* to the callee, or to the method that its class inherits */
+    EM_CALL_VIRTUAL,   /* likewise, or to one of that name in a subclass */
+    EM_CALL_INTERFACE, /* to a method of that name in a class that has the callee's interface */
+    EM_CALL_CLOSURE    /* no call: it makes an object whose method `through` calls the callee */
+} em_call_kind;
+
+/* A call site. It is taken to run as often as its block. */
+typedef struct em_call {
+    uint32_t offset;
+    em_call_kind kind;
+    const char *callee;  /* class_name.name(descriptor), as the code names it */
+    const char *through; /* a closure's interface method, in the same form; else NULL */
+} em_call;
+
+/* A place within a block that an exception, or a call that never returns, can keep from running. */
+typedef struct em_checkpoint {
+    uint32_t offset;
+    bool reached; /* at least once */
+} em_checkpoint;
+
+/* What a host may know of a method beyond its graph, for call graphs and coverage. */
+typedef struct em_graph_details {
+    size_t size;
+    const em_call *calls;             /* by rising offset */
+    const em_checkpoint *checkpoints; /* by rising offset */
+    uint32_t call_count;
+    uint32_t checkpoint_count;
+    /* The superclass of the method's class, then its interfaces, each with a ';' after it. */
+    const char *supertypes;
+} em_graph_details;
+
+/* May follow em_graph_put. Everything is copied. */
+em_status em_graph_put_details(em_graph_sink *sink, const em_graph_details *details,
+                               em_error *error);
 
 EM_END_DECLS
 

@@ -79,6 +79,9 @@ typedef struct em_host {
     /* Something that the user should know and that no call returns: an unknown key, a missing
      * saved profile, a plug-in that did not load. It is logged too. */
     void (*warn)(void *context, const char *message);
+
+    /* A snapshot has been taken: say what it leaves out, with em_snapshot_add_note. */
+    void (*annotate)(void *context, em_snapshot *snapshot);
 } em_host;
 
 EM_END_DECLS

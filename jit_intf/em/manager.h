@@ -21,6 +21,10 @@ em_status em_start(em_manager *em, em_error *error);
  * Counters, first runs, unloading and snapshots go on working. */
 em_status em_stop(em_manager *em, uint64_t timeout, em_error *error);
 
+/* Writes em.profile.out now, on this thread. It does nothing if there is none, or once em_stop has
+ * written it for the last time. */
+em_status em_save(em_manager *em, em_error *error);
+
 /* Stops the EM, waiting for its threads; unloads and releases every loader; and frees everything.
  * No other call to the EM may be under way. From a step's callback, `collect`, `revert` or
  * `release_loader`, it gives EM_ERROR_STATE and does nothing. Any other status means that the EM is

@@ -79,6 +79,12 @@ typedef struct em_method_record {
     uint32_t trace_count;
     const char *schedule; /* a block profile's listings, or NULL */
     const char *code;
+    /* As in em_graph_details, if the host gave them. */
+    const em_call *call_sites;
+    const em_checkpoint *checkpoints;
+    uint32_t call_site_count;
+    uint32_t checkpoint_count;
+    const char *supertypes;
 } em_method_record;
 
 typedef enum em_event_kind {
@@ -115,6 +121,18 @@ typedef struct em_event {
     uint32_t inlines[EM_INLINE_EVENTS]; /* by em_inline_event */
 } em_event;
 
+typedef enum em_note_kind {
+    EM_NOTE_SCOPE,  /* something is left out by design, and alike in every run */
+    EM_NOTE_GAP,    /* counts are missing that should be there */
+    EM_NOTE_RUNNING /* a process that adds to the file had not ended */
+} em_note_kind;
+
+/* What a reader must know of the counts as a whole. Reports show every note. */
+typedef struct em_note {
+    em_note_kind kind;
+    const char *text; /* a sentence */
+} em_note;
+
 /* A flag for em_snapshot_take: each trace counter goes back to zero as it is read. */
 #define EM_SNAPSHOT_RESET_TRACES 1U
 
@@ -138,6 +156,14 @@ em_status em_snapshot_write(const em_snapshot *snapshot, const char *path, em_er
 em_status em_snapshot_merge(em_snapshot *into, const em_snapshot *from, double weight,
                             em_error *error);
 
+/* Takes an earlier snapshot of the same run from `later`, which leaves the counts and events of the
+ * time between them. Gives EM_ERROR_STALE, and changes nothing, if `earlier` cannot be one. */
+em_status em_snapshot_subtract(em_snapshot *later, const em_snapshot *earlier, em_error *error);
+
+/* Copies a note, unless the snapshot has one with this text. A merge keeps the notes of both. */
+em_status em_snapshot_add_note(em_snapshot *snapshot, em_note_kind kind, const char *text,
+                               em_error *error);
+
 /* NULL is allowed. */
 void em_snapshot_free(em_snapshot *snapshot);
 
@@ -145,6 +171,7 @@ void em_snapshot_free(em_snapshot *snapshot);
 const em_method_record *em_snapshot_method(const em_snapshot *snapshot, size_t index);
 const em_event *em_snapshot_event(const em_snapshot *snapshot, size_t index);
 const em_named_count *em_snapshot_stat(const em_snapshot *snapshot, size_t index);
+const em_note *em_snapshot_note(const em_snapshot *snapshot, size_t index);
 
 /* The records of exactly this name, one for each checksum. */
 const em_method_record *em_snapshot_find(const em_snapshot *snapshot, const char *name,
