@@ -7,6 +7,10 @@
 #   same EXPECTED ACTUAL
 #   contains TEXT PART
 #   fails STATUS PART COMMAND...   the command exits so, with PART in what it prints
+#   finds_nothing ARGUMENT...      grep matches nothing, and meets no error
+#
+# errexit does not see a command that fails inside "$(...)", so `check` notes each. It fails the test,
+# unless it only gave an error status and `same` or `contains` then found text that was expected.
 set -uo pipefail
 
 TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -21,15 +25,31 @@ unset JAVA_TOOL_OPTIONS _JAVA_OPTIONS JDK_JAVA_OPTIONS CLASSPATH
 trap 'rm -rf "$TMP"' EXIT
 cd "$TMP" || exit
 
+# Status 141 is that of a writer whose reader has seen enough. From 124 on, a command did not end by itself.
+note_failure() {
+    local verb=failed
+    (($1 < 124)) || verb=died
+    ((BASH_SUBSHELL == check_depth || $1 == 141)) || echo "$verb with status $1: ${2//$'\n'/ }" >>"$TMP/.failures"
+}
+
+# forgive EXPECTED: the commands that gave an error status printed what they should, if that is anything.
+forgive() {
+    [[ -z $1 || ! -s $TMP/.failures ]] || sed -i '/^failed /d' "$TMP/.failures"
+}
+
 check() {
     local name=$1 status
     shift
+    : >"$TMP/.failures"
     (
-        set -e
+        set -eE
+        check_depth=$BASH_SUBSHELL
+        trap 'note_failure $? "$BASH_COMMAND"' ERR
         "$@"
     ) >"$TMP/.output" 2>&1
     status=$?
-    if ((status == 0)); then
+    cat "$TMP/.failures" >>"$TMP/.output"
+    if ((status == 0)) && [[ ! -s $TMP/.failures ]]; then
         echo "ok - $name"
     else
         echo "not ok - $name"
@@ -42,13 +62,14 @@ skip() {
 }
 
 same() {
-    [[ $1 == "$2" ]] && return
+    [[ -n $1 || ! -s $TMP/.failures ]] || return 1
+    [[ $1 == "$2" ]] && forgive "$1" && return
     diff <(echo "$1") <(echo "$2") | head -n 30
     return 1
 }
 
 contains() {
-    [[ $1 == *"$2"* ]] && return
+    [[ $1 == *"$2"* ]] && forgive "$2" && return
     printf 'expected to find: %s\nin: %s\n' "$2" "${1:0:3000}"
     return 1
 }
@@ -58,4 +79,10 @@ fails() {
     shift 2
     output=$("$@" 2>&1) || status=$?
     contains "$output" "$part" && same "exit $expected" "exit $status"
+}
+
+finds_nothing() {
+    local status=0
+    grep "$@" || status=$?
+    ((status == 1))
 }

@@ -8,7 +8,7 @@ library=$BUILD/lib/libem.so
 
 only_versioned_em_names_are_exported() {
     contains "$(readelf -d "$library")" 'soname: [libem.so.1]'
-    same "" "$(nm -D --defined-only "$library" | grep -vE ' T em_[a-z_]+@@LIBEM_[0-9.]+$| A LIBEM_')"
+    nm -D --defined-only "$library" | finds_nothing -vE ' T em_[a-z_]+@@LIBEM_[0-9.]+$| A LIBEM_'
 }
 check "the library has its soname, and exports only versioned em_ names" only_versioned_em_names_are_exported
 

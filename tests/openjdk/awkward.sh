@@ -59,7 +59,7 @@ compiled() {
     profiled "-Xem:$2" -Xbatch -XX:+PrintCompilation -Xlog:monitormismatch -XX:CompileCommand=quiet \
         "-XX:CompileCommand=compileonly,$1::run" -cp classes Awkward 30000 "$1" >log
     same 0 "$(figure methods_skipped)"
-    same "" "$(grep -iE 'skipped|mismatch|not compilable' log || true)"
+    finds_nothing -iE 'skipped|mismatch|not compilable' log
     grep -qE ' 3 +[^ ]*::run' log
     grep -qE ' 4 +[^ ]*::run' log
 }
