@@ -1,0 +1,84 @@
+#!/bin/bash
+# Usage: scripts/bench apps [-l LENGTH,...] [-n REPEATS] [-v NAME=COMMAND]... [PROGRAM]...
+# Third-party programs as whole processes, on emvm and beside C1 and default HotSpot.
+#   -l  of short, medium and long: about 0.5 s, 3 s and 15 s on HotSpot. The default is all three.
+#   -n  runs of each, 3 by default. The VMs take turns, so that drift hits all.
+#   -v  a VM to run in place of those three, such as -v 'client=emvm -Xem:client'. The first is
+#       compared with the others.
+# A row has medians, the spread of its times (range over median), and its time over the first VM's.
+# compiler_busy is the part of the run that emvm spent in compiles. A row whose measure is only a
+# length has the geometric means, and the plain means of the percentages.
+set -euo pipefail
+top=$(cd "$(dirname "$0")/.." && pwd)
+PATH=$top/build/bin:$(sed -n 's/^EMVM_JAVA_HOME = //p' "$top/build/obj/Makefile")/bin:$PATH
+export LC_ALL=C.UTF-8
+# shellcheck source=bench/apps/programs.bash
+source "$top/bench/apps/programs.bash"
+
+usage() {
+    sed -n '2s/^# //p' "$0" >&2
+    echo "The lengths are short, medium and long; the programs are ${APPS[*]}." >&2
+    exit 2
+}
+
+lengths=(short medium long) repeats=3 vms=()
+while getopts l:n:v: option; do
+    case $option in
+    l) IFS=, read -ra lengths <<<"$OPTARG" ;;
+    n) repeats=$OPTARG ;;
+    v) vms+=("$OPTARG") ;;
+    *) usage ;;
+    esac
+done
+programs=("${@:OPTIND}")
+((${#programs[@]})) || programs=("${APPS[@]}")
+((${#vms[@]})) || vms=(emvm=emvm "c1=java -XX:TieredStopAtLevel=1" hotspot=java)
+[[ $repeats =~ ^[1-9][0-9]*$ ]] || usage
+for length in "${lengths[@]}"; do [[ $length =~ ^(quick|short|medium|long)$ ]] || usage; done
+for program in "${programs[@]}"; do [[ " ${APPS[*]} " == *" $program "* ]] || usage; done
+for vm in "${vms[@]}"; do [[ $vm =~ ^[[:alnum:]_-]+=. ]] || usage; done
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+prepare_apps "$work"
+
+# The seconds in a file of compiles. Its first column may hold commas, so count from the end.
+compile_seconds() {
+    awk -F, 'NR == 1 { while ($(NF - back) != "TotalNs") back++; next }
+        { sum += $(NF - back) } END { print sum / 1e9 }' "$1"
+}
+
+# run NAME=COMMAND: runs APP, and prints "LENGTH PROGRAM NAME SECONDS CPU_SECONDS MB COMPILE_SECONDS".
+run() {
+    local name=${1%%=*} command start end compiling=-
+    read -ra command <<<"${1#*=}"
+    [[ ${command[0]} != *emvm ]] || command+=("-XX:em.compile.csv=$work/compiles.csv")
+    rm -rf "$work"/tmp/* "$work/compiles.csv"
+    start=$EPOCHREALTIME
+    if ! command time -f '%U %S %M' -o "$work/usage" "${command[@]}" "${APP[@]}" >"$work/output" 2>&1; then
+        echo "$program ($length) failed on $name:" >&2
+        tail -n 20 "$work/output" >&2
+        exit 1
+    fi
+    end=$EPOCHREALTIME
+    [[ -f $work/expected ]] || cp "$work/output" "$work/expected"
+    if ! diff "$work/expected" "$work/output" >&2; then
+        echo "$program ($length) printed something else on $name than in its first run" >&2
+        exit 1
+    fi
+    [[ ! -s $work/compiles.csv ]] || compiling=$(compile_seconds "$work/compiles.csv")
+    awk -v run="$length $program $name" -v start="$start" -v end="$end" -v compiling="$compiling" \
+        '{ print run, end - start, $1 + $2, $3 / 1024, compiling }' "$work/usage"
+}
+
+for length in "${lengths[@]}"; do
+    for program in "${programs[@]}"; do
+        choose_app "$program" "$length"
+        rm -f "$work/expected"
+        for ((i = 0; i < repeats; i++)); do
+            for vm in "${vms[@]}"; do run "$vm"; done
+        done
+        echo program
+    done
+    echo "length $length"
+done | awk -f "$top/bench/apps/report.awk"
