@@ -48,6 +48,9 @@ enum cf_opcode {
 
 #define CF_OPCODE_COUNT (OP_JSR_W + 1)
 
+/* The operand of a newarray that makes a boolean[]. */
+#define CF_BOOLEAN_ARRAY 4
+
 /* Where control goes after an instruction that throws nothing. */
 enum cf_flow {
     CF_FLOW_NEXT,

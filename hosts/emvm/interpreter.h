@@ -4,6 +4,12 @@
 
 #include "hosts/emvm/class.h"
 
+/* A running method that moves to another tier gets a second C frame, which may lie this far beyond
+ * the stack's limit. If the move itself overflowed, the method's handlers would be skipped. */
+enum {
+    STACK_FOR_MOVING = 32 << 10
+};
+
 void interpreter_start(void);
 
 /* The entry point of every method that has no machine code, from before its first run. */

@@ -31,6 +31,14 @@ in_each_tier() {
 check "division, shifts, NaN, conversions, exceptions and overflow" in_each_tier Corners Corners.outer
 check "volatile fields and monitors, across threads" in_each_tier Racing Racing.count
 check "subroutines and wide instructions" in_each_tier Subroutines Old.applyAsInt
+check "narrowing, tests of null, and handlers at the stack's end" in_each_tier Rules Rules.descend
+
+sees_new_class() {
+    local method=Overriding.wrongCalls
+    eventually $'0\n0' is_optimized 40 -Xem:server -XX:warmth.backedgeThreshold=100 \
+        -XX:edges.backedgeThreshold=2000 Overriding
+}
+check "a running loop sees a class that overrides what it has inlined" sees_new_class
 for seed in "${seeds[@]}"; do
     check "the random methods of seed $seed" in_each_tier "Random$seed" "Random$seed.m24"
 done

@@ -7,7 +7,11 @@ OPTIMIZE=-XX:+emvm.compiler.optimize
 PROFILE=$TMP/run.emprof
 
 compile_java() {
-    javac -nowarn -d "$TMP/classes" "$TOP"/tests/jit/java/*.java "$@" || exit
+    [[ -f $TMP/classes/Odd.class ]] ||
+        java --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED \
+            "$TOP/tests/jit/Assemble.java" "$TMP/classes" || exit
+    javac -nowarn -cp "$TMP/classes" -d "$TMP/classes" "$TOP"/tests/jit/java/*.java "$@" || exit
+    rm "$TMP/classes/Rules\$Missing.class"
 }
 
 # run [OPTION]... CLASS [ARGUMENT]...: in emvm, saving $PROFILE.

@@ -1,10 +1,12 @@
 /* The interpreter's loop. Each Java call is one C call, and its slots are on the C stack. */
+#include "hosts/classfile/opcodes.h"
 #include "hosts/emvm/heap.h"
 #include "hosts/emvm/interpreter.h"
 #include "hosts/emvm/interpreter/program.h"
 #include "hosts/emvm/manager.h"
 #include "hosts/emvm/monitor.h"
 #include "hosts/emvm/throw.h"
+#include "hosts/emvm/vm.h"
 
 #include <stdatomic.h>
 
@@ -130,7 +132,7 @@ value execute(struct thread *thread, struct program *program, const value *from,
         all_labels = labels;
         return result;
     }
-    if ((uintptr_t)__builtin_frame_address(0) - program->frame_slots * sizeof(value) <
+    if ((uintptr_t)__builtin_frame_address(0) - (uintptr_t)program->stack_needed <
         thread->stack_limit) {
         throw_stack_overflow(thread);
         return result;
@@ -143,6 +145,7 @@ value execute(struct thread *thread, struct program *program, const value *from,
     struct object *volatile locked = NULL;
     struct site site = {.method = program->method};
     struct frame frame = {thread->top, &site};
+    atomic_signal_fence(memory_order_release);
     thread->top = &frame;
     struct instruction *ip = NULL;
     GO(program->code);
@@ -154,6 +157,9 @@ value execute(struct thread *thread, struct program *program, const value *from,
 
 MOVE: A = B; NEXT;
 CONSTANT: A = ip->constant; NEXT;
+/* A test of null resolves nothing. */
+RESOLVE_CAST: UNLESS(!B.ref, RESOLVE); NEXT;
+RESOLVE_TEST: UNLESS(!B.ref, RESOLVE); A.j = 0; NEXT;
 RESOLVE: {
     NOTE_PC;
     const void *label = quicken(thread, site.method, ip);
@@ -176,7 +182,7 @@ RET: GO(program->code + B.j);
 LOOP: {
     atomic_store_explicit(&site.method->loop_pc, ip->pc, memory_order_relaxed);
     const struct osr_entry *entry = find_osr_entry(site.method, ip->pc);
-    if (__builtin_expect(!entry, 1))
+    if (__builtin_expect(!entry, 1) || (uintptr_t)s < thread->stack_limit)
         GO(target_of(ip));
     thread->top = frame.caller;
     result = entry->code(thread, site.method, s);
@@ -198,6 +204,11 @@ NEW: ALLOCATE(heap_allocate(thread, ip->class, ip->class->instance_size));
 NEW_ARRAY: ALLOCATE(new_array(thread, ip->class, B.i));
 NEW_MULTI_ARRAY: ALLOCATE(new_multi_array(thread, ip->class, ip->c, &B));
 LENGTH: UNLESS(B.ref, null_pointer); A.j = B.ref->length; NEXT;
+STORE_BYTE_OR_BOOLEAN:
+    CHECK_ELEMENT;
+    ELEMENTS(B.ref, int8_t)[(uint32_t)C.i] =
+        (int8_t)(B.ref->class == vm.primitive_arrays[CF_BOOLEAN_ARRAY] ? A.i & 1 : A.i);
+    NEXT;
 STORE_REFERENCE:
     CHECK_ELEMENT;
     UNLESS(!A.ref || class_is_subtype(A.ref->class, B.ref->class->element), bad_store);

@@ -17,7 +17,8 @@
     X(IF_NOT_NULL) X(TABLE_SWITCH) X(LOOKUP_SWITCH) X(JSR) X(RET) X(RETURN) X(THROW) \
     X(CALL_STATIC) X(CALL_DIRECT) X(CALL_VTABLE) X(CALL_ITABLE) X(NEW) X(NEW_ARRAY) \
     X(NEW_MULTI_ARRAY) X(LENGTH) X(STORE_REFERENCE) X(PUT_VOLATILE) X(CHECK_CAST) X(INSTANCE_OF) \
-    X(LOCK) X(UNLOCK) X(LOCK_METHOD) X(COUNT) X(PROBE) X(RECORD_CLASS)
+    X(RESOLVE_CAST) X(RESOLVE_TEST) X(STORE_BYTE_OR_BOOLEAN) X(LOCK) X(UNLOCK) X(LOCK_METHOD) \
+    X(COUNT) X(PROBE) X(RECORD_CLASS)
 
 /* Applies OPERATION, which the user defines, to every operation's name. */
 #define NAME_UNARY(name, ...) OPERATION(name)
@@ -76,6 +77,7 @@ struct program {
     uint32_t start_pc;
     uint32_t given_slots; /* that whoever starts it fills */
     uint32_t frame_slots;
+    intptr_t stack_needed;    /* above thread->stack_limit, in bytes */
     struct landing *landings; /* one for each exception handler */
     struct instruction code[];
 };

@@ -32,6 +32,19 @@ static void compute(struct emitter *out, const struct arithmetic *how)
     emit_result(out, how->operation + is_constant, how->result_size, x, y)->constant = constant;
 }
 
+/* Cuts the int on top of the stack down to a type that may be narrower. */
+static void narrow(struct emitter *out, char type)
+{
+    value constant = {0};
+    if (type == 'Z' && stack_pop_constant(out, 1, &constant)) {
+        stack_push_constant(out, int_value(constant.i & 1), 1);
+    } else if (type == 'Z') {
+        emit_result(out, DO_IAND_CONSTANT, 1, stack_pop(out, 1), 0)->constant = int_value(1);
+    } else if (type == 'B' || type == 'C' || type == 'S') {
+        compute(out, &arithmetic[type == 'B' ? OP_I2B : type == 'C' ? OP_I2C : OP_I2S]);
+    }
+}
+
 static void load_constant(struct emitter *out, uint32_t index, uint32_t size)
 {
     const struct cf_class *file = out->method->pool->file;
@@ -74,8 +87,10 @@ static void store_element(struct emitter *out, char type)
     const uint16_t stored = stack_pop(out, type_slots(type));
     const uint16_t index = stack_pop(out, 1);
     const uint16_t array = stack_pop(out, 1);
-    emit(out, type == 'L' ? DO_STORE_REFERENCE : for_type(DO_STORE_BYTE, type), stored, array,
-         index);
+    const enum operation operation = type == 'L'   ? DO_STORE_REFERENCE
+                                     : type == 'B' ? DO_STORE_BYTE_OR_BOOLEAN
+                                                   : for_type(DO_STORE_BYTE, type);
+    emit(out, operation, stored, array, index);
 }
 
 static void access_field(struct emitter *out, uint8_t opcode, uint32_t index)
@@ -88,6 +103,8 @@ static void access_field(struct emitter *out, uint8_t opcode, uint32_t index)
     }
     const uint32_t size = type_slots(field.descriptor[0]);
     const bool puts = opcode == OP_PUTFIELD || opcode == OP_PUTSTATIC;
+    if (puts && field.descriptor[0] == 'Z')
+        narrow(out, 'Z');
     const uint16_t stored = puts ? stack_pop(out, size) : 0;
     const uint16_t object = opcode >= OP_GETFIELD ? stack_pop(out, 1) : 0;
     if (puts)
@@ -138,7 +155,9 @@ static void use_class(struct emitter *out, const uint8_t *at)
     } else if (*at == OP_NEW) {
         emit_result(out, DO_RESOLVE, 1, 0, 0);
     } else if (*at == OP_CHECKCAST) {
-        emit(out, DO_RESOLVE, 0, stack_peek(out), 0);
+        emit(out, DO_RESOLVE_CAST, 0, stack_peek(out), 0);
+    } else if (*at == OP_INSTANCEOF) {
+        emit_result(out, DO_RESOLVE_TEST, 1, stack_pop(out, 1), 0);
     } else if (*at != OP_MULTIANEWARRAY) {
         emit_result(out, DO_RESOLVE, 1, stack_pop(out, 1), 0);
     } else if (at[3] == 0 || at[3] > strspn(name, "[")) {
@@ -159,6 +178,8 @@ static void new_primitive_array(struct emitter *out, uint8_t type)
 
 static void return_value(struct emitter *out, uint32_t size)
 {
+    if (size)
+        narrow(out, out->method->result);
     emit(out, DO_RETURN, 0, size ? stack_pop(out, size) : 0, 0);
 }
 

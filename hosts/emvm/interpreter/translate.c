@@ -3,6 +3,7 @@
  * A block is translated once a path to it has given the depth of its stack. A jump whose edge
  * counts goes by way of a stub after the last block. */
 #include "hosts/classfile/opcodes.h"
+#include "hosts/emvm/interpreter.h"
 #include "hosts/emvm/interpreter/emit.h"
 #include "hosts/emvm/loader.h"
 #include "hosts/emvm/manager.h"
@@ -253,6 +254,8 @@ static struct program *finish(struct translation *t, const struct resumption *re
     program->given_slots =
         resumption ? method->code->max_locals + resumption->stack_depth : method->argument_slots;
     program->frame_slots = method->code->max_locals + method->code->max_stack + 1U;
+    program->stack_needed =
+        (intptr_t)(program->frame_slots * sizeof(value)) - (resumption ? STACK_FOR_MOVING : 0);
     program->landings = landings;
     for (uint32_t i = 0; i < t->out.count; i++)
         program->code[i] = t->out.code[i];

@@ -1,6 +1,6 @@
 /* Calls. The optimiser turns a virtual call into direct ones, each behind a guard: a test of the
- * receiver's class, or a test that the method is still not overridden. A guard is checked each
- * time, so code that is running stays right when a new class appears. */
+ * receiver's class, or of the method in its vtable. A guard looks at nothing but the receiver, so
+ * code that is running stays right when a new class appears, wherever LLVM moves the test. */
 #include "hosts/emvm/jit/probes.h"
 #include "hosts/emvm/jit/translate.h"
 #include "hosts/emvm/loader.h"
@@ -23,7 +23,7 @@ struct call {
 };
 
 struct guard {
-    struct class *class; /* NULL for the test that the target is not overridden */
+    struct class *class; /* NULL for a test of the vtable */
     struct method *target;
     uint64_t count;
     LLVMBasicBlockRef passed;
@@ -117,6 +117,14 @@ static LLVMValueRef search_itable(struct scope *scope, LLVMValueRef class,
     return ir_join(unit, &found);
 }
 
+static LLVMValueRef search_vtable(struct unit *unit, LLVMValueRef class,
+                                  const struct method *declared)
+{
+    LLVMValueRef place =
+        ir_offset(unit, class, offsetof(struct class, vtable) + declared->index * sizeof(void *));
+    return ir_load_fixed(unit, unit->types[KIND_REF], place);
+}
+
 static struct operand call_virtually(struct scope *scope, const struct call *call,
                                      const struct method *declared)
 {
@@ -124,9 +132,7 @@ static struct operand call_virtually(struct scope *scope, const struct call *cal
     LLVMValueRef class = class_of(unit, call->arguments[0].value);
     if (declared->dispatch == DISPATCH_ITABLE)
         return call_entry(scope, call, search_itable(scope, class, declared));
-    LLVMValueRef place =
-        ir_offset(unit, class, offsetof(struct class, vtable) + declared->index * sizeof(void *));
-    return call_entry(scope, call, ir_load(unit, unit->types[KIND_REF], place, REGION_CLASS));
+    return call_entry(scope, call, search_vtable(unit, class, declared));
 }
 
 static struct method *target_in(struct class *class, struct method *declared)
@@ -174,11 +180,9 @@ static struct plan plan_guards(struct scope *scope, struct method *declared)
 static LLVMValueRef test_guard(struct unit *unit, const struct guard *guard, LLVMValueRef receiver)
 {
     LLVMTypeRef flag = ir_stored_type(unit, 'Z');
-    if (!guard->class) {
-        LLVMValueRef is_overridden =
-            ir_load(unit, flag, ir_pointer(unit, &guard->target->is_overridden), REGION_CLASS);
-        return LLVMBuildIsNull(unit->builder, is_overridden, "");
-    }
+    if (!guard->class)
+        return ir_equal(unit, search_vtable(unit, class_of(unit, receiver), guard->target),
+                        ir_pointer(unit, guard->target));
     LLVMValueRef matches = ir_equal(unit, class_of(unit, receiver), ir_pointer(unit, guard->class));
     if (!is_foreign(unit, guard->class))
         return matches;
@@ -266,7 +270,9 @@ void translate_call(struct scope *scope, uint8_t opcode)
     struct operand result = {0};
     if (scope->unit->inlines)
         em_job_inline(scope->unit->job, EM_INLINE_CALL);
-    if (!declared || (!has_receiver && declared->class->state != CLASS_READY)) {
+    /* The counts differ if another instruction, which is static where this is not, resolved it. */
+    if (!declared || declared->argument_count != call.count ||
+        (!has_receiver && declared->class->state != CLASS_READY)) {
         drop_arguments(scope, &call);
         LLVMValueRef target =
             link_at_run_time(scope, has_receiver ? call.arguments[0].value : NULL);

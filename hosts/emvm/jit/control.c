@@ -157,15 +157,29 @@ void translate_ret(struct scope *scope, uint32_t slot)
     scope->has_ended = true;
 }
 
+/* Whoever sees the object after its constructor must see these fields set. */
+static bool sets_final_fields(const struct method *method)
+{
+    const struct class *class = method->class;
+    for (uint32_t i = 0; *method->name == '<' && i < class->field_count; i++) {
+        if ((class->fields[i].flags & (ACC_FINAL | ACC_STATIC)) == ACC_FINAL)
+            return true;
+    }
+    return false;
+}
+
 void translate_return(struct scope *scope, uint8_t opcode)
 {
-    const enum kind kind = kind_of_letter(scope->method->result);
-    const struct operand result = pop_operand(scope, kind);
+    const char type = scope->method->result;
+    const enum kind kind = kind_of_letter(type);
+    struct operand result = pop_operand(scope, kind);
+    if (kind == KIND_INT)
+        result.value = ir_widen(scope->unit, ir_narrow(scope->unit, result.value, type), type);
     scope->unit->is_malformed |= kind != kind_of_letter("IJFDLV"[opcode - OP_IRETURN]);
-    if (scope->sets_final_field)
+    if (sets_final_fields(scope->method))
         order_stores(scope->unit);
     if (scope->lock)
-        unlock_object(scope, scope->lock, NULL);
+        unlock_object(scope, scope->lock, scope->caller ? unwinder(scope->caller) : NULL);
     if (!scope->returned.block)
         scope->result = result;
     scope->result.is_not_null &= result.is_not_null;

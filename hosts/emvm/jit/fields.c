@@ -56,21 +56,25 @@ static struct operand value_of_constant(struct unit *unit, const struct field *f
     return unknown(ir_widen(unit, LLVMConstInt(type, number.bits, false), field->type));
 }
 
+/* Another thread may race with an access. Unless it is atomic, LLVM may split it, or read twice. */
+static LLVMValueRef access(struct unit *unit, char letter, LLVMValueRef address,
+                           LLVMValueRef stored, region_id region)
+{
+    LLVMValueRef instruction =
+        stored ? ir_store(unit, ir_narrow(unit, stored, letter), address, region)
+               : ir_load(unit, ir_stored_type(unit, letter), address, region);
+    LLVMSetOrdering(instruction, region == REGION_ANY ? LLVMAtomicOrderingSequentiallyConsistent
+                                                      : LLVMAtomicOrderingUnordered);
+    return stored ? NULL : ir_widen(unit, instruction, letter);
+}
+
 /* `field` is NULL if it is linked as the code runs, and then it is taken to be volatile. */
 static void access_field(struct scope *scope, const struct field *field, char letter,
                          LLVMValueRef address, LLVMValueRef stored)
 {
-    struct unit *unit = scope->unit;
     const bool is_volatile = !field || field->flags & ACC_VOLATILE;
-    const region_id region = is_volatile ? REGION_ANY : field_region(field);
-    LLVMValueRef access = stored ? ir_store(unit, ir_narrow(unit, stored, letter), address, region)
-                                 : ir_load(unit, ir_stored_type(unit, letter), address, region);
-    if (is_volatile)
-        LLVMSetOrdering(access, LLVMAtomicOrderingSequentiallyConsistent);
-    if (!stored)
-        push(scope, ir_widen(unit, access, letter));
-    else if (field && field->flags & ACC_FINAL)
-        scope->sets_final_field = true;
+    push(scope, access(scope->unit, letter, address, stored,
+                       is_volatile ? REGION_ANY : field_region(field)));
 }
 
 static const struct field *linked_field(const struct scope *scope, bool is_static)
@@ -113,13 +117,23 @@ LLVMValueRef length_of(struct unit *unit, LLVMValueRef array)
     return length;
 }
 
+/* bastore serves boolean[] too, which keeps only the lowest bit. */
+static LLVMValueRef fit_to_array(struct unit *unit, LLVMValueRef array, LLVMValueRef stored)
+{
+    LLVMValueRef holds_booleans = ir_equal(unit, class_of(unit, array),
+                                           ir_pointer(unit, vm.primitive_arrays[CF_BOOLEAN_ARRAY]));
+    LLVMValueRef mask =
+        LLVMBuildSelect(unit->builder, holds_booleans, ir_int(unit, 1), ir_int(unit, -1), "");
+    return LLVMBuildAnd(unit->builder, stored, mask, "");
+}
+
 void translate_element(struct scope *scope, uint8_t opcode)
 {
     struct unit *unit = scope->unit;
     const bool is_store = opcode >= OP_IASTORE;
     const char letter = "IJFDLBCS"[opcode - (is_store ? OP_IASTORE : OP_IALOAD)];
     const region_id region = REGION_ELEMENTS + (uint8_t)letter;
-    const struct operand stored = pop_operand(scope, is_store ? kind_of_letter(letter) : KIND_NONE);
+    struct operand stored = pop_operand(scope, is_store ? kind_of_letter(letter) : KIND_NONE);
     LLVMValueRef index = pop(scope, KIND_INT);
     LLVMValueRef array = pop_not_null(scope);
     LLVMValueRef length = length_of(unit, array);
@@ -129,8 +143,7 @@ void translate_element(struct scope *scope, uint8_t opcode)
         require_storable(scope, array, stored);
     LLVMTypeRef type = ir_stored_type(unit, letter);
     LLVMValueRef address = ir_element(unit, type, ir_offset(unit, array, FIRST_ELEMENT), index);
-    if (is_store)
-        ir_store(unit, ir_narrow(unit, stored.value, letter), address, region);
-    else
-        push(scope, ir_widen(unit, ir_load(unit, type, address, region), letter));
+    if (opcode == OP_BASTORE)
+        stored.value = fit_to_array(unit, array, stored.value);
+    push(scope, access(unit, letter, address, stored.value, region));
 }

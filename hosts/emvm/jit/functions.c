@@ -1,4 +1,5 @@
 /* The functions of a module: how each is entered and left. They follow class.h's conventions. */
+#include "hosts/emvm/interpreter.h"
 #include "hosts/emvm/jit/probes.h"
 #include "hosts/emvm/jit/translate.h"
 #include "hosts/emvm/loader.h"
@@ -31,36 +32,52 @@ static void begin_function(struct unit *unit, uint32_t argument_count)
     ir_enter(unit, ir_block(unit));
 }
 
-static void check_stack(struct unit *unit)
+/* `allowance` is how far beyond the limit the frame may lie. */
+static void check_stack(struct unit *unit, size_t allowance)
 {
     const struct function *function = &unit->function;
     LLVMBasicBlockRef overflow = ir_block(unit);
     LLVMValueRef limit = POINTER_IN(unit, function->thread, thread, stack_limit, REGION_THREAD);
-    ir_expect(unit, LLVMBuildICmp(unit->builder, LLVMIntUGE, function->frame, limit, ""), overflow);
+    LLVMValueRef depth = ir_offset(unit, function->frame, allowance);
+    ir_expect(unit, LLVMBuildICmp(unit->builder, LLVMIntUGE, depth, limit, ""), overflow);
     ir_enter_cold(unit, overflow);
     CALL(unit, KIND_NONE, throw_stack_overflow, function->thread);
     LLVMBuildRet(unit->builder, ir_long(unit, 0));
     ir_enter_cold(unit, function->last_hot);
 }
 
+/* The thread can be stopped anywhere and its frames read, so these stores keep their order. */
+static void link_frame(struct scope *scope)
+{
+    struct unit *unit = scope->unit;
+    LLVMValueRef frame = unit->function.frame;
+    LLVMValueRef top = MEMBER(unit, unit->function.thread, thread, top);
+    LLVMValueRef caller = ir_load(unit, unit->types[KIND_REF], top, REGION_THREAD);
+    LLVMSetVolatile(ir_store(unit, caller, MEMBER(unit, frame, frame, caller), REGION_THREAD),
+                    true);
+    LLVMSetVolatile(publish_site(scope), true);
+    LLVMSetVolatile(ir_store(unit, frame, top, REGION_THREAD), true);
+}
+
 /* Starts a function that runs Java code, with its frame linked. */
 static struct scope *open_frame(struct unit *unit, const struct outline *outline,
-                                uint32_t argument_count)
+                                bool starts_in_loop, uint32_t pc)
 {
     struct function *function = &unit->function;
-    begin_function(unit, argument_count);
+    struct scope *scope = scope_create(unit, NULL, outline);
+    scope->starts_in_loop = starts_in_loop;
+    scope->pc = pc;
+    begin_function(unit, starts_in_loop ? 1 : outline->method->argument_count);
     function->frame = ir_variable(
         unit, LLVMArrayType(unit->types[KIND_REF], sizeof(struct frame) / sizeof(void *)));
     function->result = ir_variable(unit, unit->types[KIND_LONG]);
     function->exit = ir_block(unit);
     function->top_weight = outline->has_profile ? (double)outline->top_count : 1;
-    check_stack(unit);
-    LLVMValueRef caller = POINTER_IN(unit, function->thread, thread, top, REGION_THREAD);
-    ir_store(unit, caller, MEMBER(unit, function->frame, frame, caller), REGION_THREAD);
-    ir_store(unit, function->frame, MEMBER(unit, function->thread, thread, top), REGION_THREAD);
+    check_stack(unit, starts_in_loop ? STACK_FOR_MOVING : 0);
+    link_frame(scope);
     if (outline->method->class->loader->can_unload)
         ir_keep_alive(unit, outline->method->class);
-    return scope_create(unit, NULL, outline);
+    return scope;
 }
 
 static LLVMValueRef close_frame(struct scope *scope)
@@ -89,7 +106,7 @@ static LLVMValueRef parameter(struct unit *unit, uint32_t index, enum kind kind)
 LLVMValueRef write_method(struct unit *unit, const struct outline *outline)
 {
     const struct method *method = outline->method;
-    struct scope *scope = open_frame(unit, outline, method->argument_count);
+    struct scope *scope = open_frame(unit, outline, false, 0);
     struct operand *arguments = TAKE(&unit->scratch, struct operand, method->argument_count + 1U);
     for (uint32_t i = 0; i < method->argument_count; i++)
         arguments[i] = unknown(parameter(unit, i, kind_of_letter(method->arguments[i])));
@@ -101,10 +118,9 @@ LLVMValueRef write_method(struct unit *unit, const struct outline *outline)
 
 LLVMValueRef write_loop(struct unit *unit, const struct outline *outline, uint32_t pc)
 {
-    struct scope *scope = open_frame(unit, outline, 1);
+    struct scope *scope = open_frame(unit, outline, true, pc);
     uint8_t *kinds = TAKE(&unit->scratch, uint8_t, outline->code->max_locals);
     LLVMValueRef slots = parameter(unit, 0, KIND_REF);
-    scope->starts_in_loop = true;
     outline_live_at(outline, pc, kinds);
     for (uint32_t slot = 0; slot < outline->code->max_locals; slot++) {
         if (!kinds[slot])

@@ -153,6 +153,13 @@ LLVMValueRef ir_load_fresh(struct unit *unit, LLVMTypeRef type, LLVMValueRef add
     return load;
 }
 
+LLVMValueRef ir_load_fixed(struct unit *unit, LLVMTypeRef type, LLVMValueRef address)
+{
+    LLVMValueRef load = ir_load(unit, type, address, REGION_CLASS);
+    ir_annotate(unit, load, "invariant.load", NULL, 0);
+    return load;
+}
+
 void ir_keep_alive(struct unit *unit, const struct class *class)
 {
     LLVMValueRef variable = ir_variable(unit, unit->types[KIND_REF]);

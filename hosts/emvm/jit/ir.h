@@ -111,6 +111,9 @@ LLVMValueRef ir_swap(struct unit *unit, LLVMValueRef address, LLVMValueRef expec
 /* A load that sees other threads' stores, however long the loop that it is in. */
 LLVMValueRef ir_load_fresh(struct unit *unit, LLVMTypeRef type, LLVMValueRef address);
 
+/* A load from a part of a class that never changes. */
+LLVMValueRef ir_load_fixed(struct unit *unit, LLVMTypeRef type, LLVMValueRef address);
+
 /* Keeps a class, and so its loader, from the collector until the function returns. */
 void ir_keep_alive(struct unit *unit, const struct class *class);
 

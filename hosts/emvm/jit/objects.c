@@ -166,7 +166,7 @@ static LLVMValueRef test_instance(struct scope *scope, struct operand object,
     if (target && target->depth < DISPLAY_SIZE) {
         LLVMValueRef place = ir_offset(
             unit, class, offsetof(struct class, display) + target->depth * sizeof(void *));
-        return ir_equal(unit, ir_load(unit, unit->types[KIND_REF], place, REGION_CLASS), wanted);
+        return ir_equal(unit, ir_load_fixed(unit, unit->types[KIND_REF], place), wanted);
     }
     if (target && unit->optimizes) {
         LLVMValueRef likely = target->flags & ACC_INTERFACE

@@ -57,11 +57,11 @@ const struct site *site_of(struct scope *scope)
     return scope->site;
 }
 
-void publish_site(struct scope *scope)
+LLVMValueRef publish_site(struct scope *scope)
 {
     struct unit *unit = scope->unit;
-    ir_store(unit, ir_pointer(unit, site_of(scope)),
-             MEMBER(unit, unit->function.frame, frame, site), REGION_THREAD);
+    return ir_store(unit, ir_pointer(unit, site_of(scope)),
+                    MEMBER(unit, unit->function.frame, frame, site), REGION_THREAD);
 }
 
 static void push_slot(struct scope *scope, struct operand operand)

@@ -33,7 +33,6 @@ struct scope {
     bool starts_in_loop;
     double scale;      /* from its profile's counts to those of the function */
     LLVMValueRef lock; /* the object that a synchronized method has locked */
-    bool sets_final_field;
 
     struct block *blocks;
     uint32_t first_pending;  /* no block before this one waits to be translated */
@@ -73,8 +72,8 @@ const char *descriptor_at(const struct scope *scope);
 /* Lasts as long as the code. */
 const struct site *site_of(struct scope *scope);
 
-/* Puts the site in the frame, for a call that can throw. */
-void publish_site(struct scope *scope);
+/* Puts the site in the frame, for a call that can throw. Returns the store. */
+LLVMValueRef publish_site(struct scope *scope);
 
 /* A long or a double takes two slots. A NULL value, the result of a void method, takes none. */
 void push(struct scope *scope, LLVMValueRef item);
