@@ -78,6 +78,7 @@ include hosts/classfile/Makefile.inc
 include hosts/openjdk/Makefile.inc
 include hosts/emvm/Makefile.inc
 include hosts/emvm/jit/Makefile.inc
+include hosts/postgres/Makefile.inc
 include tests/unit/Makefile.inc
 include bench/collector/Makefile.inc
 

@@ -23,10 +23,11 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors
 AC_ARG_VAR([JAVA_HOME], [the JDK, 17 or later, whose headers the agent is built with])
 AC_ARG_VAR([EMVM_JAVA_HOME], [the JDK 17 whose java.base emvm runs])
 AC_ARG_VAR([LLVM_CONFIG], [llvm-config of LLVM 16 or later])
+AC_ARG_VAR([PG_CONFIG], [pg_config of PostgreSQL 15])
 
-agent=yes emvm=yes jit=yes tests=yes
+postgres=yes agent=yes emvm=yes jit=yes tests=yes
 AS_IF([test "$enable_hosts" = no], [
-  agent="no (--disable-hosts)" emvm=$agent jit=$agent
+  agent="no (--disable-hosts)" emvm=$agent jit=$agent postgres=$agent
 ], [
   AC_PATH_PROG([JAVAC], [javac])
   AS_IF([test -z "$JAVA_HOME" && test -n "$JAVAC"],
@@ -47,6 +48,14 @@ AS_IF([test "$enable_hosts" = no], [
     LLVM_LIBS="`$LLVM_CONFIG --ldflags` `$LLVM_CONFIG --link-shared --libs`"
   ], [jit="no (needs LLVM 16 or later; set LLVM_CONFIG)"])
   AS_IF([test "$emvm" = yes], [], [jit="no (needs emvm)"])
+
+  AC_PATH_PROG([PG_CONFIG], [pg_config], [], [/usr/lib/postgresql/15/bin$PATH_SEPARATOR$PATH])
+  AS_IF([test -n "$PG_CONFIG" && postgres_headers=`$PG_CONFIG --includedir-server` &&
+         test -f "$postgres_headers/jit/jit.h" &&
+         grep -qs 'define PG_MAJORVERSION "15"' "$postgres_headers/pg_config.h"], [
+    AC_SUBST([POSTGRES_CFLAGS], ["-isystem $postgres_headers"])
+    AC_SUBST([POSTGRES_LIBDIR], [`$PG_CONFIG --pkglibdir`])
+  ], [postgres="no (needs the server headers of PostgreSQL 15; set PG_CONFIG)"])
 ])
 PKG_CHECK_MODULES([CUNIT], [cunit], [], [tests="no (needs CUnit)"])
 
@@ -57,6 +66,7 @@ AC_SUBST([WERROR], [`test "$enable_werror" = yes && echo -Werror`])
 AM_CONDITIONAL([BUILD_AGENT], [test "$agent" = yes])
 AM_CONDITIONAL([BUILD_EMVM], [test "$emvm" = yes])
 AM_CONDITIONAL([BUILD_JIT], [test "$jit" = yes])
+AM_CONDITIONAL([BUILD_POSTGRES], [test "$postgres" = yes])
 AM_CONDITIONAL([BUILD_TESTS], [test "$tests" = yes])
 
 AC_CONFIG_FILES([Makefile libem.pc])
@@ -67,4 +77,5 @@ AC_MSG_NOTICE([libem $PACKAGE_VERSION, for $prefix
   OpenJDK agent        $agent
   emvm                 $emvm
   emvm's compilers     $jit
+  PostgreSQL provider  $postgres
   unit tests           $tests])

@@ -110,9 +110,15 @@ static json_t *encode_field(const struct field *field, const void *record)
     return field->type == FIELD_BOOL ? json_true() : encode_number(number);
 }
 
+/* Not json_object: PostgreSQL exports a function of that name, which would take its place. */
+static json_t *new_object(void)
+{
+    return json_pack("{}");
+}
+
 static json_t *encode_record(const struct shape *shape, const void *record)
 {
-    json_t *object = json_object();
+    json_t *object = new_object();
     bool failed = false;
     for (const struct field *field = shape->fields; field < shape->fields + shape->field_count;
          field++) {
@@ -125,7 +131,7 @@ static json_t *encode_record(const struct shape *shape, const void *record)
 
 static json_t *encode_stats(const em_snapshot *snapshot)
 {
-    json_t *stats = json_object();
+    json_t *stats = new_object();
     bool failed = false;
     for (size_t i = 0; i < snapshot->stat_count; i++)
         failed |= json_object_set_new(stats, snapshot->stats[i].name,

@@ -1,0 +1,118 @@
+#!/bin/bash
+# Usage: scripts/bench postgres [-n REPEATS] [-w WORKERS] [PART]...
+# Stock PostgreSQL under emtier, beside jit=off, the stock JIT, and the JIT always optimising. The parts:
+#   small, medium, large   reporting queries on 20,000, 400,000 and 4,000,000 rows
+#   misestimated           short queries that the planner takes for long ones
+#   pgbench                a transaction of pgbench -S, and the first query of a new connection
+# Times are medians, in milliseconds, of runs that take turns. A row's ratio is emtier's time over the
+# best other, so lower is better; its spread is the range of emtier's times over their median. Queries
+# run in one lasting connection for each case, with no parallel workers unless -w allows some.
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)/postgres
+export LC_ALL=C
+# shellcheck source=hosts/postgres/cluster.bash
+source "$here/../../hosts/postgres/cluster.bash"
+
+usage() {
+    sed -n '2,6s/^# //p' "$0" >&2
+    exit 2
+}
+
+repeats=5 workers=0
+while getopts n:w: option; do
+    case $option in
+    n) repeats=$OPTARG ;;
+    w) workers=$OPTARG ;;
+    *) usage ;;
+    esac
+done
+parts=("${@:OPTIND}")
+((${#parts[@]})) || parts=(misestimated small medium large pgbench)
+[[ $repeats =~ ^[1-9][0-9]*$ && $workers =~ ^[0-9]+$ ]] || usage
+for part in "${parts[@]}"; do [[ $part =~ ^(small|medium|large|misestimated|pgbench)$ ]] || usage; done
+
+declare -A rows=([small]=20000 [medium]=400000 [large]=4000000) to from
+declare -A server=([emtier]=emtier [off]=stock [stock]=stock [always]=stock)
+declare -A options=([emtier]="" [off]="-c jit=off" [stock]=""
+    [always]="-c jit_above_cost=0 -c jit_inline_above_cost=0 -c jit_optimize_above_cost=0")
+cases=(emtier off stock always)
+
+load() {
+    case $1 in
+    misestimated) sql emtier -f "$here/misleading.sql" ;;
+    pgbench) pgbench -h "$CLUSTER/emtier" -i -q 2>/dev/null ;;
+    *) sql emtier -v "size=$1" -v "rows=${rows[$1]}" -f "$here/sales.sql" ;;
+    esac
+}
+
+connect() {
+    local input output
+    mkfifo "$CLUSTER/$1".{in,out}
+    PGOPTIONS=${options[$1]} sql "${server[$1]}" <"$CLUSTER/$1.in" >"$CLUSTER/$1.out" &
+    exec {input}>"$CLUSTER/$1.in" {output}<"$CLUSTER/$1.out"
+    to[$1]=$input from[$1]=$output
+    printf '%s\n' '\timing on' >&"$input"
+}
+
+# ask CASE QUERY: sets `answer` and `took`.
+ask() {
+    local line
+    answer=
+    echo "$2" >&"${to[$1]}"
+    while read -r -u "${from[$1]}" line; do
+        [[ $line != Time:* ]] || { read -r _ took _ <<<"$line" && return; }
+        answer+=$line$'\n'
+    done
+    return 1
+}
+
+# time_queries PART FILE: prints "PART/QUERY CASE MILLISECONDS" for each run.
+time_queries() {
+    local names name query expected case i
+    for case in "${cases[@]}"; do ask "$case" "set search_path = $1, public;"; done
+    mapfile -t names < <(sed -n 's/^-- \([a-z_]*\)$/\1/p' "$2")
+    for name in "${names[@]}"; do
+        query=$(sed -n "/^-- $name\$/,/;\$/p" "$2")
+        for ((i = 0; i < repeats * ${#cases[@]}; i++)); do
+            case=${cases[(i + i / ${#cases[@]}) % ${#cases[@]}]}
+            ask "$case" "$query"
+            ((i > 0)) || expected=$answer
+            [[ $answer == "$expected" ]] || { echo "$name gave other rows under $case" >&2 && exit 1; }
+            echo "$1/$name $case $took"
+        done
+    done
+}
+
+# Client and server share a core, which takes the scheduler's luck out of a round trip.
+time_pgbench() {
+    local case i
+    for ((i = 0; i < repeats * 8; i++)); do
+        for case in emtier off; do
+            taskset -pc 0 "$(head -n 1 "$CLUSTER/${server[$case]}/postmaster.pid")" >/dev/null
+            PGOPTIONS=${options[$case]} taskset -c 0 pgbench -h "$CLUSTER/${server[$case]}" -n -S -t 5000 |
+                awk -v case="$case" '/^tps/ { print "pgbench", case, 1000 / $3 }'
+            PGOPTIONS=${options[$case]} sql "${server[$case]}" -c '\timing on' \
+                -c 'select abalance from pgbench_accounts where aid = 1' |
+                awk -v case="$case" '/^Time/ { print "first_query", case, $2 }'
+        done
+    done
+}
+
+trap cluster_remove EXIT
+cluster_create
+cluster_start emtier
+for part in "${parts[@]}"; do load "$part"; done
+cluster_stop emtier
+cluster_copy emtier stock
+for name in emtier stock; do
+    cluster_start "$name" -c shared_buffers=1GB -c work_mem=64MB -c autovacuum=off \
+        -c "max_parallel_workers_per_gather=$workers"
+done
+for case in "${cases[@]}"; do connect "$case"; done
+for part in "${parts[@]}"; do
+    case $part in
+    pgbench) time_pgbench ;;
+    misestimated) time_queries "$part" "$here/misestimated.sql" ;;
+    *) time_queries "$part" "$here/reports.sql" ;;
+    esac
+done | sort -k1,2 -k3g | awk -f "$here/report.awk"

@@ -1,0 +1,84 @@
+/* emtier: a JIT provider for PostgreSQL that lets the EM choose which expressions are compiled.
+ * An expression is a method, and a running query is its loader. A backend has one thread.
+ *
+ * PostgreSQL raises errors with longjmp, which must not cross the EM. So a callback keeps its error
+ * or message for later, and each call to the EM is followed by deferred_raise. */
+#ifndef EMTIER_H
+#define EMTIER_H
+
+#include <postgres.h>
+
+#include <em/em.h>
+#include <jit/jit.h>
+#include <lib/ilist.h>
+#include <nodes/execnodes.h>
+
+/* These two live in the query's memory. */
+struct query {
+    EState *estate;
+    ResourceOwner owner; /* the one that the query started under */
+    MemoryContextCallback ending;
+    List *started; /* the expressions that the EM knows; it knows the query if there are any */
+    uint32_t expression_count;
+    /* llvmjit cannot mix plain and optimised code in one context, so there is one for each. The
+     * first that is made is the query's es_jit, which PostgreSQL releases and EXPLAIN shows. */
+    JitContext *contexts[2];
+    dlist_node link; /* in live_queries */
+};
+
+struct expression {
+    ExprStateEvalFunc code; /* of the installed step */
+    em_counter *runs;       /* the profile's entry counter, or own_runs before there is one */
+    em_counter report_at;
+    em_counter own_runs;
+    em_profile *profile;
+    uint64_t threshold;
+    ExprState *state;
+    struct query *query;
+    uint32_t number;     /* within the query, from 1 */
+    em_method_info info; /* zero until the EM knows the expression */
+};
+
+/* settings.c */
+extern char *setting_config;
+extern char *setting_profile_directory;
+extern int setting_log_level; /* 0 for no log */
+void settings_define(void);
+
+/* manager.c */
+struct manager {
+    em_manager *em; /* NULL if the configuration is bad */
+    /* The least threshold that the EM has asked for. Before an expression has run this often the EM
+     * has nothing to decide, and need not hear of it. */
+    uint64_t least_threshold;
+    bool profiling;
+};
+extern struct manager manager;
+void manager_follow_settings(void);
+
+/* query.c */
+extern dlist_head live_queries;
+struct query *query_of(EState *estate);
+em_status query_start(struct expression *expression, em_error *error);
+
+/* expression.c */
+void expression_interpret(ExprState *state, struct query *query);
+em_status expression_register_steps(em_manager *em, em_error *error);
+
+/* describe.c */
+void describe_expression(struct expression *expression);
+
+/* stock.c: PostgreSQL's own provider, llvmjit. */
+extern JitProviderCallbacks stock; /* zero until it is loaded */
+/* May raise an error. Returns NULL, with a `refusal`, if the expression must stay as it is. */
+ExprStateEvalFunc stock_compile(const struct expression *expression, bool optimise,
+                                const char **refusal);
+void stock_release(JitContext *context);
+
+/* deferred.c */
+void deferred_say(int level, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Keeps the error that PG_CATCH has caught, in the current memory context. */
+void deferred_keep_error(void);
+void deferred_raise(void);
+
+#endif

@@ -1,0 +1,84 @@
+/* The backend's EM: made from the settings, and ended with the backend or when they change. */
+#include "hosts/postgres/emtier.h"
+
+#include <access/parallel.h>
+#include <storage/ipc.h>
+#include <utils/memutils.h>
+
+struct manager manager;
+
+/* The settings that the EM was made from; NULL before the first query. */
+static char *used_config;
+static char *used_directory;
+
+static void describe_method(void *context, em_method method, em_method_info *info)
+{
+    (void)context;
+    *info = ((const struct expression *)method)->info;
+}
+
+/* A parallel worker would only repeat its leader's warning to the client. */
+static void warn(void *context, const char *message)
+{
+    (void)context;
+    deferred_say(IsParallelWorker() ? LOG : WARNING, "%s", message);
+}
+
+static em_status create(em_error *error)
+{
+    char out[2 * MAXPGPATH];
+    snprintf(out, sizeof out, "em.profile.out=%s/%%p.emprof", used_directory);
+    const char *const overrides[] = {out, "em.profile.keepUnloaded=10000"};
+    const em_config_source source = {.size = sizeof source,
+                                     .name = used_config,
+                                     .overrides = overrides,
+                                     .override_count = *used_directory ? lengthof(overrides) : 0};
+    const em_host host = {.size = sizeof host, .describe_method = describe_method, .warn = warn};
+    em_config *config = NULL;
+    em_status status = em_config_load(&source, &config, error);
+    if (status == EM_OK)
+        status = em_create(&host, config, &manager.em, error);
+    return status == EM_OK ? expression_register_steps(manager.em, error) : status;
+}
+
+static void destroy(void)
+{
+    em_error error;
+    if (em_destroy(manager.em, &error) != EM_OK)
+        warn(NULL, error.message);
+    manager.em = NULL;
+}
+
+static void at_exit(int status, Datum unused)
+{
+    (void)status, (void)unused;
+    destroy();
+    deferred_raise();
+}
+
+void manager_follow_settings(void)
+{
+    if (used_config && strcmp(used_config, setting_config) == 0 &&
+        strcmp(used_directory, setting_profile_directory) == 0)
+        return;
+    char *config = MemoryContextStrdup(TopMemoryContext, setting_config);
+    char *directory = MemoryContextStrdup(TopMemoryContext, setting_profile_directory);
+    if (used_config) {
+        destroy();
+        pfree(used_config);
+        pfree(used_directory);
+    } else {
+        on_proc_exit(at_exit, 0);
+    }
+    used_config = config;
+    used_directory = directory;
+    manager = (struct manager){.profiling = *directory != '\0'};
+
+    em_error error;
+    if (create(&error) != EM_OK) {
+        deferred_say(IsParallelWorker() ? LOG : WARNING, "%s; queries run interpreted",
+                     error.message);
+        destroy();
+    }
+    deferred_raise();
+}

@@ -1,0 +1,22 @@
+/* The emtier.* settings. They name files or write to the log, so only a superuser may set them. */
+#include "hosts/postgres/emtier.h"
+
+#include <utils/guc.h>
+
+char *setting_config;
+char *setting_profile_directory;
+int setting_log_level;
+
+void settings_define(void)
+{
+    static const struct config_enum_entry levels[] = {
+        {"off", 0, false}, {"log", LOG, false}, {"notice", NOTICE, false}, {NULL, 0, false}};
+    DefineCustomStringVariable("emtier.config", "An .emconf file, or a shipped one's name.", NULL,
+                               &setting_config, "postgres", PGC_SUSET, 0, NULL, NULL, NULL);
+    DefineCustomStringVariable("emtier.profile_directory", "Where each backend saves its profile.",
+                               NULL, &setting_profile_directory, "", PGC_SUSET, 0, NULL, NULL,
+                               NULL);
+    DefineCustomEnumVariable("emtier.log", "The level at which decisions are reported.", NULL,
+                             &setting_log_level, 0, levels, PGC_SUSET, 0, NULL, NULL, NULL);
+    MarkGUCPrefixReserved("emtier");
+}
