@@ -76,6 +76,7 @@ config/shipped.c: config/embed.sh $(SHIPPED_CONFIGS)
 include tools/emprof/Makefile.inc
 include hosts/classfile/Makefile.inc
 include hosts/openjdk/Makefile.inc
+include hosts/emvm/quick/Makefile.inc
 include hosts/emvm/Makefile.inc
 include hosts/emvm/jit/Makefile.inc
 include hosts/postgres/Makefile.inc

@@ -78,6 +78,7 @@ void emi_values_init(em_profile *profile)
         site->is_atomic = config->mode != EM_COUNTERS_PLAIN;
         site->profile = profile;
         for (struct tie *tie = ties_of(site); tie < ties_of(site) + site->size; tie++) {
+            STORE(site->slots[tie - ties_of(site)].value, EMPTY);
             list_init(&tie->in_loader);
             tie->site = site;
         }
@@ -288,11 +289,23 @@ __attribute__((noinline)) static void record_guarded(em_value_site *site, uintpt
         record_new(site, value);
 }
 
+static bool guards_every_sample(const em_value_site *site)
+{
+    return site->strategy == UPDATE_LOCKED || site->strategy == UPDATE_FLAGGED_ALL;
+}
+
+em_value_count *em_value_site_first(em_value_site *site)
+{
+    _Static_assert(offsetof(struct slot, count) == offsetof(em_value_count, count),
+                   "hosts see a slot as an em_value_count");
+    return site && !site->is_atomic && !guards_every_sample(site) ? (void *)site->slots : NULL;
+}
+
 void em_value_record(em_value_site *site, uintptr_t value)
 {
     if (!site)
         return;
-    if (site->strategy == UPDATE_LOCKED || site->strategy == UPDATE_FLAGGED_ALL)
+    if (guards_every_sample(site))
         record_guarded(site, value);
     else if (!count_sample(site, value))
         record_new(site, value);

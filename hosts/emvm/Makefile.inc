@@ -46,6 +46,7 @@ emvm_SOURCES = \
 	hosts/emvm/signals.c hosts/emvm/signals.h hosts/emvm/text.c hosts/emvm/text.h \
 	hosts/emvm/thread.c hosts/emvm/thread.h hosts/emvm/throw.c hosts/emvm/throw.h \
 	hosts/emvm/vm.h
+emvm_SOURCES += $(EMVM_QUICK_FILES)
 
 emvm_CPPFLAGS = $(AM_CPPFLAGS) $(EMVM_CFLAGS) -DEMVM_JAVA_HOME='"$(EMVM_JAVA_HOME)"'
 if !BUILD_JIT

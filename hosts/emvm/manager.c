@@ -4,11 +4,15 @@
 
 #include "hosts/classfile/describe.h"
 #include "hosts/classfile/opcodes.h"
+#include "hosts/emvm/code/code.h"
 #include "hosts/emvm/collector.h"
 #include "hosts/emvm/interpreter.h"
 #include "hosts/emvm/interpreter/program.h"
 #include "hosts/emvm/loader.h"
 #include "hosts/emvm/memory.h"
+#include "hosts/emvm/quick/quick.h"
+
+#include <strings.h>
 
 #define STOP_TIMEOUT UINT64_C(10000000000)
 
@@ -62,29 +66,58 @@ em_status manager_open_profile(const em_job *job, em_collector_kind kind,
     return status == EM_ERROR_EXISTS ? EM_OK : status;
 }
 
+em_status manager_open_trace(const em_job *job, const struct cf_graph *graph, em_profile **profile,
+                             em_trace **trace, em_error *error)
+{
+    const struct method *method = job->method;
+    const em_status status = manager_open_profile(job, EM_COLLECTOR_TRACE, graph, profile, error);
+    if (status != EM_OK || !*profile)
+        return status;
+    const uint32_t line = cf_line_at(method->pool->file, method->code, 0);
+    return em_trace_add(*profile, 0, method->code->length, line, trace, error);
+}
+
 static em_status refuse(const struct cf_error *fault, em_error *error)
 {
     snprintf(error->message, sizeof error->message, "%s", fault->message);
     return EM_ERROR_UNSUPPORTED;
 }
 
+em_status profiles_open(const em_job *job, struct cf_graph *graph, struct profiles **profiles,
+                        em_error *error)
+{
+    const struct method *method = job->method;
+    struct cf_error fault;
+    if (!cf_graph_build(method->code, graph, &fault))
+        return refuse(&fault, error);
+    struct profiles *opened = *profiles = loader_allocate(job->loader, sizeof *opened);
+    em_status status = EM_OK;
+    for (em_collector_kind kind = 0; kind <= EM_COLLECTOR_BLOCK && status == EM_OK; kind++) {
+        opened->collectors[kind] = em_job_collector(job, kind);
+        status = manager_open_profile(job, kind, graph, &opened->profiles[kind], error);
+    }
+    if (status != EM_OK)
+        cf_graph_free(graph);
+    return status;
+}
+
+em_collector *profiles_collector(const struct profiles *profiles, em_collector_kind kind)
+{
+    return profiles ? profiles->collectors[kind] : NULL;
+}
+
 static em_status compile(void *context, em_job *job, void **code, em_error *error)
 {
     (void)context;
-    struct method *method = job->method;
     struct cf_graph graph;
     struct cf_error fault;
-    if (!cf_graph_build(method->code, &graph, &fault))
-        return refuse(&fault, error);
-    struct profiles *profiles = loader_allocate(job->loader, sizeof *profiles);
-    em_status status = EM_OK;
-    for (em_collector_kind kind = 0; kind <= EM_COLLECTOR_BLOCK && status == EM_OK; kind++) {
-        profiles->collectors[kind] = em_job_collector(job, kind);
-        status = manager_open_profile(job, kind, &graph, &profiles->profiles[kind], error);
-    }
-    *code = status == EM_OK ? translate(method, &graph, profiles, NULL, &fault) : NULL;
+    struct profiles *profiles = NULL;
+    const em_status status = profiles_open(job, &graph, &profiles, error);
+    if (status != EM_OK)
+        return status;
+    *code = translate(job->method, &graph, profiles, NULL, &fault);
     cf_graph_free(&graph);
-    return status == EM_OK && !*code ? refuse(&fault, error) : status;
+    return *code ? EM_OK : refuse(&fault, error);
 }
 
 static void install(void *context, const em_job *job, void *code)
@@ -174,23 +207,20 @@ static void put_graph(void *context, em_method handle, em_graph_sink *sink)
 static void release_loader(void *context, em_loader loader)
 {
     (void)context;
-    if (vm.compiler)
-        vm.compiler->release_loader(loader);
+    code_release_loader(loader);
     loader_release(loader);
 }
 
 static void revert(void *context, em_method method, uint32_t level)
 {
     (void)context;
-    if (vm.compiler)
-        vm.compiler->revert(method, level);
+    code_revert(method, level);
 }
 
 static void counting_changed(void *context, em_collector *collector, bool counting)
 {
     (void)context;
-    if (vm.compiler)
-        vm.compiler->counting_changed(collector, counting);
+    code_counting_changed(collector, counting);
 }
 
 static const struct class *recorded_class(uintptr_t recorded)
@@ -244,6 +274,17 @@ static void warn(void *context, const char *message)
 
 /* Calls to the EM. */
 
+em_status manager_read_switch(em_manager *em, const char *key, bool *is_on, em_error *error)
+{
+    const char *text = em_config_property(em_get_config(em), key);
+    *is_on = text && (strcasecmp(text, "on") == 0 || strcasecmp(text, "true") == 0);
+    if (!text || *is_on || strcasecmp(text, "off") == 0 || strcasecmp(text, "false") == 0)
+        return EM_OK;
+    snprintf(error->message, sizeof error->message, "%s cannot be '%.80s'; allowed are on, off",
+             key, text);
+    return EM_ERROR_CONFIG;
+}
+
 void manager_start(const char *configuration, const char *const *overrides, size_t override_count)
 {
     const em_config_source source = {.size = sizeof source,
@@ -267,12 +308,17 @@ void manager_start(const char *configuration, const char *const *overrides, size
     const em_step interpreter = {
         .size = sizeof interpreter, .compile = compile, .install = install};
     em_config *config = NULL;
+    bool names_code = false;
     em_error error;
     if (em_config_load(&source, &config, &error) != EM_OK ||
         em_create(&host, config, &vm.em, &error) != EM_OK ||
         em_step_register(vm.em, "interpreter", &interpreter, &error) != EM_OK ||
+        em_step_register(vm.em, "quick", &quick_step, &error) != EM_OK ||
+        manager_read_switch(vm.em, "emvm.perfMap", &names_code, &error) != EM_OK ||
         em_start(vm.em, &error) != EM_OK)
         fatal("%s", error.message);
+    if (names_code)
+        code_open_perf_map();
 }
 
 bool manager_stop(void)

@@ -25,8 +25,23 @@ struct cf_graph;
 em_status manager_open_profile(const em_job *job, em_collector_kind kind,
                                const struct cf_graph *graph, em_profile **profile, em_error *error);
 
-/* The profiles that the interpreter fills for one method. NULL stands for none. */
+/* Likewise for a trace collector, and adds a trace of the whole method. */
+em_status manager_open_trace(const em_job *job, const struct cf_graph *graph, em_profile **profile,
+                             em_trace **trace, em_error *error);
+
+/* Reads a property that is on or off. */
+em_status manager_read_switch(em_manager *em, const char *key, bool *is_on, em_error *error);
+
+/* The profiles that one step fills for one method. NULL stands for none. */
 struct profiles;
+
+/* Builds the graph of the job's method, which the caller frees unless this fails, and opens each
+ * profile but that of traces. */
+em_status profiles_open(const em_job *job, struct cf_graph *graph, struct profiles **profiles,
+                        em_error *error);
+
+/* The collector of this kind that they belong to, or NULL. */
+em_collector *profiles_collector(const struct profiles *profiles, em_collector_kind kind);
 
 enum event {
     EVENT_ENTRY,

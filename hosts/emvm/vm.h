@@ -7,14 +7,6 @@
 
 #include <em/base.h>
 
-/* A compiler plug-in's share of the VM's events. Every member is required. */
-struct compiler_hooks {
-    /* Set method->entry and method->osr back to the code of this level of its chain. */
-    void (*revert)(struct method *method, uint32_t level);
-    void (*release_loader)(struct loader *loader);
-    void (*counting_changed)(em_collector *collector, bool counting);
-};
-
 enum {
     FIRST_ARRAY_TYPE = 4, /* newarray's operand */
     LAST_ARRAY_TYPE = 11
@@ -23,7 +15,6 @@ enum {
 /* The collector scans this, and no other static variable. */
 struct vm {
     em_manager *em;
-    _Atomic(const struct compiler_hooks *) compiler; /* NULL until a plug-in sets it */
     const char *java_home;
     struct loader *boot_loader;
     struct loader *app_loader;

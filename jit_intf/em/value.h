@@ -29,6 +29,12 @@ em_value_site *em_value_site_find(const em_profile *profile, uint32_t key);
 /* Counts one sample. A NULL site is ignored, and UINTPTR_MAX always counts as "other". */
 void em_value_record(em_value_site *site, uintptr_t value);
 
+/* A cheaper way for compiled code to count a site's usual value. If the result's `value` is the
+ * sample, add one to its `count`; if not, call em_value_record. Its address is as fixed as the
+ * site's. It is NULL if the collector's counters are not PLAIN, or its strategy guards every
+ * sample. */
+em_value_count *em_value_site_first(em_value_site *site);
+
 /* Reads a site. A compiler uses em_job_values instead, which keeps the values alive. */
 em_status em_value_read(const em_profile *profile, uint32_t key, em_values *values,
                         em_error *error);

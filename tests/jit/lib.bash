@@ -3,7 +3,7 @@
 
 STRESS=-Xem:$TOP/tests/jit/stress.emconf
 FIRST=-Xem:$TOP/tests/jit/first.emconf
-OPTIMIZE=-XX:+emvm.compiler.optimize
+OPTIMIZE=-XX:compiler.file=emjit
 PROFILE=$TMP/run.emprof
 
 compile_java() {

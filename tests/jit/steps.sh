@@ -193,7 +193,7 @@ huge_method_is_refused() {
 check "the optimiser refuses a huge method, which the quick step compiles" huge_method_is_refused
 
 bad_switch_is_named() {
-    contains "$(run "$FIRST" -XX:emvm.compiler.optimize=maybe Looping 1)" \
+    contains "$(run "$FIRST" "$OPTIMIZE" -XX:emvm.compiler.optimize=maybe Looping 1)" \
         "emvm.compiler.optimize cannot be 'maybe'; allowed are on, off"
 }
 check "a mistaken switch is named" bad_switch_is_named

@@ -44,6 +44,28 @@ TEST(an_early_leader_stays_on_top_with_exact_counts)
     }
 }
 
+TEST(counting_the_first_slot_in_line_gives_the_same_counts)
+{
+    for (size_t variant = 0; variant < VARIANTS; variant++) {
+        open_variant(variant, "");
+        em_value_count *first = em_value_site_first(site);
+        EQUAL(first == NULL, variant / 2 == 0 || variant / 2 == 2);
+        for (uintptr_t i = 0; first && i < 300; i++) {
+            const uintptr_t value = i % 3 == 2 ? 'B' : 0;
+            if (first->value == value)
+                first->count++;
+            else
+                em_value_record(site, value);
+        }
+        const em_values values = read_site();
+        CHECK(!first || (values.total == 300 && values.top[0].count == 200 && first->count == 200));
+        mock_close();
+    }
+    open_variant(VARIANTS - 1, "V.counters=ATOMIC\n");
+    CHECK(!em_value_site_first(site) && !em_value_site_first(NULL));
+    mock_close();
+}
+
 TEST(a_late_value_with_half_the_samples_gets_to_the_top)
 {
     for (size_t variant = 0; variant < VARIANTS; variant++) {

@@ -3,25 +3,43 @@
 
 #include "hosts/emvm/memory.h"
 
+#include <limits.h>
+
+_Static_assert(OPERATION_COUNT <= UINT8_MAX + 1, "a draft keeps an operation in a byte");
+
 void emit_fault(struct emitter *out, const char *fault)
 {
     if (!out->fault)
         out->fault = fault;
 }
 
+static uint16_t home(const struct emitter *out, uint32_t place)
+{
+    return (uint16_t)(out->method->code->max_locals + place);
+}
+
+static uint8_t held_slots(const struct emitter *out)
+{
+    uint32_t held = 0;
+    for (uint32_t place = 0; place < out->depth && place < CHAR_BIT; place++) {
+        if (!out->stack[place].is_constant && out->stack[place].slot == home(out, place))
+            held |= 1U << place;
+    }
+    return (uint8_t)held;
+}
+
 struct instruction *emit(struct emitter *out, enum operation operation, uint16_t a, uint16_t b,
                          uint16_t c)
 {
     out->code = grow(out->code, out->count, &out->capacity, sizeof *out->code);
-    out->code[out->count] = (struct instruction){
-        .label = operation_label(operation), .a = a, .b = b, .c = c, .pc = (uint16_t)out->pc};
+    out->code[out->count] = (struct instruction){.operation = (uint8_t)operation,
+                                                 .held = out->uses ? held_slots(out) : 0,
+                                                 .a = a,
+                                                 .b = b,
+                                                 .c = c,
+                                                 .pc = (uint16_t)out->pc};
     out->last_has_result = false;
     return &out->code[out->count++];
-}
-
-static uint16_t home(const struct emitter *out, uint32_t place)
-{
-    return (uint16_t)(out->method->code->max_locals + place);
 }
 
 static struct operand at_home(const struct emitter *out, uint32_t place)
@@ -148,6 +166,8 @@ static uint16_t local_slot(struct emitter *out, uint32_t local, uint32_t size)
 {
     if (local + size > out->method->code->max_locals)
         emit_fault(out, "there is no such local variable");
+    else if (out->uses)
+        out->uses[local] += out->use_weight;
     return (uint16_t)local;
 }
 
@@ -158,6 +178,7 @@ void local_load(struct emitter *out, uint32_t local, uint32_t size)
 
 uint16_t local_release(struct emitter *out, uint32_t local, uint32_t size)
 {
+    out->changes_first_local |= local == 0;
     for (uint32_t place = 0; place < out->depth; place++) {
         if (!out->stack[place].is_constant && out->stack[place].slot == local)
             bring_home(out, place);

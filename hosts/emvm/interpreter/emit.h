@@ -23,7 +23,10 @@ struct emitter {
     uint32_t depth;
     uint32_t pc;
     bool last_has_result; /* the last instruction's only effect on the frame is to set slot `a` */
-    const char *fault;    /* the first thing found wrong with the bytecode */
+    uint32_t *uses;       /* as in a draft, or NULL if no compiler will want them */
+    uint32_t use_weight;
+    bool changes_first_local;
+    const char *fault; /* the first thing found wrong with the bytecode */
 };
 
 /* The result is valid until the next instruction is added. */

@@ -17,6 +17,15 @@ const void *operation_label(enum operation operation)
     return all_labels[operation];
 }
 
+enum operation label_operation(const void *label)
+{
+    /* Accesses to fields, which are at the end, and calls, near the start, are most asked for. */
+    uint32_t i = 0;
+    while (all_labels[i] != label && all_labels[OPERATION_COUNT - 1 - i] != label)
+        i++;
+    return all_labels[i] == label ? i : OPERATION_COUNT - 1 - i;
+}
+
 void interpreter_start(void)
 {
     execute(NULL, NULL, NULL, NULL);

@@ -3,7 +3,9 @@
  * An instruction names slots of the frame, where the operand stack follows the local variables, so
  * most loads, stores and constants need no instruction. Counting is done by instructions of its
  * own, and so costs nothing when it is off. An instruction that refers to the constant pool starts
- * as RESOLVE, and rewrites itself: first its operand, and then its label. */
+ * as RESOLVE, and rewrites itself: first its operand, and then its label.
+ *
+ * A translation is first a draft, from which the quick compiler starts too. */
 #ifndef EMVM_INTERPRETER_PROGRAM_H
 #define EMVM_INTERPRETER_PROGRAM_H
 
@@ -45,7 +47,16 @@ struct call {
 };
 
 struct instruction {
-    const void *label;
+    union {
+        const void *label; /* in a program */
+        struct {           /* in a draft */
+            uint8_t operation;
+            bool is_target; /* of a jump or a handler */
+            /* A bit for each of the operand stack's first slots that is in use beneath the
+             * operands. */
+            uint8_t held;
+        };
+    };
     uint16_t a; /* the slot of the result, or of a value to store */
     uint16_t b; /* the slots of the operands */
     uint16_t c;
@@ -79,6 +90,7 @@ struct program {
     uint32_t frame_slots;
     intptr_t stack_needed;    /* above thread->stack_limit, in bytes */
     struct landing *landings; /* one for each exception handler */
+    uint32_t *links; /* the instructions that started as a RESOLVE of some kind, in order */
     struct instruction code[];
 };
 
@@ -93,16 +105,43 @@ struct program *translate(struct method *method, const struct cf_graph *graph,
                           struct profiles *profiles, const struct resumption *resumption,
                           struct cf_error *error);
 
+struct draft {
+    struct instruction *code;
+    uint32_t count;
+    struct landing *landings; /* one for each exception handler */
+    struct landing *loops;    /* the heads of loops, where the operand stack is empty */
+    uint32_t loop_count;
+    uint32_t *uses; /* of each local variable, with those in loops counted several times */
+    bool changes_first_local;
+};
+
+/* Translates a method for a compiler. What its own program has resolved is resolved in the draft.
+ * Malformed code gives false, and leaves nothing to free. */
+bool draft_create(struct method *method, const struct cf_graph *graph, struct profiles *profiles,
+                  struct draft *draft, struct cf_error *error);
+void draft_free(struct draft *draft);
+
 /* Runs a program, whose slot i starts as from[slots[i]]. */
 value execute(struct thread *thread, struct program *program, const value *from,
               const uint16_t *slots);
 
 /* The address at which `execute` does an operation. */
 const void *operation_label(enum operation operation);
+enum operation label_operation(const void *label);
 
 /* Resolves a RESOLVE instruction, and returns the label to go on at, or NULL if that throws. */
 const void *quicken(struct thread *thread, const struct method *method,
                     struct instruction *instruction);
+
+/* Like quicken, but it sets only the operand, and returns the operation, or DO_RESOLVE if it
+ * throws. `is_final` is false while the instruction's class is being initialised. */
+enum operation quicken_operand(struct thread *thread, const struct method *method,
+                               struct instruction *instruction, bool *is_final);
+
+static inline bool is_unresolved(enum operation operation)
+{
+    return operation == DO_RESOLVE || operation == DO_RESOLVE_CAST || operation == DO_RESOLVE_TEST;
+}
 
 /* Calls a method that has machine code, or has never run. The arguments are as for `execute`. */
 value call_entry(struct thread *thread, struct method *method, const value *from,

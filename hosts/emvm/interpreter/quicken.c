@@ -93,17 +93,28 @@ static enum operation choose(struct quickening *q)
     }
 }
 
-const void *quicken(struct thread *thread, const struct method *method,
-                    struct instruction *instruction)
+enum operation quicken_operand(struct thread *thread, const struct method *method,
+                               struct instruction *instruction, bool *is_final)
 {
     const uint8_t *at = method->code->bytes + instruction->pc;
     const uint32_t index = *at == OP_LDC ? at[1] : cf_u2(at + 1);
     struct quickening q = {thread, method->pool, instruction, index, *at, NULL};
     const enum operation operation = choose(&q);
     if (operation == DO_RESOLVE || (q.needed && !class_initialize(thread, q.needed)))
+        return DO_RESOLVE;
+    *is_final = !q.needed || q.needed->state == CLASS_READY;
+    return operation;
+}
+
+const void *quicken(struct thread *thread, const struct method *method,
+                    struct instruction *instruction)
+{
+    bool is_final = false;
+    const enum operation operation = quicken_operand(thread, method, instruction, &is_final);
+    if (operation == DO_RESOLVE)
         return NULL;
     const void *label = operation_label(operation);
-    if (!q.needed || q.needed->state == CLASS_READY)
+    if (is_final)
         __atomic_store_n(&instruction->label, label, __ATOMIC_RELEASE);
     return label;
 }

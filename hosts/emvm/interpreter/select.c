@@ -144,7 +144,8 @@ static void call(struct emitter *out, uint8_t opcode, uint32_t index)
                      : NULL;
     if (site)
         emit(out, DO_RECORD_CLASS, 0, call->slots[0], 0)->pointer = site;
-    emit_result(out, DO_RESOLVE, type_slots(signature.result), call->slots[0], 0)->call = call;
+    emit_result(out, DO_RESOLVE, type_slots(signature.result), call->slots[0], signature.count)
+        ->call = call;
 }
 
 static void use_class(struct emitter *out, const uint8_t *at)

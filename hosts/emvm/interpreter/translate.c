@@ -1,7 +1,7 @@
 /* Translates a method block by block, and puts the counters on its edges.
  *
- * A block is translated once a path to it has given the depth of its stack. A jump whose edge
- * counts goes by way of a stub after the last block. */
+ * A block is translated once a path to it has given the depth of its stack. An edge is counted
+ * in a block that it alone leaves or enters, or else in a stub after the last block. */
 #include "hosts/classfile/opcodes.h"
 #include "hosts/emvm/interpreter.h"
 #include "hosts/emvm/interpreter/emit.h"
@@ -12,9 +12,18 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum {
+    DEEPEST_LOOP = 5 /* that adds to the weight of a variable's use */
+};
+
 struct block_state {
     bool is_reached;
     bool is_done;
+    bool is_loop_head;
+    bool counts_its_edge; /* only one edge enters it, by a branch */
+    uint32_t edge_count;  /* of those that enter it */
+    uint32_t edge;        /* one of them */
+    uint32_t loop_depth;
     uint32_t depth;
     uint32_t start; /* its first instruction */
 };
@@ -22,6 +31,7 @@ struct block_state {
 struct jump {
     uint32_t instruction;
     uint32_t edge;
+    bool is_counted;
 };
 
 struct translation {
@@ -66,9 +76,36 @@ static void reach(struct translation *t, uint32_t block, uint32_t depth)
 static void aim(struct translation *t, uint32_t block, uint32_t target)
 {
     const uint32_t edge = cf_edge_to(t->graph, block, target);
-    reach(t, t->graph->edges[edge].to, t->out.depth);
+    const uint32_t to = t->graph->edges[edge].to;
+    reach(t, to, t->out.depth);
+    t->blocks[to].counts_its_edge = t->blocks[to].edge_count == 1 && to > block + 1;
     t->jumps = grow(t->jumps, t->jump_count, &t->jump_capacity, sizeof *t->jumps);
-    t->jumps[t->jump_count++] = (struct jump){t->out.count - 1, edge};
+    t->jumps[t->jump_count++] =
+        (struct jump){t->out.count - 1, edge, t->blocks[to].counts_its_edge};
+}
+
+/* Counts an edge, and adds the jump that is to take it. False if there is nothing to count. */
+static bool count_and_jump(struct translation *t, uint32_t key, uint32_t depth)
+{
+    const struct cf_edge *edge = &t->graph->edges[key];
+    const uint32_t start = t->out.count;
+    t->out.pc = t->graph->blocks[edge->to].offset;
+    count_edge(t, key);
+    if (t->out.count == start)
+        return false;
+    emit(&t->out, edge->backedge && depth == 0 ? DO_LOOP : DO_GOTO, 0, 0, 0);
+    return true;
+}
+
+static void go_to(struct translation *t, uint32_t block, uint32_t target)
+{
+    const uint32_t key = cf_edge_to(t->graph, block, target);
+    stack_flush(&t->out);
+    if (!count_and_jump(t, key, t->out.depth))
+        emit(&t->out, DO_GOTO, 0, 0, 0);
+    aim(t, block, target);
+    t->blocks[t->graph->edges[key].to].counts_its_edge = false;
+    t->jumps[t->jump_count - 1].is_counted = true;
 }
 
 static void emit_branch(struct emitter *out, uint8_t opcode)
@@ -122,9 +159,7 @@ static bool translate_bytecode(struct translation *t, uint32_t block)
         aim(t, block, cf_branch_target(code, out->pc));
         return true;
     case CF_FLOW_JUMP:
-        stack_flush(out);
-        emit(out, DO_GOTO, 0, 0, 0);
-        aim(t, block, cf_branch_target(code, out->pc));
+        go_to(t, block, cf_branch_target(code, out->pc));
         return false;
     case CF_FLOW_SUBROUTINE:
         stack_flush(out);
@@ -146,6 +181,8 @@ static bool translate_from(struct translation *t, uint32_t block, uint32_t pc)
 {
     const struct cf_code *code = t->out.method->code;
     const uint32_t end = t->graph->blocks[block].offset + t->graph->blocks[block].length;
+    const uint32_t loops = t->blocks[block].loop_depth;
+    t->out.use_weight = 1U << 2 * (loops < DEEPEST_LOOP ? loops : DEEPEST_LOOP);
     bool goes_on = true;
     for (; pc < end && !t->out.fault; pc += cf_instruction_length(code->bytes, code->length, pc)) {
         t->out.pc = pc;
@@ -155,8 +192,7 @@ static bool translate_from(struct translation *t, uint32_t block, uint32_t pc)
         return false;
     stack_flush(&t->out);
     if (t->blocks[block + 1].is_done) {
-        emit(&t->out, DO_GOTO, 0, 0, 0);
-        aim(t, block, end);
+        go_to(t, block, end);
         return false;
     }
     count_edge(t, cf_edge_to(t->graph, block, end));
@@ -170,6 +206,8 @@ static void translate_run(struct translation *t, uint32_t block)
         t->blocks[block].is_done = true;
         t->blocks[block].start = t->out.count;
         stack_reset(&t->out, t->blocks[block].depth);
+        if (t->blocks[block].counts_its_edge)
+            count_edge(t, t->blocks[block].edge);
         count(t, EVENT_BLOCK, block);
         goes_on = translate_from(t, block, t->graph->blocks[block].offset);
     }
@@ -213,52 +251,95 @@ static void set_jump(struct emitter *out, uint32_t from, uint32_t to)
 }
 
 /* The instruction at which to take an edge. */
-static uint32_t enter_by(struct translation *t, uint32_t key)
+static uint32_t enter_by(struct translation *t, uint32_t key, bool is_counted)
 {
-    const struct cf_edge *edge = &t->graph->edges[key];
-    const struct block_state *target = &t->blocks[edge->to];
+    const struct block_state *target = &t->blocks[t->graph->edges[key].to];
     const uint32_t stub = t->out.count;
-    t->out.pc = t->graph->blocks[edge->to].offset;
-    count_edge(t, key);
-    if (t->out.count == stub)
+    t->out.code[target->start].is_target = true;
+    if (is_counted || !count_and_jump(t, key, target->depth))
         return target->start;
-    emit(&t->out, edge->backedge && target->depth == 0 ? DO_LOOP : DO_GOTO, 0, 0, 0);
     set_jump(&t->out, t->out.count - 1, target->start);
+    t->out.code[stub].is_target = true;
     return stub;
 }
 
-static struct landing *place_landings(struct translation *t)
+static void place_landings(struct translation *t, struct landing *landings)
 {
-    const struct method *method = t->out.method;
-    struct landing *landings =
-        loader_allocate(method->class->loader, method->code->handler_count * sizeof *landings);
-    for (uint32_t i = 0; i < method->code->handler_count; i++) {
-        const uint32_t pc = cf_handler_at(method->code, i).target;
+    const struct cf_code *code = t->out.method->code;
+    for (uint32_t i = 0; i < code->handler_count; i++) {
+        const uint32_t pc = cf_handler_at(code, i).target;
         const uint32_t edge = t->graph->blocks[cf_block_at(t->graph, pc)].handler_edge;
-        landings[i] = (struct landing){pc, enter_by(t, edge)};
+        landings[i] = (struct landing){pc, enter_by(t, edge, false)};
     }
-    return landings;
 }
 
-static struct program *finish(struct translation *t, const struct resumption *resumption)
+static void survey_edges(struct translation *t)
 {
-    struct method *method = t->out.method;
-    for (uint32_t i = 0; i < t->jump_count; i++)
-        set_jump(&t->out, t->jumps[i].instruction, enter_by(t, t->jumps[i].edge));
-    struct landing *landings = place_landings(t);
-    const size_t size = t->out.count * sizeof(struct instruction);
-    struct program *program = loader_allocate(method->class->loader, sizeof *program + size);
+    for (uint32_t key = 0; key < t->graph->edge_count; key++) {
+        const struct cf_edge *edge = &t->graph->edges[key];
+        t->blocks[edge->to].edge_count++;
+        t->blocks[edge->to].edge = key;
+        t->blocks[edge->to].is_loop_head |= edge->backedge;
+        for (uint32_t i = edge->to; t->out.uses && edge->backedge && i <= edge->from; i++)
+            t->blocks[i].loop_depth++;
+    }
+}
+
+/* Leaves the instructions in t->out, or a fault. */
+static bool translate_all(struct translation *t, const struct resumption *resumption,
+                          struct landing *landings, struct cf_error *error)
+{
+    const struct cf_code *code = t->out.method->code;
+    t->out.stack = allocate(code->max_stack * sizeof *t->out.stack);
+    t->blocks = allocate(t->graph->block_count * sizeof *t->blocks);
+    if (code->max_locals + code->max_stack > UINT16_MAX)
+        emit_fault(&t->out, "its frame has more than 65,535 slots");
+    if (code->max_locals < t->out.method->argument_slots)
+        emit_fault(&t->out, "its arguments do not fit its local variables");
+    survey_edges(t);
+    translate_start(t, resumption);
+    translate_blocks(t);
+    if (t->out.fault || !t->out.code) {
+        cf_explain(error, "%s, at offset %" PRIu32, t->out.fault, t->out.pc);
+        return false;
+    }
+    for (const struct jump *jump = t->jumps; jump < t->jumps + t->jump_count; jump++)
+        set_jump(&t->out, jump->instruction, enter_by(t, jump->edge, jump->is_counted));
+    place_landings(t, landings);
+    return true;
+}
+
+static void end_translation(struct translation *t)
+{
+    free(t->jumps);
+    free(t->blocks);
+    free(t->out.stack);
+}
+
+static struct program *make_program(const struct emitter *out, const struct resumption *resumption)
+{
+    struct method *method = out->method;
+    uint32_t link_count = 0;
+    for (uint32_t i = 0; i < out->count; i++)
+        link_count += is_unresolved(out->code[i].operation);
+    struct program *program = loader_allocate(
+        method->class->loader,
+        sizeof *program + out->count * sizeof(struct instruction) + link_count * sizeof(uint32_t));
     program->method = method;
-    program->profiles = t->out.profiles;
+    program->profiles = out->profiles;
     program->start_pc = resumption ? resumption->pc : 0;
     program->given_slots =
         resumption ? method->code->max_locals + resumption->stack_depth : method->argument_slots;
     program->frame_slots = method->code->max_locals + method->code->max_stack + 1U;
     program->stack_needed =
         (intptr_t)(program->frame_slots * sizeof(value)) - (resumption ? STACK_FOR_MOVING : 0);
-    program->landings = landings;
-    for (uint32_t i = 0; i < t->out.count; i++)
-        program->code[i] = t->out.code[i];
+    uint32_t *link = program->links = (uint32_t *)(void *)(program->code + out->count);
+    for (uint32_t i = 0; i < out->count; i++) {
+        if (is_unresolved(out->code[i].operation))
+            *link++ = i;
+        program->code[i] = out->code[i];
+        program->code[i].label = operation_label(out->code[i].operation);
+    }
     return program;
 }
 
@@ -266,22 +347,73 @@ struct program *translate(struct method *method, const struct cf_graph *graph,
                           struct profiles *profiles, const struct resumption *resumption,
                           struct cf_error *error)
 {
-    const struct cf_code *code = method->code;
     struct translation t = {.out = {.method = method, .profiles = profiles}, .graph = graph};
-    t.out.stack = allocate(code->max_stack * sizeof *t.out.stack);
-    t.blocks = allocate(graph->block_count * sizeof *t.blocks);
-    if (code->max_locals + code->max_stack > UINT16_MAX)
-        emit_fault(&t.out, "its frame has more than 65,535 slots");
-    if (code->max_locals < method->argument_slots)
-        emit_fault(&t.out, "its arguments do not fit its local variables");
-    translate_start(&t, resumption);
-    translate_blocks(&t);
-    struct program *program = t.out.fault ? NULL : finish(&t, resumption);
-    if (!program)
-        cf_explain(error, "%s, at offset %" PRIu32, t.out.fault, t.out.pc);
-    free(t.jumps);
-    free(t.blocks);
-    free(t.out.stack);
+    struct landing *landings =
+        loader_allocate(method->class->loader, method->code->handler_count * sizeof *landings);
+    struct program *program = NULL;
+    if (translate_all(&t, resumption, landings, error)) {
+        program = make_program(&t.out, resumption);
+        program->landings = landings;
+    }
+    end_translation(&t);
     free(t.out.code);
     return program;
+}
+
+/* Counters apart, the program has the same instructions as the draft, in the same order. */
+static void copy_resolutions(struct draft *draft, const struct program *program)
+{
+    const uint32_t *link = program->links;
+    for (struct instruction *at = draft->code; at < draft->code + draft->count; at++) {
+        if (!is_unresolved(at->operation))
+            continue;
+        const struct instruction *known = &program->code[*link++];
+        at->operation = (uint8_t)label_operation(__atomic_load_n(&known->label, __ATOMIC_ACQUIRE));
+        if (!is_unresolved(at->operation))
+            at->constant = known->constant;
+    }
+}
+
+static void list_loops(const struct translation *t, struct draft *draft)
+{
+    draft->loops = allocate(t->graph->block_count * sizeof *draft->loops);
+    for (uint32_t i = 0; i < t->graph->block_count; i++) {
+        const struct block_state *block = &t->blocks[i];
+        if (block->is_loop_head && block->is_done && block->depth == 0) {
+            draft->code[block->start].is_target = true;
+            draft->loops[draft->loop_count++] =
+                (struct landing){t->graph->blocks[i].offset, block->start};
+        }
+    }
+}
+
+bool draft_create(struct method *method, const struct cf_graph *graph, struct profiles *profiles,
+                  struct draft *draft, struct cf_error *error)
+{
+    *draft = (struct draft){
+        .landings = allocate(method->code->handler_count * sizeof *draft->landings),
+        .uses = allocate(method->code->max_locals * sizeof *draft->uses),
+    };
+    struct translation t = {.out = {.method = method, .profiles = profiles, .uses = draft->uses},
+                            .graph = graph};
+    const bool is_sound = translate_all(&t, NULL, draft->landings, error);
+    draft->code = t.out.code;
+    draft->count = t.out.count;
+    draft->changes_first_local = t.out.changes_first_local;
+    if (is_sound)
+        list_loops(&t, draft);
+    else
+        draft_free(draft);
+    if (is_sound && method->program)
+        copy_resolutions(draft, method->program);
+    end_translation(&t);
+    return is_sound;
+}
+
+void draft_free(struct draft *draft)
+{
+    free(draft->code);
+    free(draft->landings);
+    free(draft->loops);
+    free(draft->uses);
 }

@@ -8,7 +8,6 @@ libemjit_la_SOURCES = \
 	hosts/emvm/jit/arithmetic.c \
 	hosts/emvm/jit/backend.c hosts/emvm/jit/backend.h \
 	hosts/emvm/jit/calls.c \
-	hosts/emvm/jit/code.c hosts/emvm/jit/code.h \
 	hosts/emvm/jit/control.c \
 	hosts/emvm/jit/exceptions.c \
 	hosts/emvm/jit/exits.c \
@@ -21,7 +20,6 @@ libemjit_la_SOURCES = \
 	hosts/emvm/jit/objects.c \
 	hosts/emvm/jit/outline.c hosts/emvm/jit/outline.h \
 	hosts/emvm/jit/plugin.c \
-	hosts/emvm/jit/pool.h \
 	hosts/emvm/jit/probes.c hosts/emvm/jit/probes.h \
 	hosts/emvm/jit/runtime.c hosts/emvm/jit/runtime.h \
 	hosts/emvm/jit/scope.c hosts/emvm/jit/scope.h \

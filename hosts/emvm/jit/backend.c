@@ -1,7 +1,5 @@
 #include "hosts/emvm/jit/backend.h"
 
-#include "hosts/emvm/jit/pool.h"
-
 #include <inttypes.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
@@ -196,17 +194,31 @@ static em_status measure(LLVMMemoryBufferRef object, symbol_name *names, struct 
     return EM_OK;
 }
 
+static void free_linked(void *tracker)
+{
+    enum {
+        FREES_PER_SWEEP = 256
+    };
+    static _Atomic uint32_t frees;
+    LLVMConsumeError(LLVMOrcResourceTrackerRemove(tracker));
+    LLVMOrcReleaseResourceTracker(tracker);
+    if (++frees % FREES_PER_SWEEP == 0)
+        LLVMOrcSymbolStringPoolClearDeadEntries(
+            LLVMOrcExecutionSessionGetSymbolStringPool(LLVMOrcLLJITGetExecutionSession(linker)));
+}
+
 /* Takes the object file. */
-static em_status link_object(LLVMMemoryBufferRef object, symbol_name *names,
-                             struct machine_code *code, em_error *error)
+static em_status link_object(LLVMMemoryBufferRef object, symbol_name *names, struct code *code,
+                             em_error *error)
 {
     em_status status = measure(object, names, code->pieces, error);
     if (status != EM_OK) {
         LLVMDisposeMemoryBuffer(object);
         return status;
     }
-    code->tracker = LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(linker));
-    status = from_error(LLVMOrcLLJITAddObjectFileWithRT(linker, code->tracker, object), error);
+    code->free_memory = free_linked;
+    code->memory = LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(linker));
+    status = from_error(LLVMOrcLLJITAddObjectFileWithRT(linker, code->memory, object), error);
     for (int i = 0; status == EM_OK && i < PIECE_KINDS; i++) {
         LLVMOrcExecutorAddress address = 0;
         if (*names[i])
@@ -218,7 +230,7 @@ static em_status link_object(LLVMMemoryBufferRef object, symbol_name *names,
 
 em_status backend_compile(em_job *job, LLVMModuleRef module,
                           const LLVMValueRef functions[PIECE_KINDS], bool optimizes,
-                          struct machine_code *code, em_error *error)
+                          struct code *code, em_error *error)
 {
     symbol_name names[PIECE_KINDS] = {{0}};
     for (int i = 0; i < PIECE_KINDS; i++) {
@@ -233,19 +245,4 @@ em_status backend_compile(em_job *job, LLVMModuleRef module,
         return status;
     em_job_phase(job, "link");
     return link_object(object, names, code, error);
-}
-
-void backend_free(struct machine_code *code)
-{
-    enum {
-        FREES_PER_SWEEP = 256
-    };
-    static _Atomic uint32_t frees;
-    if (!code->tracker)
-        return;
-    LLVMConsumeError(LLVMOrcResourceTrackerRemove(code->tracker));
-    LLVMOrcReleaseResourceTracker(code->tracker);
-    if (++frees % FREES_PER_SWEEP == 0)
-        LLVMOrcSymbolStringPoolClearDeadEntries(
-            LLVMOrcExecutionSessionGetSymbolStringPool(LLVMOrcLLJITGetExecutionSession(linker)));
 }

@@ -3,7 +3,7 @@
 #ifndef EMVM_JIT_IR_H
 #define EMVM_JIT_IR_H
 
-#include "hosts/emvm/jit/code.h"
+#include "hosts/emvm/code/code.h"
 #include "hosts/emvm/jit/outline.h"
 
 #include <llvm-c/Core.h>

@@ -1,6 +1,6 @@
 #include "hosts/emvm/jit/outline.h"
 
-#include "hosts/emvm/jit/code.h"
+#include "hosts/emvm/code/code.h"
 
 #include <string.h>
 

@@ -5,7 +5,7 @@
 
 #include "hosts/classfile/graph.h"
 #include "hosts/classfile/opcodes.h"
-#include "hosts/emvm/jit/pool.h"
+#include "hosts/emvm/code/pool.h"
 
 #include <em/step.h>
 

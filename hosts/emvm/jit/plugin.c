@@ -5,12 +5,10 @@
  *               profile      probes
  *
  * A step is the quick one unless its property emvm.NAME.optimize is on. */
+#include "hosts/emvm/jit/backend.h"
 #include "hosts/emvm/jit/probes.h"
 #include "hosts/emvm/jit/translate.h"
-
-#include <em/config.h>
-#include <em/manager.h>
-#include <strings.h>
+#include "hosts/emvm/manager.h"
 
 enum {
     /* After this many invalidations, a method is compiled with no guesses. */
@@ -116,7 +114,7 @@ static em_status translate(struct unit *unit, LLVMValueRef *functions, em_error 
     em_profile *traces = NULL;
     em_status status = prepare(unit, outline, error);
     if (status == EM_OK && job->reason != EM_JOB_OSR)
-        status = probes_open_trace(unit, outline, &traces, error);
+        status = manager_open_trace(job, &outline->graph, &traces, &unit->code->trace, error);
     if (status != EM_OK)
         return status;
     if (job->reason != EM_JOB_OSR)
@@ -124,8 +122,10 @@ static em_status translate(struct unit *unit, LLVMValueRef *functions, em_error 
     if (traces)
         functions[PIECE_COUNTING] = write_counting_entry(unit, functions[PIECE_METHOD], traces);
     if (!outline->graph.has_subroutines && wants_loop(job, outline)) {
-        unit->code->loop.pc = hot_loop(job, outline);
-        functions[PIECE_LOOP] = write_loop(unit, outline, unit->code->loop.pc);
+        unit->code->loops = TAKE(&unit->code->data, struct osr_entry, 1);
+        unit->code->loop_count = 1;
+        unit->code->loops->pc = hot_loop(job, outline);
+        functions[PIECE_LOOP] = write_loop(unit, outline, unit->code->loops->pc);
     }
     if (unit->is_malformed)
         return fail(EM_ERROR_UNSUPPORTED, "the operand stack does not fit the bytecode", error);
@@ -137,16 +137,17 @@ static em_status translate(struct unit *unit, LLVMValueRef *functions, em_error 
 
 static em_status compile(em_job *job, bool optimizes, void **code, em_error *error)
 {
-    struct unit unit = {
-        .job = job, .code = code_create(job->method, job->level), .optimizes = optimizes};
+    struct unit unit = {.job = job, .code = code_create(job), .optimizes = optimizes};
     LLVMValueRef functions[PIECE_KINDS] = {0};
     em_job_phase(job, "translate");
     open_unit(&unit);
     em_status status = translate(&unit, functions, error);
     if (status == EM_OK)
-        status =
-            backend_compile(job, unit.module, functions, optimizes, &unit.code->machine, error);
+        status = backend_compile(job, unit.module, functions, optimizes, unit.code, error);
     close_unit(&unit);
+    if (unit.code->loops)
+        unit.code->loops->code =
+            (__typeof__(unit.code->loops->code))(uintptr_t)unit.code->pieces[PIECE_LOOP].start;
     if (status == EM_OK)
         *code = unit.code;
     else
@@ -166,50 +167,21 @@ static em_status compile_optimized(void *context, em_job *job, void **code, em_e
     return compile(job, true, code, error);
 }
 
-static void install(void *context, const em_job *job, void *code)
-{
-    (void)context;
-    code_install(code, job->step);
-}
-
-static void discard(void *context, const em_job *job, void *code)
-{
-    (void)context;
-    (void)job;
-    code_free(code);
-}
-
-static em_status read_switch(em_manager *em, const char *key, bool *is_on, em_error *error)
-{
-    const char *text = em_config_property(em_get_config(em), key);
-    *is_on = text && (strcasecmp(text, "on") == 0 || strcasecmp(text, "true") == 0);
-    if (!text || *is_on || strcasecmp(text, "off") == 0 || strcasecmp(text, "false") == 0)
-        return EM_OK;
-    snprintf(error->message, sizeof error->message, "%s cannot be '%.80s'; allowed are on, off",
-             key, text);
-    return EM_ERROR_CONFIG;
-}
-
 em_status em_plugin_open(em_manager *em, void *host_context, const char *name, em_step *step,
                          em_error *error)
 {
+    (void)host_context;
     bool optimizes = false;
-    bool names_code = false;
     char key[256];
     snprintf(key, sizeof key, "emvm.%s.optimize", name);
-    em_status status = read_switch(em, key, &optimizes, error);
-    if (status == EM_OK)
-        status = read_switch(em, "emvm.perfMap", &names_code, error);
+    em_status status = manager_read_switch(em, key, &optimizes, error);
     if (status == EM_OK)
         status = backend_start(error);
     if (status != EM_OK)
         return status;
-    if (names_code)
-        code_open_perf_map();
-    ((struct vm *)host_context)->compiler = &code_hooks;
     step->compile = optimizes ? compile_optimized : compile_quickly;
-    step->install = install;
-    step->discard = discard;
+    step->install = code_install;
+    step->discard = code_discard;
     step->osr = true;
     return EM_OK;
 }

@@ -37,17 +37,6 @@ em_status probes_open(struct unit *unit, const struct outline *outline, em_error
     return EM_OK;
 }
 
-em_status probes_open_trace(struct unit *unit, const struct outline *outline, em_profile **profile,
-                            em_error *error)
-{
-    const em_status status =
-        manager_open_profile(unit->job, EM_COLLECTOR_TRACE, &outline->graph, profile, error);
-    if (status != EM_OK || !*profile)
-        return status;
-    const uint32_t line = cf_line_at(outline->method->pool->file, outline->code, 0);
-    return em_trace_add(*profile, 0, outline->code->length, line, &unit->code->trace, error);
-}
-
 static const struct target *target_of(const struct unit *unit, em_collector_kind kind)
 {
     return unit->probes && unit->probes->of[kind].profile ? &unit->probes->of[kind] : NULL;

@@ -8,10 +8,6 @@
 /* Makes or finds the method's profiles. unit->probes stays NULL if the step has none to fill. */
 em_status probes_open(struct unit *unit, const struct outline *outline, em_error *error);
 
-/* Sets unit->code->trace and `profile`, if the step fills a trace collector. */
-em_status probes_open_trace(struct unit *unit, const struct outline *outline, em_profile **profile,
-                            em_error *error);
-
 /* Whether the counts can make the method hot. */
 bool probes_can_promote(const struct unit *unit);
 

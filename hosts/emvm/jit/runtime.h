@@ -3,7 +3,7 @@
 #ifndef EMVM_JIT_RUNTIME_H
 #define EMVM_JIT_RUNTIME_H
 
-#include "hosts/emvm/jit/code.h"
+#include "hosts/emvm/code/code.h"
 #include "hosts/emvm/thread.h"
 
 /* One method's part of the state that compiled code hands to the interpreter. */

@@ -1,7 +1,7 @@
-#include "hosts/emvm/jit/code.h"
+#include "hosts/emvm/code/code.h"
 
+#include "hosts/classfile/class.h"
 #include "hosts/emvm/interpreter.h"
-#include "hosts/emvm/jit/outline.h"
 #include "hosts/emvm/loader.h"
 
 #include <em/code.h>
@@ -48,25 +48,27 @@ struct mark *code_marks(struct method *method)
     return marks;
 }
 
-struct code *code_create(struct method *method, uint32_t level)
+struct code *code_create(const em_job *job)
 {
     struct pool data = {0};
     struct code *code = TAKE(&data, struct code, 1);
-    code->method = method;
-    code->level = level;
+    code->method = job->method;
+    code->level = job->level;
+    code->step = job->step;
     code->data = data;
     return code;
 }
 
 void code_free(struct code *code)
 {
-    backend_free(&code->machine);
+    if (code->memory)
+        code->free_memory(code->memory);
     pool_free(code->data);
 }
 
 static void *start_of(const struct code *code, enum piece_kind kind)
 {
-    return code->machine.pieces[kind].start;
+    return code->pieces[kind].start;
 }
 
 static const struct code *newest_with(struct method *method, enum piece_kind kind)
@@ -87,41 +89,54 @@ static void relink(struct method *method)
         entry = (uintptr_t)(called->trace ? em_trace_entry(called->trace)
                                           : start_of(called, PIECE_METHOD));
     method->entry = (entry_point)entry;
-    method->osr = looping ? &looping->loop : NULL;
+    method->osr = looping ? looping->loops : NULL;
 }
 
-static void announce(struct code *code, const char *step)
+void code_name_for_perf(const struct code *code, struct piece piece, const char *suffix)
+{
+    const struct method *method = code->method;
+    if (perf_map < 0)
+        return;
+    char name[1024];
+    snprintf(name, sizeof name, "%s.%s%s [%s%s]", method->class->name, method->name,
+             method->descriptor, code->step, suffix);
+    for (char *end = name; (end = strpbrk(end, "\r\n"));)
+        *end = '?';
+    dprintf(perf_map, "%" PRIxPTR " %zx %s\n", (uintptr_t)piece.start, piece.length, name);
+}
+
+static void announce(struct code *code)
 {
     static const char *const suffixes[PIECE_KINDS] = {"", ", counting", ", loop"};
-    struct method *method = code->method;
     for (int i = 0; i < PIECE_KINDS; i++) {
-        const struct piece *piece = &code->machine.pieces[i];
-        if (!piece->start)
+        const struct piece piece = code->pieces[i];
+        if (!piece.start)
             continue;
-        em_code_add(vm.em, &(em_code){method, piece->start, piece->length, code}, NULL);
-        if (perf_map < 0)
-            continue;
-        char name[1024];
-        snprintf(name, sizeof name, "%s.%s%s [%s%s]", method->class->name, method->name,
-                 method->descriptor, step, suffixes[i]);
-        for (char *end = name; (end = strpbrk(end, "\r\n"));)
-            *end = '?';
-        dprintf(perf_map, "%" PRIxPTR " %zx %s\n", (uintptr_t)piece->start, piece->length, name);
+        em_code_add(vm.em, &(em_code){code->method, piece.start, piece.length, code}, NULL);
+        code_name_for_perf(code, piece, suffixes[i]);
     }
 }
 
-void code_install(struct code *code, const char *step)
+void code_discard(void *context, const em_job *job, void *result)
 {
+    (void)context, (void)job;
+    code_free(result);
+}
+
+void code_install(void *context, const em_job *job, void *result)
+{
+    (void)context, (void)job;
+    struct code *code = result;
     struct method *method = code->method;
     struct loader *loader = method->class->loader;
-    announce(code, step);
+    announce(code);
     if (code->trace)
         em_trace_set_entries(code->trace, start_of(code, PIECE_COUNTING),
                              start_of(code, PIECE_METHOD), NULL);
     pthread_mutex_lock(&lock);
     struct record *record = record_of(method);
-    code->loop.code = (__typeof__(code->loop.code))(uintptr_t)start_of(code, PIECE_LOOP);
-    code->loop.next = method->osr;
+    for (uint32_t i = 0; i < code->loop_count; i++)
+        code->loops[i].next = i + 1 < code->loop_count ? &code->loops[i + 1] : method->osr;
     code->is_valid = true;
     code->older = record->newest;
     record->newest = code;
@@ -130,26 +145,26 @@ void code_install(struct code *code, const char *step)
     if (code->trace)
         LIST_INSERT_HEAD(&traced, code, in_traced);
     relink(method);
-    if (code->loop.code)
-        record->marks[code->loop.pc].loop_level = (uint8_t)code->level;
+    for (uint32_t i = 0; i < code->loop_count; i++)
+        record->marks[code->loops[i].pc].loop_level = (uint8_t)code->level;
     pthread_mutex_unlock(&lock);
 }
 
-static void revert(struct method *method, uint32_t level)
+void code_revert(struct method *method, uint32_t level)
 {
     pthread_mutex_lock(&lock);
     struct record *record = record_of(method);
     for (; record->newest && record->newest->level > level;
          record->newest = record->newest->older) {
         record->newest->is_valid = false;
-        if (record->newest->loop.code)
-            record->marks[record->newest->loop.pc].loop_level = 0;
+        for (uint32_t i = 0; i < record->newest->loop_count; i++)
+            record->marks[record->newest->loops[i].pc].loop_level = 0;
     }
     relink(method);
     pthread_mutex_unlock(&lock);
 }
 
-static void release_loader(struct loader *loader)
+void code_release_loader(struct loader *loader)
 {
     pthread_mutex_lock(&lock);
     struct code *first = loader->compiled;
@@ -189,7 +204,7 @@ const _Atomic uint64_t *code_gate(em_collector *collector)
     return &gate->is_open;
 }
 
-static void counting_changed(em_collector *collector, bool counting)
+void code_counting_changed(em_collector *collector, bool counting)
 {
     pthread_mutex_lock(&lock);
     gate_of(collector)->is_open = counting;
@@ -197,9 +212,6 @@ static void counting_changed(em_collector *collector, bool counting)
         relink(code->method);
     pthread_mutex_unlock(&lock);
 }
-
-const struct compiler_hooks code_hooks = {
-    .revert = revert, .release_loader = release_loader, .counting_changed = counting_changed};
 
 void code_open_perf_map(void)
 {

@@ -1,7 +1,7 @@
 /* Zeroed memory that is freed all at once. As in the rest of emvm, a lack of it ends the process.
  */
-#ifndef EMVM_JIT_POOL_H
-#define EMVM_JIT_POOL_H
+#ifndef EMVM_CODE_POOL_H
+#define EMVM_CODE_POOL_H
 
 #include "hosts/emvm/vm.h"
 
