@@ -29,7 +29,7 @@ eminclude_HEADERS = \
 	jit_intf/em/base.h jit_intf/em/code.h jit_intf/em/config.h jit_intf/em/em.h \
 	jit_intf/em/graph.h jit_intf/em/host.h jit_intf/em/manager.h jit_intf/em/profile.h \
 	jit_intf/em/report.h jit_intf/em/snapshot.h jit_intf/em/step.h jit_intf/em/trace.h \
-	jit_intf/em/value.h
+	jit_intf/em/sample.h jit_intf/em/value.h
 
 # The unit tests link to libemcore, which has the internal names too.
 noinst_LTLIBRARIES = libemcore.la
@@ -44,23 +44,33 @@ libemcore_la_SOURCES = \
 	config/chains.c config/chains.h config/entries.c config/entries.h config/filter.c \
 	config/filter.h config/keys.c config/keys.h config/load.c config/model.h config/shipped.h \
 	config/warnings.c config/warnings.h config/write.c \
-	profilers/collector.c profilers/collector.h profilers/create.c profilers/flow.c \
-	profilers/flow.h profilers/index.c profilers/index.h profilers/profile.c \
-	profilers/profile.h profilers/scan.c profilers/scan.h profilers/slab.c profilers/slab.h \
-	profilers/store.c profilers/store.h profilers/trace.c profilers/trace.h profilers/value.c \
-	profilers/value.h \
+	profilers/collector.c profilers/collector.h profilers/create.c profilers/index.c \
+	profilers/index.h profilers/kinds/block.c profilers/kinds/edge.c profilers/kinds/flow.c \
+	profilers/kinds/flow.h profilers/kinds/kind.h profilers/kinds/trace.c \
+	profilers/kinds/value.c profilers/kinds/value.h profilers/kinds/value_record.c \
+	profilers/kinds/value_site.h profilers/profile.c profilers/profile.h profilers/samples.c \
+	profilers/samples.h profilers/scan.c profilers/scan.h profilers/slab.c profilers/slab.h \
+	profilers/slab_scan.c profilers/store.c profilers/store.h \
 	reports/check.c reports/check.h reports/compiles.c reports/compiles.h reports/decode.c \
 	reports/decode.h reports/format.h reports/hash.h reports/merge.c reports/merge.h \
 	reports/read.c reports/report.c reports/shape.c reports/shape.h reports/snapshot.c \
 	reports/snapshot.h reports/write.c reports/details.c reports/details.h reports/notes.c \
 	reports/save.c reports/save.h reports/subtract.c \
-	em/activity.c em/activity.h em/capture.c em/capture.h em/code_map.c em/code_map.h \
-	em/events.c em/events.h em/explain.c em/explain.h em/first_run.c em/force.c em/history.c \
-	em/history.h em/invalidate.c em/invalidate.h em/job.c em/job.h em/job_profile.c \
-	em/loader.c em/manager.c em/orders.c em/orders.h em/outputs.c em/outputs.h em/preload.c \
-	em/preload.h em/promote.c em/promote.h em/queue.c em/queue.h em/recompile.c em/recompile.h \
-	em/state.h em/stats.c em/stats.h em/steps.c em/steps.h em/take.c em/take.h em/threads.c \
-	em/tick.c em/watch.c em/watch.h
+	em/driver/activity.c em/driver/activity.h em/driver/dependencies.c em/driver/dependencies.h \
+	em/driver/dispatch.c em/driver/dispatch.h em/driver/first_run.c em/driver/job.c \
+	em/driver/job.h em/driver/job_profile.c em/driver/lookups.c em/driver/manager.c \
+	em/driver/manager.h em/driver/method.c em/driver/method.h em/driver/preload.c \
+	em/driver/preload.h em/driver/promote.c em/driver/promote.h em/driver/recompile.c \
+	em/driver/recompile.h em/driver/requests.c em/driver/sampling.c em/driver/sampling.h \
+	em/driver/steps.c em/driver/steps.h em/driver/threads.c em/driver/tick.c em/driver/unload.c \
+	em/driver/work_orders.c em/driver/work_orders.h em/machine/machine.c em/machine/machine.h \
+	em/machine/queries.c em/output/explain.c em/output/explain.h em/output/files.c \
+	em/output/files.h em/output/record.c em/output/record.h em/output/snapshot.c \
+	em/output/unloaded.c em/output/unloaded.h em/parts/code_map.c em/parts/code_map.h \
+	em/parts/event_log.c em/parts/event_log.h em/parts/queue.c em/parts/queue.h \
+	em/parts/stats.c em/parts/stats.h em/parts/watch.c em/parts/watch.h \
+	em/policy/cost_benefit.c em/policy/estimates.c em/policy/estimates.h em/policy/policy.h \
+	em/policy/thresholds.c
 
 lib_LTLIBRARIES = libem.la
 libem_la_SOURCES =

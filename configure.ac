@@ -20,6 +20,8 @@ AC_SEARCH_LIBS([dlopen], [dl])
 AC_ARG_ENABLE([hosts],
   [AS_HELP_STRING([--disable-hosts], [build only the library and emprof])], [], [enable_hosts=yes])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
+AC_ARG_ENABLE([debug], [AS_HELP_STRING([--enable-debug], [assert the invariants of the library])])
+AS_IF([test "$enable_debug" = yes], [AC_DEFINE([EM_DEBUG], [1], [Assert invariants.])])
 AC_ARG_VAR([JAVA_HOME], [the JDK, 17 or later, whose headers the agent is built with])
 AC_ARG_VAR([EMVM_JAVA_HOME], [the JDK 17 whose java.base emvm runs])
 AC_ARG_VAR([LLVM_CONFIG], [llvm-config of LLVM 16 or later])

@@ -85,12 +85,12 @@ static em_status read_filled(em_config *config, struct step_config *step, em_err
         const int32_t known = find_collector(config, item);
         if (known >= 0)
             return FAIL_AT(config, list, error, "%s is filled by %s; one step fills a profiler",
-                           item, config->steps[config->collectors[known].step].name);
+                           item, config->collectors[known].step);
         if (config->collector_count == MAX_COLLECTORS)
             return FAIL_AT(config, list, error, "too many profilers; %d are allowed",
                            MAX_COLLECTORS);
         struct collector_config *collector = &config->collectors[config->collector_count];
-        collector->step = (uint32_t)(step - config->steps);
+        collector->step = step->name;
         TRY(copy_name(config, list, item, &collector->name, error));
         TRY(read_collector(config, list, collector, error));
         if (kinds >> collector->kind & 1)
@@ -102,14 +102,25 @@ static em_status read_filled(em_config *config, struct step_config *step, em_err
     return EM_OK;
 }
 
-/* Comes before read_filled, so that every known collector is an earlier step's. */
+/* The collectors that come before a step, in any of the chains that it is in. */
+static uint32_t filled_before(const em_config *config, const struct step_config *step)
+{
+    uint32_t filled = 0;
+    for (uint32_t i = 0; i < config->step_count; i++) {
+        const struct step_config *same = &config->steps[i];
+        for (uint32_t back = 1; same->original == step->original && back <= same->level; back++)
+            filled |= config->steps[i - back].fills;
+    }
+    return filled;
+}
+
 static em_status read_used(em_config *config, struct step_config *step, em_error *error)
 {
     const struct entry *list = emi_entry_find(config, step->name, "useProfile");
     char item[MAX_KEY];
     for (const char *rest = list ? list->value : ""; emi_next_item(&rest, item);) {
         const int32_t known = find_collector(config, item);
-        if (known < 0 || config->steps[config->collectors[known].step].chain != step->chain)
+        if (known < 0 || !(filled_before(config, step) >> known & 1))
             return FAIL_AT(config, list, error,
                            "%s uses %s, which needs a genProfile in an earlier step of %s",
                            step->name, item, config->chains[step->chain].name);
@@ -138,22 +149,30 @@ static em_status read_file(em_config *config, const struct entry *list, struct s
 static em_status read_step(em_config *config, const struct entry *list, const char *name,
                            struct chain_config *chain, em_error *error)
 {
+    const struct step_config *earlier = NULL;
     for (uint32_t i = 0; i < config->step_count; i++) {
         if (strcasecmp(config->steps[i].name, name) == 0)
-            return FAIL_AT(config, list, error,
-                           "step %s is listed twice; give each its own name, with the same file",
-                           name);
+            earlier = &config->steps[i];
     }
+    if (earlier && &config->chains[earlier->chain] == chain)
+        return FAIL_AT(config, list, error,
+                       "step %s is listed twice; give each its own name, with the same file", name);
     if (config->step_count == MAX_STEPS || chain->step_count == MAX_LEVELS)
         return FAIL_AT(config, list, error, "too many steps; %d a chain and %d in all are allowed",
                        MAX_LEVELS, MAX_STEPS);
     struct step_config *step = &config->steps[config->step_count];
-    TRY(copy_name(config, list, name, &step->name, error));
+    *step = earlier ? *earlier : (struct step_config){.original = config->step_count};
     config->step_count++;
     step->chain = (uint32_t)(chain - config->chains);
     step->level = chain->step_count++;
+    if (chain->step_count > config->longest_chain)
+        config->longest_chain = chain->step_count;
+    if (earlier)
+        return EM_OK;
+    TRY(copy_name(config, list, name, &step->name, error));
     TRY(read_file(config, list, step, error));
-    TRY(read_used(config, step, error));
+    for (const struct key *key = emi_step_keys; key->name; key++)
+        TRY(emi_key_read(config, key, emi_entry_find(config, name, key->name), step, error));
     return read_filled(config, step, error);
 }
 
@@ -223,5 +242,7 @@ em_status emi_chains_read(em_config *config, em_error *error)
     if (config->chain_count == 0)
         return FAIL_AT(config, list ? list : &(struct entry){.line = 1}, error,
                        "no chain is named; a configuration needs a line such as chains=main");
+    for (uint32_t i = 0; i < config->step_count; i++)
+        TRY(read_used(config, &config->steps[i], error));
     return EM_OK;
 }

@@ -16,6 +16,7 @@
         __VA_ARGS__, NULL                                                                          \
     }
 #define COLLECTOR(member) offsetof(struct collector_config, member)
+#define STEP(member) ALL, offsetof(struct step_config, member)
 #define POLICY(member) ALL, offsetof(struct policy_config, member)
 
 enum {
@@ -49,7 +50,19 @@ const struct key emi_collector_keys[] = {
     {0},
 };
 
+const struct key emi_step_keys[] = {
+    {"compileTime", KEY_TIME, STEP(compile_time), MILLISECOND, .most = DAY},
+    {"compileTimePerByte", KEY_TIME, STEP(compile_time_per_byte), 10000, .most = SECOND},
+    {"speed", KEY_DECIMAL, STEP(speed), .most = 1000000000},
+    {"countTime", KEY_TIME, STEP(count_time), 50, 1, .most = SECOND},
+    {"countTimePerByte", KEY_TIME, STEP(count_time_per_byte), .most = SECOND},
+    {0},
+};
+
 const struct key emi_policy_keys[] = {
+    {"policy", KEY_WORD, POLICY(kind), WORDS("THRESHOLDS", "COST_BENEFIT")},
+    {"spareCorePrice", KEY_NUMBER, POLICY(idle_price), 20, 1, .most = 100},
+    {"shortCompile", KEY_TIME, POLICY(short_compile), .most = SECOND},
     {"compilerThreads", KEY_NUMBER, POLICY(compiler_threads), 1, 1, .most = MAX_COMPILER_THREADS},
     {"queue.size", KEY_NUMBER, POLICY(queue_size), 1024, 1, .most = 65536},
     {"queue.loadFactor", KEY_NUMBER, POLICY(load_factor), 16, .most = 65536},
@@ -59,6 +72,7 @@ const struct key emi_policy_keys[] = {
     {"maxInvalidations", KEY_NUMBER, POLICY(max_invalidations), 8, 1, .most = 30},
     {"maxMethods", KEY_NUMBER, POLICY(max_methods), 10000000, 1, .most = 1000000000},
     {"events", KEY_NUMBER, POLICY(max_events), 16384, .most = 10000000},
+    {"sample.period", KEY_TIME, POLICY(sample_period), .most = SECOND},
     {"profile.in", KEY_PATH, POLICY(profile_in), .fallback = 0},
     {"profile.out", KEY_PATH, POLICY(profile_out), .fallback = 0},
     {"profile.add", KEY_WORD, POLICY(profile_adds), WORDS("false", "true")},
@@ -78,7 +92,8 @@ static const struct {
     const char *name;
     uint64_t nanoseconds;
 } units[] = {
-    {"min", 60 * SECOND}, {"s", SECOND}, {"ms", MILLISECOND}, {"us", 1000}, {"", 100 * MILLISECOND},
+    {"min", 60 * SECOND}, {"s", SECOND}, {"ms", MILLISECOND},
+    {"us", 1000},         {"ns", 1},     {"", 100 * MILLISECOND},
 };
 
 struct shown {
@@ -111,7 +126,12 @@ static struct shown show(const struct key *key, uint64_t value)
         }
     }
     struct shown shown;
-    snprintf(shown.text, sizeof shown.text, "%" PRIu64 "%s", value, unit);
+    if (key->type == KEY_DECIMAL && value % 1000 != 0)
+        snprintf(shown.text, sizeof shown.text, "%" PRIu64 ".%03" PRIu64, value / 1000,
+                 value % 1000);
+    else
+        snprintf(shown.text, sizeof shown.text, "%" PRIu64 "%s",
+                 key->type == KEY_DECIMAL ? value / 1000 : value, unit);
     return shown;
 }
 
@@ -138,6 +158,16 @@ static bool parse_words(const struct key *key, const char *list, uint64_t *bits)
     return true;
 }
 
+/* Not by strtod, which follows the host's locale. Places after the third are dropped. */
+static bool parse_fraction(const char *text, uint64_t *value)
+{
+    *value = multiply_capped(*value, 1000);
+    text += *text == '.';
+    for (uint64_t place = 100; isdigit((unsigned char)*text); place /= 10)
+        *value = add_capped(*value, place * (uint64_t)(*text++ - '0'));
+    return !*text;
+}
+
 static bool parse_number(const struct key *key, const char *text, uint64_t *value)
 {
     if (key->type == KEY_THRESHOLD && strcasecmp(text, "never") == 0) {
@@ -148,6 +178,8 @@ static bool parse_number(const struct key *key, const char *text, uint64_t *valu
         return false;
     char *rest = NULL;
     *value = strtoull(text, &rest, 10);
+    if (key->type == KEY_DECIMAL)
+        return parse_fraction(rest, value);
     rest += strspn(rest, " \t");
     if (key->type != KEY_TIME)
         return !*rest;
@@ -174,8 +206,9 @@ static em_status parse(const em_config *config, const struct key *key, const str
         return FAIL_AT(config, entry, error, "%s cannot be '%.80s'; allowed is %s from %s to %s",
                        entry->key, text,
                        key->type == KEY_TIME
-                           ? "a whole number of us, ms, s, min or (with no unit) 100 ms ticks,"
-                           : "a whole number, in digits alone,",
+                           ? "a whole number of ns, us, ms, s, min or (with no unit) 100 ms ticks,"
+                       : key->type == KEY_DECIMAL ? "a number such as 2 or 1.4,"
+                                                  : "a whole number, in digits alone,",
                        show(key, key->least).text, show(key, key->most).text);
     /* A method that has never run is not hot. */
     if (key->type == KEY_THRESHOLD)

@@ -7,6 +7,7 @@
 enum key_type {
     KEY_NUMBER,
     KEY_THRESHOLD, /* a number, or "never" */
+    KEY_DECIMAL,   /* in thousandths */
     KEY_TIME,
     KEY_WORD,  /* the index of one of `words` */
     KEY_WORDS, /* a bit for each of a list of them */
@@ -26,6 +27,7 @@ struct key {
 
 /* Each ends with a key that has no name. The first collector key is the type. */
 extern const struct key emi_collector_keys[];
+extern const struct key emi_step_keys[];
 extern const struct key emi_policy_keys[];
 
 /* Sets the key's member of `settings` from the entry, or to its default if that is NULL. */

@@ -37,8 +37,8 @@ enum update_strategy {
  * that one table can. */
 struct collector_config {
     const char *name;
-    uint32_t step; /* that fills it */
-    uint64_t kind; /* em_collector_kind */
+    const char *step; /* that fills it */
+    uint64_t kind;    /* em_collector_kind */
     uint64_t sync;
     uint64_t entry_threshold;
     uint64_t backedge_threshold;
@@ -61,10 +61,17 @@ struct step_config {
     const char *name;
     const char *file;
     const char *library; /* from a jitPath, or NULL */
+    uint32_t original;   /* its index; of a step that is in several chains, that of the first */
     uint32_t chain;
     uint32_t level;
     uint32_t fills; /* a bit for each collector */
     uint32_t uses;
+    /* First guesses, for the cost-benefit policy. */
+    uint64_t compile_time;
+    uint64_t compile_time_per_byte;
+    uint64_t speed; /* in thousandths; 0 if none was given */
+    uint64_t count_time;
+    uint64_t count_time_per_byte;
 };
 
 /* A chain's steps stand together in em_config.steps. */
@@ -76,7 +83,16 @@ struct chain_config {
     uint32_t filter_count;
 };
 
+enum policy_kind {
+    POLICY_THRESHOLDS,
+    POLICY_COST_BENEFIT
+};
+
 struct policy_config {
+    uint64_t kind;       /* enum policy_kind */
+    uint64_t idle_price; /* in per cent */
+    uint64_t short_compile;
+    uint64_t sample_period;
     uint64_t compiler_threads;
     uint64_t queue_size;
     uint64_t load_factor;
@@ -127,6 +143,7 @@ struct em_config {
     uint32_t chain_count;
     uint32_t step_count;
     uint32_t collector_count;
+    uint32_t longest_chain;
     struct policy_config policy;
 };
 

@@ -63,6 +63,8 @@ static struct nearest find_nearest(const em_config *config, const char *typed)
         consider(&nearest, config->steps[i].name, "file");
         consider(&nearest, config->steps[i].name, "genProfile");
         consider(&nearest, config->steps[i].name, "useProfile");
+        for (const struct key *key = emi_step_keys; key->name; key++)
+            consider(&nearest, config->steps[i].name, key->name);
     }
     for (uint32_t i = 0; i < config->collector_count; i++) {
         for (const struct key *key = emi_collector_keys; key->name; key++) {

@@ -22,11 +22,16 @@ static void write_chain(const em_config *config, const struct chain_config *chai
     for (uint32_t i = 0; i < chain->filter_count; i++)
         fprintf(out, "%s.filter=%s\n", chain->name, chain->filters[i].text);
     for (const struct step_config *step = steps; step < steps + chain->step_count; step++) {
+        if (step != &config->steps[step->original])
+            continue;
         fprintf(out, "%s.file=%s\n", step->name, step->file);
         if (step->library)
             fprintf(out, "em.%s.jitPath=%s\n", step->name, step->library);
         write_collectors(config, step->name, "genProfile", step->fills, out);
         write_collectors(config, step->name, "useProfile", step->uses, out);
+        for (const struct key *key = emi_step_keys;
+             key->name && config->policy.kind == POLICY_COST_BENEFIT; key++)
+            emi_key_write(key, step->name, step, out);
     }
 }
 

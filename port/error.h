@@ -13,6 +13,14 @@ PRINTF_LIKE(3) void emi_set_error(em_error *error, em_status status, const char 
     (emi_set_error((error), (status), __VA_ARGS__), (em_status)(status))
 #define FAIL_MEMORY(error) FAIL((error), EM_ERROR_MEMORY, "out of memory")
 
+/* An invariant, which only a debug build checks: configure --enable-debug. */
+#ifdef EM_DEBUG
+#include <assert.h>
+#define ASSERT(condition) assert(condition)
+#else
+#define ASSERT(condition) ((void)0)
+#endif
+
 /* Returns from the function if the call fails. */
 #define TRY(call)                                                                                  \
     do {                                                                                           \

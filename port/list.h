@@ -41,6 +41,18 @@ static inline void list_remove(struct link *item)
     list_init(item);
 }
 
+/* Moves all of `from` to the end of `list`. */
+static inline void list_join(struct link *list, struct link *from)
+{
+    if (list_is_empty(from))
+        return;
+    from->next->previous = list->previous;
+    list->previous->next = from->next;
+    from->previous->next = list;
+    list->previous = from->previous;
+    list_init(from);
+}
+
 /* Removes and returns the first item, or NULL. */
 static inline struct link *list_pop(struct link *list)
 {

@@ -2,6 +2,7 @@
 
 #include <em/report.h>
 #include <inttypes.h>
+#include <stdarg.h>
 #include <string.h>
 
 static bool is_surrogate(uint32_t character, uint32_t first)
@@ -97,4 +98,30 @@ struct grouped emi_grouped(uint64_t number)
         *out++ = digits[i];
     }
     return grouped;
+}
+
+void emi_say(struct text *text, const char *format, ...)
+{
+    const size_t used = strlen(text->buffer);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text->buffer + used, text->size - used, format, arguments);
+    va_end(arguments);
+}
+
+/* Whole numbers only, so that the host's locale cannot change the point. */
+struct grouped emi_duration(double time)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    size_t unit = 0;
+    for (; unit < 3 && time >= 999.5; unit++)
+        time /= 1000;
+    const unsigned long long tenths = time < 1e15 ? (unsigned long long)(time * 10 + 0.5) : 0;
+    struct grouped shown;
+    if (tenths < 100 && tenths % 10 != 0)
+        snprintf(shown.text, sizeof shown.text, "%llu.%llu %s", tenths / 10, tenths % 10,
+                 units[unit]);
+    else
+        snprintf(shown.text, sizeof shown.text, "%.0f %s", time, units[unit]);
+    return shown;
 }

@@ -3,8 +3,7 @@
 #ifndef PORT_TEXT_H
 #define PORT_TEXT_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "port/error.h"
 
 /* Added to a byte that is no part of a character. */
 #define STRAY_BYTE UINT32_C(0x110000)
@@ -25,5 +24,16 @@ struct grouped {
     char text[28];
 };
 struct grouped emi_grouped(uint64_t number);
+
+/* "4.2 ms", from nanoseconds. */
+struct grouped emi_duration(double time);
+
+/* A sentence that is put together in the caller's buffer, and cut where that ends. */
+struct text {
+    char *buffer; /* always terminated */
+    size_t size;
+};
+
+PRINTF_LIKE(2) void emi_say(struct text *text, const char *format, ...);
 
 #endif

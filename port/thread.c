@@ -16,11 +16,31 @@ static const apr_size_t stack_bytes = (apr_size_t)8 << 20;
 void emi_mutex_init(struct mutex *mutex)
 {
     pthread_mutex_init(&mutex->posix, NULL);
+    pthread_cond_init(&mutex->turn_taken, NULL);
+    atomic_init(&mutex->waiting, 0);
+    mutex->turns = 0;
 }
 
 void emi_mutex_destroy(struct mutex *mutex)
 {
+    pthread_cond_destroy(&mutex->turn_taken);
     pthread_mutex_destroy(&mutex->posix);
+}
+
+void emi_mutex_wait(struct mutex *mutex)
+{
+    mutex->waiting++;
+    pthread_mutex_lock(&mutex->posix);
+    mutex->waiting--;
+    mutex->turns++;
+    pthread_cond_broadcast(&mutex->turn_taken);
+}
+
+void emi_mutex_give_way(struct mutex *mutex)
+{
+    const uint32_t turns = mutex->turns;
+    while (mutex->waiting > 0 && mutex->turns == turns)
+        pthread_cond_wait(&mutex->turn_taken, &mutex->posix);
 }
 
 void emi_condition_init(struct condition *condition)
@@ -110,9 +130,27 @@ void emi_thread_yield(void)
     sched_yield();
 }
 
-uint64_t emi_clock(void)
+static uint64_t read_clock(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (uint64_t)now.tv_sec * nanoseconds_per_second + (uint64_t)now.tv_nsec;
+}
+
+uint64_t emi_clock(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+uint64_t emi_thread_clock(void)
+{
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
+}
+
+/* The call fails only on a machine with more cores than the set has bits. */
+uint32_t emi_core_count(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores)
+                                                           : CPU_SETSIZE;
 }

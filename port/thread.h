@@ -4,10 +4,14 @@
 
 #include <em/base.h>
 #include <pthread.h>
+#include <stdatomic.h>
 
 /* Conditions are POSIX's, because APR's timed wait follows the wall clock; so their mutexes are. */
 struct mutex {
     pthread_mutex_t posix;
+    _Atomic uint32_t waiting;
+    uint32_t turns; /* how often a thread that waited has got it */
+    pthread_cond_t turn_taken;
 };
 
 struct condition {
@@ -24,10 +28,17 @@ struct thread {
 void emi_mutex_init(struct mutex *mutex);
 void emi_mutex_destroy(struct mutex *mutex);
 
+void emi_mutex_wait(struct mutex *mutex);
+
 static inline void mutex_lock(struct mutex *mutex)
 {
-    pthread_mutex_lock(&mutex->posix);
+    if (pthread_mutex_trylock(&mutex->posix) != 0)
+        emi_mutex_wait(mutex);
 }
+
+/* If another thread waits for the mutex, lets it go until that thread has had it. Long work calls
+ * this often. Unlocking and locking would not do: the thread that is running nearly always wins. */
+void emi_mutex_give_way(struct mutex *mutex);
 
 static inline void mutex_unlock(struct mutex *mutex)
 {
@@ -53,5 +64,11 @@ void emi_thread_yield(void);
 
 /* Monotonic nanoseconds. */
 uint64_t emi_clock(void);
+
+/* The nanoseconds for which this thread has had a core. */
+uint64_t emi_thread_clock(void);
+
+/* How many cores this thread may run on. */
+uint32_t emi_core_count(void);
 
 #endif

@@ -2,21 +2,6 @@
 
 #include "port/error.h"
 #include "profilers/profile.h"
-#include "profilers/trace.h"
-#include "profilers/value.h"
-
-static void for_each_profile(const em_collector *collector, void (*change)(em_profile *profile))
-{
-    FOR_EACH_LINK (link, &collector->store->all_loaders) {
-        const struct loader *loader = ITEM_OF(link, struct loader, in_store);
-        for (const struct method *method = loader->methods; method; method = method->next) {
-            for (em_profile *profile = method->profiles; profile; profile = profile->next) {
-                if (profile->collector == collector->index)
-                    change(profile);
-            }
-        }
-    }
-}
 
 /* Takes away a part of each count, and loses no atomic add that comes meanwhile. */
 static void reduce(const em_profile *profile, uint64_t divisor)
@@ -32,39 +17,22 @@ static void reduce(const em_profile *profile, uint64_t divisor)
                 continue;
         }
     }
+    emi_cell_wake(profile_cell(profile));
 }
 
-static void decay(em_profile *profile)
+void emi_profile_decay(const em_profile *profile)
 {
     if (!profile->is_hot)
         reduce(profile, 2);
 }
 
-void emi_collector_decay(const em_collector *collector)
+void emi_profile_reset(const em_profile *profile)
 {
-    for_each_profile(collector, decay);
-}
-
-static void reset(em_profile *profile)
-{
-    if (profile->slab) {
+    const struct kind *kind = profile_collector(profile)->kind;
+    if (kind->has_counters)
         reduce(profile, 1);
-    } else if (profile_kind(profile) == EM_COLLECTOR_VALUE) {
-        emi_values_reset(profile);
-    } else {
-        for (const em_trace *trace = emi_traces(profile); trace; trace = trace->next)
-            emi_trace_take(trace);
-    }
-}
-
-em_status em_collector_reset(em_collector *collector, em_error *error)
-{
-    REQUIRE(collector, error);
-    mutex_lock(&collector->store->lock);
-    collector->has_gaps = true;
-    for_each_profile(collector, reset);
-    mutex_unlock(&collector->store->lock);
-    return EM_OK;
+    if (kind->reset)
+        kind->reset(profile);
 }
 
 bool em_collector_is_counting(const em_collector *collector)

@@ -1,10 +1,12 @@
-/* Work on all of a collector's profiles. */
+/* Lowering a profile's counts. Both need the lock. */
 #ifndef PROFILERS_COLLECTOR_H
 #define PROFILERS_COLLECTOR_H
 
 #include "profilers/store.h"
 
-/* Halves the counts of the profiles that have never been hot. Needs the lock. */
-void emi_collector_decay(const em_collector *collector);
+/* Halves them, unless it has been hot. */
+void emi_profile_decay(const em_profile *profile);
+
+void emi_profile_reset(const em_profile *profile);
 
 #endif

@@ -1,7 +1,6 @@
 /* Making a profile from a compiler's keys. */
 #include "port/error.h"
 #include "profilers/profile.h"
-#include "profilers/value.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -55,7 +54,7 @@ static em_status sort_shape(struct shape *shape, uint64_t *pairs, em_error *erro
     return EM_OK;
 }
 
-static em_status read_spec(em_collector_kind kind, const em_profile_spec *given,
+static em_status read_spec(const struct kind *kind, const em_profile_spec *given,
                            struct shape *shape, em_error *error)
 {
     static const uint32_t any_loop = EM_NO_KEY;
@@ -69,11 +68,11 @@ static em_status read_spec(em_collector_kind kind, const em_profile_spec *given,
                     shape->count);
     if (shape->count > 0 && !shape->keys)
         return FAIL(error, EM_ERROR_ARGUMENT, "key_count is not 0, but keys is NULL");
-    if (shape->count > 0 && (kind == EM_COLLECTOR_ENTRY_BACKEDGE || kind == EM_COLLECTOR_TRACE))
+    if (shape->count > 0 && !kind->takes_keys)
         return FAIL(error, EM_ERROR_ARGUMENT, "entry-backedge and trace profiles have no keys");
-    if (kind == EM_COLLECTOR_ENTRY_BACKEDGE)
+    if (kind->backedges == BACKEDGES_ONE)
         *shape = (struct shape){&any_loop, NULL, 1, 1, spec->checksum};
-    if (kind == EM_COLLECTOR_EDGE) {
+    if (kind->backedges == BACKEDGES_MARKED) {
         shape->marks = spec->backedges;
         uint32_t backedges = shape->marks ? 0 : shape->count;
         for (uint32_t i = 0; shape->marks && i < shape->count; i++)
@@ -102,24 +101,21 @@ static void write_keys(em_profile *profile, struct shape shape, bool wide, uint3
 /* How many of its counters are in a cell. */
 static uint32_t cell_size(const em_collector *collector, const struct shape *shape)
 {
-    const uint64_t kind = collector->config->kind;
-    if (kind == EM_COLLECTOR_VALUE || kind == EM_COLLECTOR_TRACE)
+    if (!collector->kind->has_counters)
         return 0;
     return 1 + (collector->slabs.stripes > 1 ? shape->count : shape->backedges);
 }
 
 static size_t body_bytes(const em_collector *collector, const struct shape *shape)
 {
-    const uint64_t kind = collector->config->kind;
-    if (kind == EM_COLLECTOR_VALUE)
-        return shape->count * emi_site_bytes(collector->config);
-    if (kind == EM_COLLECTOR_TRACE)
-        return sizeof(void *);
-    return (kind == EM_COLLECTOR_BLOCK ? sizeof(struct listings) : 0) +
-           (1 + shape->count - cell_size(collector, shape)) * sizeof(em_counter);
+    const struct kind *kind = collector->kind;
+    const size_t counters = kind->has_counters ? 1 + shape->count - cell_size(collector, shape) : 0;
+    return kind->fixed_bytes + counters * sizeof(em_counter) +
+           (kind->key_bytes ? shape->count * kind->key_bytes(collector->config) : 0);
 }
 
-static em_profile *build(em_collector *collector, struct method *method, const struct shape *shape)
+static em_profile *build(em_collector *collector, struct stored_method *method,
+                         const struct shape *shape)
 {
     const bool wide = shape->count > 0 && shape->keys[shape->count - 1] > UINT16_MAX;
     const bool dense = shape->count > 0 && shape->keys[shape->count - 1] == shape->count - 1;
@@ -145,8 +141,8 @@ static em_profile *build(em_collector *collector, struct method *method, const s
                             .cell = (uint16_t)cell.index,
                             .collector = (uint8_t)collector->index};
     write_keys(profile, *shape, wide, stored);
-    if (collector->config->kind == EM_COLLECTOR_VALUE)
-        emi_values_init(profile);
+    if (collector->kind->init)
+        collector->kind->init(profile);
     emi_profile_arm(profile, true);
     return profile;
 }
@@ -156,7 +152,7 @@ static em_status add_locked(em_collector *collector, em_method handle, const str
 {
     struct store *store = collector->store;
     index_cell *row = index_row(&store->methods, handle);
-    struct method *method = NULL;
+    struct stored_method *method = NULL;
     if (!row)
         return emi_method_find(store, handle, &method, error);
     method = row[1];
@@ -181,7 +177,7 @@ static em_status add_locked(em_collector *collector, em_method handle, const str
 static em_status add(em_collector *collector, em_method method, const struct shape *shape,
                      em_profile **profile, em_error *error)
 {
-    if (collector->config->kind != EM_COLLECTOR_ENTRY_BACKEDGE && shape->count > 0 &&
+    if (collector->kind->takes_keys && shape->count > 0 &&
         shape->keys[shape->count - 1] == EM_NO_KEY)
         return FAIL(error, EM_ERROR_ARGUMENT, "EM_NO_KEY cannot be a key");
     mutex_lock(&collector->store->lock);
@@ -197,7 +193,7 @@ em_status em_profile_create(em_collector *collector, em_method method, const em_
     *profile = NULL;
     REQUIRE(collector && method, error);
     struct shape shape;
-    TRY(read_spec((em_collector_kind)collector->config->kind, spec, &shape, error));
+    TRY(read_spec(collector->kind, spec, &shape, error));
     if (is_rising(&shape))
         return add(collector, method, &shape, profile, error);
     struct heap *heap = &collector->store->fixed;

@@ -7,7 +7,6 @@
 
 #include <em/report.h>
 #include <inttypes.h>
-#include <string.h>
 
 /* The first place from `low` whose key, less `slope` times the place, is not below `key`. */
 static uint32_t search(const em_profile *profile, uint32_t low, uint32_t high, uint32_t key,
@@ -49,8 +48,8 @@ em_counter *emi_profile_address(const em_profile *profile, uint32_t counter)
 {
     if (counter <= profile->backedge_count || profile->slab->stripes > 1)
         return cell_counters(profile_cell(profile)) + counter;
-    struct listings *listings = profile_body(profile);
-    em_counter *rest = (void *)(listings + (profile_kind(profile) == EM_COLLECTOR_BLOCK));
+    em_counter *rest =
+        (void *)((char *)profile_body(profile) + profile_collector(profile)->kind->fixed_bytes);
     return rest + (counter - 1 - profile->backedge_count);
 }
 
@@ -65,6 +64,19 @@ uint64_t emi_profile_top_backedge(const em_profile *profile)
     for (uint32_t i = 1; i <= profile->backedge_count; i++)
         top = larger(top, emi_profile_count(profile, i));
     return top;
+}
+
+em_key_count *emi_profile_list(const em_profile *profile, em_key_count *counts)
+{
+    for (uint32_t i = 0; i < profile->key_count; i++)
+        *counts++ = (em_key_count){emi_profile_key(profile, i), i < profile->backedge_count,
+                                   emi_profile_count(profile, 1 + i)};
+    return counts;
+}
+
+int emi_compare_keys(const void *left, const void *right)
+{
+    return compare_numbers(*(const uint32_t *)left, *(const uint32_t *)right);
 }
 
 static uint64_t sum_through(const em_profile *profile, uint32_t last)
@@ -148,25 +160,4 @@ em_status em_profile_dump(const em_profile *profile, FILE *out, em_error *error)
             printable, info.hot ? "hot" : "cold", info.entries, info.counter_count,
             info.top_backedge, info.total);
     return emi_file_flush(out, "the dump", error);
-}
-
-static bool copy_listing(struct arena *arena, const char *text, const char **copy)
-{
-    *copy = text ? emi_arena_text(arena, text, strlen(text)) : NULL;
-    return *copy || !text;
-}
-
-em_status em_profile_attach(em_profile *profile, const char *schedule, const char *code,
-                            em_error *error)
-{
-    REQUIRE(profile && profile_kind(profile) == EM_COLLECTOR_BLOCK, error);
-    struct loader *loader = profile->method->loader;
-    struct listings listings;
-    mutex_lock(&loader->store->lock);
-    const bool copied = copy_listing(&loader->arena, schedule, &listings.schedule) &&
-                        copy_listing(&loader->arena, code, &listings.code);
-    if (copied)
-        *(struct listings *)profile_body(profile) = listings;
-    mutex_unlock(&loader->store->lock);
-    return copied ? EM_OK : FAIL_MEMORY(error);
 }

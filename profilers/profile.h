@@ -5,14 +5,14 @@
  * Counter 0 is the entry counter, and counter 1 + i is key i's. The entry and backedge counters are
  * in a slab's cell and the others in the body; striped, they are all in the cell.
  * An entry-backedge profile is an edge profile with one backedge, EM_NO_KEY.
- * The body of a value profile is its sites, and of a trace profile the list of its pieces. */
+ * The body starts with whatever the profile's kind keeps: see kinds/kind.h. */
 #ifndef PROFILERS_PROFILE_H
 #define PROFILERS_PROFILE_H
 
-#include "profilers/store.h"
+#include "profilers/kinds/kind.h"
 
 struct em_profile {
-    struct method *method;
+    struct stored_method *method;
     em_profile *next;
     struct slab *slab; /* NULL for values and traces */
     uint32_t checksum;
@@ -25,12 +25,6 @@ struct em_profile {
     atomic_bool is_hot;
 };
 
-/* It starts the body of a block profile. */
-struct listings {
-    const char *schedule;
-    const char *code;
-};
-
 static inline em_collector *profile_collector(const em_profile *profile)
 {
     return &profile->method->loader->store->collectors[profile->collector];
@@ -39,6 +33,15 @@ static inline em_collector *profile_collector(const em_profile *profile)
 static inline em_collector_kind profile_kind(const em_profile *profile)
 {
     return (em_collector_kind)profile_collector(profile)->config->kind;
+}
+
+/* The method's next older profile of the same kind, or NULL. */
+static inline const em_profile *profile_next_of_kind(const em_profile *profile)
+{
+    const em_profile *next = profile->next;
+    while (next && profile_kind(next) != profile_kind(profile))
+        next = next->next;
+    return next;
 }
 
 static inline struct cell profile_cell(const em_profile *profile)
@@ -80,6 +83,12 @@ uint32_t emi_profile_key(const em_profile *profile, uint32_t place);
 em_counter *emi_profile_address(const em_profile *profile, uint32_t counter);
 uint64_t emi_profile_count(const em_profile *profile, uint32_t counter);
 uint64_t emi_profile_top_backedge(const em_profile *profile);
+
+/* Writes each key's count, the backedges first and each run by rising key. Returns their end. */
+em_key_count *emi_profile_list(const em_profile *profile, em_key_count *counts);
+
+/* For qsort and bsearch, of items that start with a 32-bit key. */
+int emi_compare_keys(const void *left, const void *right);
 
 /* The sum of the entry and backedge counts: how much the method has run. */
 uint64_t emi_profile_activity(const em_profile *profile);

@@ -1,4 +1,4 @@
-/* Finds the counters that have reached a threshold, 64 at a time. */
+/* Finds the groups of 64 counters in which some have reached a threshold. */
 #ifndef PROFILERS_SCAN_H
 #define PROFILERS_SCAN_H
 
@@ -8,10 +8,11 @@ enum {
     GROUP = 64
 };
 
-/* Sets bit i of reached[g] if counters[g * GROUP + i] is at or above the threshold. Counts and the
- * threshold go up to 2^63, and the threshold is not 0. `counters` is aligned to a cache line. */
+/* Adds to sums[g] those counters of group g that are at or above the threshold. So a sum that is
+ * zero, or the same as last time, shows a group that needs no closer look. Counts and the threshold
+ * are below 2^63, and the threshold is not 0. `counters` is aligned to a cache line. */
 typedef void scan_function(const em_counter *counters, size_t groups, uint64_t threshold,
-                           uint64_t *reached);
+                           uint64_t *sums);
 
 scan_function emi_scan_portable;
 

@@ -24,6 +24,9 @@ struct slab {
     uint32_t used;
     uint32_t first_free; /* no cell before this one is free */
     uint32_t armed_count;
+    uint32_t pass;       /* the last that scanned it */
+    uint64_t *seen;      /* for each group, the scan's last sum; 0 to have it looked at again */
+    uint64_t *due;       /* for each cell, the sum of its counters that earns a visit; or NULL */
     uint64_t *armed;     /* a bit for each counter */
     em_profile **owners; /* for each cell; NULL if it is free */
     struct link in_set;
@@ -41,6 +44,7 @@ struct slab_set {
     struct heap *heap;
     scan_function *scan;
     uint32_t stripes;
+    uint32_t pass;
     uint32_t resume; /* the counter of the first slab at which the next scan starts */
     struct link slabs;
     struct link with_room[CELL_CLASSES];
@@ -59,6 +63,9 @@ void emi_cell_free(struct slab_set *set, struct cell cell);
 void emi_cell_arm(struct cell cell, uint32_t first, uint32_t count, bool armed);
 bool emi_cell_is_armed(struct cell cell, uint32_t counter);
 
+/* Has the next scan look at a cell afresh, even if it has counted nothing since the last. */
+void emi_cell_wake(struct cell cell);
+
 static inline em_counter *cell_counters(struct cell cell)
 {
     return cell.slab->counters + (size_t)cell.index * cell.slab->cell_size;
@@ -72,9 +79,29 @@ struct thresholds {
     uint64_t backedge;
 };
 
-/* Visits each profile with an armed counter at or above its threshold. A visit may arm and disarm.
- * If it returns false the scan ends, and the next starts with that profile, so none starves. */
-void emi_slabs_scan(struct slab_set *set, struct thresholds thresholds,
-                    bool (*visit)(void *context, em_profile *profile), void *context);
+/* A visit returns how many more counts the profile needs before the next, or one of these. */
+#define VISIT_AGAIN UINT64_C(0) /* in the next pass */
+#define VISIT_STOP UINT64_MAX   /* and start with this profile next time, so that none starves */
+
+/* A pass visits each profile with an armed counter that is at or above its threshold, and has grown
+ * since the last visit. A visit may arm and disarm. A set has one pass at a time. */
+struct scan {
+    struct slab_set *set;
+    struct thresholds thresholds;
+    uint64_t (*visit)(void *context, em_profile *profile);
+    void *context;
+    const em_profile *last; /* the scan's own */
+};
+
+enum scan_progress {
+    SCAN_MORE,
+    SCAN_STOPPED, /* by a visit; the pass may be continued */
+    SCAN_DONE
+};
+
+void emi_scan_begin(struct scan *scan);
+
+/* Scans one slab. The lock may be let go between calls. */
+enum scan_progress emi_scan_next(struct scan *scan);
 
 #endif

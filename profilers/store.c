@@ -1,9 +1,16 @@
 #include "profilers/store.h"
 
 #include "port/error.h"
+#include "profilers/kinds/value.h"
 #include "profilers/profile.h"
-#include "profilers/trace.h"
-#include "profilers/value.h"
+
+static const struct kind *const kinds[] = {
+    [EM_COLLECTOR_EDGE] = &emi_edge_kind,
+    [EM_COLLECTOR_ENTRY_BACKEDGE] = &emi_entry_backedge_kind,
+    [EM_COLLECTOR_VALUE] = &emi_value_kind,
+    [EM_COLLECTOR_BLOCK] = &emi_block_kind,
+    [EM_COLLECTOR_TRACE] = &emi_trace_kind,
+};
 
 static void init_collector(struct store *store, uint32_t index,
                            const struct collector_config *config)
@@ -11,6 +18,7 @@ static void init_collector(struct store *store, uint32_t index,
     em_collector *collector = &store->collectors[index];
     collector->store = store;
     collector->config = config;
+    collector->kind = kinds[config->kind];
     collector->index = index;
     collector->counting = (em_counting)config->counting;
     collector->is_counting = config->counting != EM_COUNTING_DISABLED;
@@ -50,11 +58,12 @@ em_method_info emi_describe(const struct store *store, em_method method)
     return info;
 }
 
-em_status emi_loader_add(struct store *store, em_loader handle, const char *name, em_error *error)
+em_status emi_loader_add(struct store *store, em_loader handle, const char *name,
+                         struct stored_loader **added, em_error *error)
 {
     if (index_row(&store->loaders, handle))
         return FAIL(error, EM_ERROR_EXISTS, "loader %p has been added already", handle);
-    struct loader *loader = emi_allocate(&store->live, sizeof *loader);
+    struct stored_loader *loader = emi_allocate(&store->live, store->loader_bytes);
     if (!loader)
         return FAIL_MEMORY(error);
     loader->handle = handle;
@@ -67,15 +76,13 @@ em_status emi_loader_add(struct store *store, em_loader handle, const char *name
     }
     loader->serial = ++store->loaders_added;
     list_init(&loader->values);
-    list_init(&loader->in_ready);
-    list_init(&loader->code);
-    list_init(&loader->dependents);
+    *added = loader;
     list_append(&store->all_loaders, &loader->in_store);
     return EM_OK;
 }
 
-em_status emi_loader_find(const struct store *store, em_loader handle, struct loader **loader,
-                          em_error *error)
+em_status emi_loader_find(const struct store *store, em_loader handle,
+                          struct stored_loader **loader, em_error *error)
 {
     *loader = index_get(&store->loaders, handle, 0);
     if (!*loader)
@@ -83,12 +90,12 @@ em_status emi_loader_find(const struct store *store, em_loader handle, struct lo
     return EM_OK;
 }
 
-void emi_loader_purge(struct loader *loader)
+void emi_loader_purge(struct stored_loader *loader)
 {
     struct store *store = loader->store;
     loader->is_purged = true;
     emi_index_remove(&store->loaders, loader->handle);
-    for (const struct method *method = loader->methods; method; method = method->next) {
+    for (const struct stored_method *method = loader->methods; method; method = method->next) {
         emi_index_remove(&store->methods, method->handle);
         store->method_count--;
         for (const em_profile *profile = method->profiles; profile; profile = profile->next)
@@ -99,46 +106,45 @@ void emi_loader_purge(struct loader *loader)
     store->loaders_purged++;
 }
 
-void emi_loader_detach(struct loader *loader)
+void emi_loader_detach(struct stored_loader *loader)
 {
-    for (const struct method *method = loader->methods; method; method = method->next) {
+    for (const struct stored_method *method = loader->methods; method; method = method->next) {
         for (em_profile *profile = method->profiles; profile; profile = profile->next) {
+            em_collector *collector = profile_collector(profile);
             if (profile->slab)
-                emi_cell_free(&profile_collector(profile)->slabs, profile_cell(profile));
-            else if (profile_kind(profile) == EM_COLLECTOR_VALUE)
-                emi_values_detach(profile);
-            else
-                emi_traces_detach(profile);
+                emi_cell_free(&collector->slabs, profile_cell(profile));
+            if (collector->kind->detach)
+                collector->kind->detach(profile);
         }
     }
     list_remove(&loader->in_store);
 }
 
-void emi_loader_free(struct loader *loader)
+void emi_loader_free(struct stored_loader *loader)
 {
     struct heap *heap = &loader->store->live;
     emi_arena_free(&loader->arena);
     emi_free_text(heap, loader->name);
-    emi_free(heap, loader, sizeof *loader);
+    emi_free(heap, loader, loader->store->loader_bytes);
 }
 
-em_status emi_method_add(struct loader *loader, em_method handle, struct method **method,
-                         em_error *error)
+em_status emi_method_add(struct stored_loader *loader, em_method handle,
+                         struct stored_method **method, em_error *error)
 {
     struct store *store = loader->store;
     if (index_row(&store->methods, handle))
         return FAIL(error, EM_ERROR_EXISTS, "method %p has been started already", handle);
-    *method = emi_arena_take(&loader->arena, sizeof **method);
+    *method = emi_arena_take(&loader->arena, store->method_bytes);
     if (!*method || !emi_index_add(&store->methods, handle, *method))
         return FAIL_MEMORY(error);
-    **method = (struct method){.handle = handle, .loader = loader, .next = loader->methods};
+    **method = (struct stored_method){.handle = handle, .loader = loader, .next = loader->methods};
     loader->methods = *method;
     store->method_count++;
     return EM_OK;
 }
 
-em_status emi_method_find(const struct store *store, em_method handle, struct method **method,
-                          em_error *error)
+em_status emi_method_find(const struct store *store, em_method handle,
+                          struct stored_method **method, em_error *error)
 {
     *method = index_get(&store->methods, handle, 0);
     if (!*method)

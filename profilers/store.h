@@ -3,6 +3,8 @@
  * A loader is added, purged (look-ups no longer find it, but its memory stands), and then freed.
  * Its methods and profiles live in its arena, so both steps cost only what the loader holds.
  *
+ * The store's owner may keep records of its own that begin with a loader's and a method's.
+ *
  * `lock` is the EM's one lock. It guards everything in profilers/ and em/ that is not atomic, or
  * fixed once made. No callback runs under it. */
 #ifndef PROFILERS_STORE_H
@@ -12,52 +14,31 @@
 #include "profilers/index.h"
 #include "profilers/slab.h"
 
-struct loader {
+struct stored_loader {
     em_loader handle;
     struct store *store;
     struct arena arena;
     char *name;
     uint64_t serial; /* from 1 */
-    struct method *methods;
+    struct stored_method *methods;
     uint64_t profile_count;
     atomic_bool is_purged;
     struct link in_store;
     struct link values; /* slots of other loaders' sites that hold one of its values */
-
-    /* For em/. */
-    uint32_t pins;
-    bool is_kept; /* its counts are among those of unloaded methods */
-    struct link in_ready;
-    struct link code;
-    struct link dependents;
 };
 
-enum method_phase {
-    METHOD_STARTING,
-    METHOD_RUNNING,
-    METHOD_SKIPPED,
-    METHOD_FAILED, /* skipped, but it may be started again */
-    METHOD_FILTERED
-};
-
-struct method {
+struct stored_method {
     em_method handle;
-    struct loader *loader;
-    struct method *next;
+    struct stored_loader *loader;
+    struct stored_method *next;
     em_profile *profiles;
-
-    /* For em/. */
-    struct history *history; /* NULL while nothing has happened to it */
-    uint32_t filter_line;    /* of the last filter that rejected it */
-    uint8_t phase;           /* enum method_phase */
-    uint8_t chain;
-    uint8_t level;
-    bool is_stale; /* the saved profile has its name, with another checksum */
 };
 
 struct em_collector {
     struct store *store;
     const struct collector_config *config;
+    const struct kind *kind;
+    void *owner; /* for calls that are given only the collector */
     uint32_t index;
     struct slab_set slabs;
     _Atomic(em_counting) counting;
@@ -71,6 +52,8 @@ struct store {
     em_host host;
     em_collector collectors[MAX_COLLECTORS];
     uint32_t collector_count;
+    size_t loader_bytes; /* of the owner's records */
+    size_t method_bytes;
     struct heap live;  /* what loaders hold: back at zero when they are gone */
     struct heap fixed; /* the rest */
 
@@ -83,7 +66,8 @@ struct store {
     uint64_t profiles_purged;
 };
 
-/* `fixed` and `host` are set already. After a failure, too, call emi_store_destroy. */
+/* `fixed`, `host` and the two sizes are set already. After a failure, too, call emi_store_destroy.
+ */
 em_status emi_store_init(struct store *store, const em_config *config, em_error *error);
 
 /* Every loader has been freed. */
@@ -94,19 +78,20 @@ em_method_info emi_describe(const struct store *store, em_method method);
 
 /* The rest need the lock. */
 
-em_status emi_loader_add(struct store *store, em_loader handle, const char *name, em_error *error);
-em_status emi_loader_find(const struct store *store, em_loader handle, struct loader **loader,
-                          em_error *error);
-void emi_loader_purge(struct loader *loader);
+em_status emi_loader_add(struct store *store, em_loader handle, const char *name,
+                         struct stored_loader **added, em_error *error);
+em_status emi_loader_find(const struct store *store, em_loader handle,
+                          struct stored_loader **loader, em_error *error);
+void emi_loader_purge(struct stored_loader *loader);
 
 /* Takes a purged loader out of the store. It may then be freed, with or without the lock. */
-void emi_loader_detach(struct loader *loader);
-void emi_loader_free(struct loader *loader);
+void emi_loader_detach(struct stored_loader *loader);
+void emi_loader_free(struct stored_loader *loader);
 
-em_status emi_method_add(struct loader *loader, em_method handle, struct method **method,
-                         em_error *error);
-em_status emi_method_find(const struct store *store, em_method handle, struct method **method,
-                          em_error *error);
+em_status emi_method_add(struct stored_loader *loader, em_method handle,
+                         struct stored_method **method, em_error *error);
+em_status emi_method_find(const struct store *store, em_method handle,
+                          struct stored_method **method, em_error *error);
 
 /* The arguments for "%s.%s%s", a method's printed name. */
 #define METHOD_FORMAT "%s.%s%s"

@@ -40,6 +40,7 @@ void emi_record_weigh(em_method_record *record, double weight)
     if (weight == 1)
         return;
     em_trace_record *traces = owned(record->traces);
+    em_named_count *times = owned(record->times);
     record->calls = weigh(record->calls, weight);
     record->opcodes = weigh(record->opcodes, weight);
     record->top_backedge = weigh(record->top_backedge, weight);
@@ -49,6 +50,8 @@ void emi_record_weigh(em_method_record *record, double weight)
         weigh_site(owned(&record->sites[i]), weight);
     for (uint32_t i = 0; i < record->trace_count; i++)
         traces[i].count = weigh(traces[i].count, weight);
+    for (uint32_t i = 0; i < record->time_count; i++)
+        times[i].count = weigh(times[i].count, weight);
 }
 
 static bool has_no_shape(const em_method_record *record)
@@ -174,6 +177,8 @@ static void add_value(struct merge *merge, void *into, const void *from)
     add(&((em_named_count *)into)->count, ((const em_named_count *)from)->count, merge->weight);
 }
 
+static const struct list_kind named = {&emi_named_shape, compare_names, clear_value, add_value};
+
 static void clear_site(void *item)
 {
     weigh_site(item, 0);
@@ -181,12 +186,10 @@ static void clear_site(void *item)
 
 static void add_site(struct merge *merge, void *into, const void *from)
 {
-    static const struct list_kind values = {&emi_named_shape, compare_names, clear_value,
-                                            add_value};
     em_site_record *sum = into;
     const em_site_record *more = from;
     add(&sum->other, more->other, merge->weight);
-    sum->values = merge_lists(merge, &values, sum->values, &sum->value_count, more->values,
+    sum->values = merge_lists(merge, &named, sum->values, &sum->value_count, more->values,
                               more->value_count);
     if (sum->value_count > 1)
         qsort(owned(sum->values), sum->value_count, sizeof *sum->values, compare_frequency);
@@ -269,6 +272,8 @@ bool emi_record_merge(struct arena *arena, em_method_record *into, const em_meth
         merge_lists(&merge, &sites, into->sites, &into->site_count, from->sites, from->site_count);
     into->traces = merge_lists(&merge, &traces, into->traces, &into->trace_count, from->traces,
                                from->trace_count);
+    into->times =
+        merge_lists(&merge, &named, into->times, &into->time_count, from->times, from->time_count);
     if (into->edge_count == 0)
         add(&into->top_backedge, from->top_backedge, weight);
     else

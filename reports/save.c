@@ -95,9 +95,10 @@ static em_status read_others(const struct saver *saver, const char *path, em_sna
 /* Counts of code that has since changed are of no use to a later start. */
 static em_status carry_over(em_snapshot *own, const em_snapshot *others, em_error *error)
 {
+    const size_t started = own->method_count;
     for (size_t i = 0; i < others->method_count; i++) {
         const em_method_record *saved = others->methods[i].record;
-        if (!em_snapshot_find(own, saved->name, 0) || emi_snapshot_has(own, saved))
+        if (!emi_snapshot_has_name(own, saved->name, started) || emi_snapshot_has(own, saved))
             TRY(emi_snapshot_add_method(own, saved, 1, error));
     }
     for (size_t i = 0; i < others->note_count; i++)

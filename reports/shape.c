@@ -120,6 +120,7 @@ const struct shape emi_method_shape = SHAPE(em_method_record,
     LIST("call_sites", OBJECTS, em_method_record, call_sites, call_site_count, emi_call_shape),
     LIST("checkpoints", ROWS, em_method_record, checkpoints, checkpoint_count,
          emi_checkpoint_shape),
+    LIST("times", OBJECTS, em_method_record, times, time_count, emi_named_shape),
     AT("supertypes", TEXT, em_method_record, supertypes),
     AT("schedule", TEXT, em_method_record, schedule),
     AT("code", TEXT, em_method_record, code));

@@ -92,6 +92,15 @@ em_method_record *emi_snapshot_match(const em_snapshot *snapshot, const em_metho
     return kept ? kept->record : NULL;
 }
 
+bool emi_snapshot_has_name(const em_snapshot *snapshot, const char *name, size_t count)
+{
+    const char *const parts[] = {name, NULL};
+    const struct kept_method *kept = next_named(snapshot, parts, NULL);
+    while (kept && kept >= snapshot->methods + count)
+        kept = next_named(snapshot, parts, kept);
+    return kept != NULL;
+}
+
 static void link_method(em_snapshot *snapshot, size_t index)
 {
     struct kept_method *kept = &snapshot->methods[index];

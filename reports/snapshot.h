@@ -45,6 +45,9 @@ static inline bool emi_snapshot_has(const em_snapshot *snapshot, const em_method
     return emi_snapshot_match(snapshot, record) != NULL;
 }
 
+/* Whether one of the first `count` records has this name. */
+bool emi_snapshot_has_name(const em_snapshot *snapshot, const char *name, size_t count);
+
 /* Returns whether there was a note with this text. */
 bool emi_snapshot_remove_note(em_snapshot *snapshot, const char *text);
 

@@ -10,6 +10,7 @@
 #include <em/manager.h>
 #include <em/profile.h>
 #include <em/report.h>
+#include <em/sample.h>
 #include <em/snapshot.h>
 #include <em/step.h>
 #include <em/trace.h>

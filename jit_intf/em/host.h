@@ -55,7 +55,8 @@ typedef struct em_host {
     void (*collect)(void *context);
 
     /* The collector has started or stopped counting: unchain code, so that it is entered as
-     * em_trace_entry or em_collector_is_counting now says. It comes from the compile queue. */
+     * em_trace_entry or em_collector_is_counting now says. It comes from the compile queue,
+     * or on the timeout thread while every compiler thread is busy. */
     void (*counting_changed)(void *context, em_collector *collector, bool counting);
 
     /* The loader that a recorded value belongs to, or NULL if the value never goes away.

@@ -67,7 +67,8 @@ em_status em_loader_unload(em_manager *em, em_loader loader, em_error *error);
  * even while the first still compiles. */
 em_status em_method_start(em_manager *em, em_loader loader, em_method method, em_error *error);
 
-/* Queues a method for a later step of its chain, whatever its counts; NULL means the last step. */
+/* Queues a method for a later step of its chain, whatever its counts; NULL means the last step.
+ * A compile that fails is tried again; one that loses a loader that it depends on is not. */
 em_status em_method_force(em_manager *em, em_method method, const char *step, em_error *error);
 
 /* The code that is installed for this method at `level` is wrong, or was deoptimised. If there is
@@ -78,6 +79,11 @@ em_status em_method_force(em_manager *em, em_method method, const char *step, em
  * each piece of code. `reason` is copied. */
 em_status em_method_invalidate(em_manager *em, em_method method, uint32_t level, const char *reason,
                                em_error *error);
+
+/* The same, for the code of the job that had this `code_id`. If that code is no longer installed,
+ * nothing happens, even if its level has newer code. So any frame may call it, however late. */
+em_status em_method_invalidate_code(em_manager *em, em_method method, uint64_t code_id,
+                                    const char *reason, em_error *error);
 
 typedef struct em_explanation {
     size_t size;

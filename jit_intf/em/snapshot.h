@@ -16,7 +16,7 @@ EM_BEGIN_DECLS
 typedef enum em_counts {
     EM_COUNTS_COMPLETE,
     EM_COUNTS_STOPPED, /* at promotion */
-    EM_COUNTS_SAMPLED, /* in windows, or since a reset */
+    EM_COUNTS_SAMPLED, /* in windows, since a reset, or on too few edges */
     EM_COUNTS_DECAYED, /* halved at intervals */
     EM_COUNTS_NONE     /* the method has no counters */
 } em_counts;
@@ -85,6 +85,9 @@ typedef struct em_method_record {
     uint32_t call_site_count;
     uint32_t checkpoint_count;
     const char *supertypes;
+    /* The time that samples found in each step's code, by the step's name. */
+    const em_named_count *times;
+    uint32_t time_count;
 } em_method_record;
 
 typedef enum em_event_kind {

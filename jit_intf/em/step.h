@@ -34,6 +34,8 @@ typedef struct em_job {
     uint32_t backedge;
     /* How often the method has been invalidated. A compiler may speculate less as it grows. */
     uint32_t invalidations;
+    /* Names the code that this job makes, for em_method_invalidate_code. */
+    uint64_t code_id;
 } em_job;
 
 typedef struct em_step {
@@ -82,15 +84,16 @@ em_collector *em_job_collector(const em_job *job, em_collector_kind kind);
 /* True once the result would be discarded. A long compile can ask, and stop early. */
 bool em_job_cancelled(const em_job *job);
 
-/* Reads the counts of the job's method, or of one that it may inline, from the edge collector that
- * the step uses (its useProfile), and adds those of the saved profile. counts[i] is for keys[i],
- * and 0 if that has no counter. Gives EM_ERROR_NOT_FOUND if there is no profile, and EM_ERROR_STALE
- * if there is only one with another checksum. */
+/* Reads the counts of the job's method, or of one that it may inline, from the edge collectors that
+ * the step uses (its useProfile), and adds them up with those of the saved profile. counts[i] is
+ * for keys[i], and 0 if that has no counter. Gives EM_ERROR_NOT_FOUND if there is no profile, and
+ * EM_ERROR_STALE if there is only one with another checksum. */
 em_status em_job_counts(em_job *job, em_method method, uint32_t checksum, const uint32_t *keys,
                         uint32_t key_count, uint64_t *counts, uint64_t *entries, em_error *error);
 
-/* Likewise for one site of the value collector. The values' loaders are not released before the job
- * ends, so the compiler may look into the values. Code that refers to one needs em_job_depend. */
+/* Likewise for one site of the first value collector that it uses. The values' loaders are not
+ * released before the job ends, so the compiler may look into the values. Code that refers to one
+ * needs em_job_depend. */
 em_status em_job_values(em_job *job, em_method method, uint32_t key, em_values *values,
                         em_error *error);
 

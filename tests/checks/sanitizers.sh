@@ -10,7 +10,7 @@ copy_source source
 build() {
     mkdir "$1"
     cd "$1"
-    ../source/configure --disable-hosts --disable-static --enable-werror CC=clang \
+    ../source/configure --disable-hosts --disable-static --enable-werror --enable-debug CC=clang \
         CFLAGS="-O1 -g -fsanitize=$1 -fno-sanitize-recover=all"
     make tests/unit/unit
 }

@@ -8,7 +8,7 @@ source "$TOP/tests/emprof/common.bash"
 top_as_csv() {
     same "method,calls,opcodes,share,cumulative,state,counts
 demo/Loop.sum()I,200,19800,50.0000,50.0000,recompiled,stopped
-demo/Other.broken()I,150,14850,37.5000,87.5000,cold,complete
+demo/Other.broken()I,150,14850,37.5000,87.5000,hot,complete
 demo/Loop.sumAll()I,50,4950,12.5000,100.0000,cold,complete
 demo/Other.idle()I,0,0,0.0000,100.0000,cold,complete" "$(emprof top --format csv demo.emprof)"
 }
@@ -16,7 +16,7 @@ check "top ranks by opcodes, with shares" top_as_csv
 
 top_formats_agree() {
     contains "$(emprof top demo.emprof)" "39,600 opcodes"
-    same '[39600,"demo/Other.broken()I",150,14850,37.5,87.5,"cold","complete"]' \
+    same '[39600,"demo/Other.broken()I",150,14850,37.5,87.5,"hot","complete"]' \
         "$(emprof top --format=json demo.emprof | jq -c '[.opcodes, .methods[1][]]')"
     for format in text csv json; do
         same 2 "$(emprof top --format $format --min 14850 demo.emprof | grep -c demo/)"

@@ -127,13 +127,13 @@ TEST(the_vector_scan_and_the_portable_one_agree)
             (UINT64_C(1) << next_random(&seed) % 63) + next_random(&seed) % 2;
         uint64_t expected[4] = {0};
         for (size_t i = 0; i < COUNT_OF(counters); i++) {
-            const uint64_t rare[] = {threshold, threshold + 1, INT64_MAX, UINT64_C(1) << 63};
+            const uint64_t rare[] = {threshold, threshold + 1, INT64_MAX, INT64_MAX - 1};
             const uint32_t pick = next_random(&seed) % 200;
             counters[i] = pick < 4 ? rare[pick] : (threshold - 1) >> pick % 3;
-            expected[i / GROUP] |= (uint64_t)(counters[i] >= threshold) << i % GROUP;
+            expected[i / GROUP] += counters[i] >= threshold ? counters[i] : 0;
         }
-        uint64_t portable[4];
-        uint64_t chosen[4];
+        uint64_t portable[4] = {0};
+        uint64_t chosen[4] = {0};
         emi_scan_portable(counters, 4, threshold, portable);
         emi_scan_choose()(counters, 4, threshold, chosen);
         CHECK(memcmp(portable, expected, sizeof expected) == 0 &&

@@ -1,0 +1,121 @@
+/* An EM's state. The store's lock guards all of it, unless a member says otherwise.
+ *
+ * Only em/driver and em/output see this struct, take the lock or call the host. A function whose
+ * comment says "unlocks" is entered and left with the lock, and lets it go on the way. What such a
+ * function holds on to meanwhile, it has pinned. */
+#ifndef EM_DRIVER_MANAGER_H
+#define EM_DRIVER_MANAGER_H
+
+#include "em/driver/steps.h"
+#include "em/driver/work_orders.h"
+#include "em/output/unloaded.h"
+#include "em/parts/code_map.h"
+#include "em/parts/event_log.h"
+#include "em/parts/queue.h"
+#include "em/parts/stats.h"
+#include "port/log.h"
+#include "port/number.h"
+#include "profilers/samples.h"
+#include "profilers/store.h"
+#include "reports/save.h"
+
+#include <em/manager.h>
+
+/* When a collector next needs the timeout thread. */
+struct schedule {
+    uint64_t scan;
+    uint64_t decay;
+    uint64_t window; /* opens or closes */
+    struct log log;
+};
+
+struct worker {
+    em_manager *em;
+    struct thread thread;
+    uint32_t number; /* 0 for the timeout thread */
+};
+
+struct em_manager {
+    struct store store;
+    em_config *config;
+    const struct policy_config *settings;
+    struct policy policy;
+    char *plugin_directory;
+    uint64_t created_at;
+    struct log log;
+
+    struct steps steps;
+    struct queue queue;
+    uint32_t reserved; /* places in the queue, for methods whose steps are being told */
+    struct orders orders;
+    struct event_log events;
+    struct code_map code;
+    struct schedule schedules[MAX_COLLECTORS];
+    uint64_t next_save;
+    uint64_t stats[STAT_COUNT];
+
+    struct link activities;
+    struct link jobs; /* recompiles under way */
+    uint64_t jobs_begun;
+    uint32_t holds;   /* while there are any, no loader is released */
+    struct link held; /* loaders that wait only for that */
+    bool is_ticking;
+    bool must_tick;
+    bool is_stopped;
+    bool has_reported;
+    uintptr_t reporter; /* the thread that is writing the last outputs, or 0 */
+
+    struct worker workers[1 + MAX_COMPILER_THREADS];
+    uintptr_t timer; /* the timeout thread, or 0 */
+    uint32_t threads_started;
+    uint32_t threads_running;
+    uint32_t threads_idle; /* compiler threads that wait for work */
+    uint32_t drainers;     /* threads that wait for them */
+    struct condition timer_wake;
+    struct condition work_wake;
+    struct condition changed; /* work, a revert or a thread has ended, or a plug-in has opened */
+
+    em_snapshot *saved; /* from em.profile.in; fixed */
+    struct unloaded unloaded;
+    struct saver saver;     /* of em.profile.out; it has its own lock */
+    FILE *compile_csv;      /* fixed, and guarded by its own lock */
+    struct samples samples; /* filled without the lock */
+};
+
+static inline void lock(em_manager *em)
+{
+    mutex_lock(&em->store.lock);
+}
+
+static inline void unlock(em_manager *em)
+{
+    mutex_unlock(&em->store.lock);
+}
+
+/* For long work: unlocks, if another thread waits for the lock. */
+static inline void give_way(em_manager *em)
+{
+    emi_mutex_give_way(&em->store.lock);
+}
+
+/* Unlocks. */
+static inline void await_change(em_manager *em, uint64_t deadline)
+{
+    emi_condition_wait(&em->changed, &em->store.lock, deadline);
+}
+
+static inline bool queue_has_room(const em_manager *em)
+{
+    return !em->is_stopped && em->queue.length + em->reserved < em->settings->queue_size;
+}
+
+/* The time since em_create, by the host's clock. Never under the lock. */
+uint64_t emi_now(const em_manager *em);
+
+/* Tells the host and the log. Never under the lock. */
+PRINTF_LIKE(2) void emi_warn(const em_manager *em, const char *format, ...);
+
+/* Brings up to date the figures that are counted elsewhere. Needs the lock. */
+void emi_stats_refresh(em_manager *em);
+
+#endif

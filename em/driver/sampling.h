@@ -1,0 +1,14 @@
+/* From time samples to each method's time, and to the policy's estimates. These need the lock. */
+#ifndef EM_DRIVER_SAMPLING_H
+#define EM_DRIVER_SAMPLING_H
+
+#include "em/driver/method.h"
+
+/* Takes in the samples that wait. */
+void emi_sampling_take(em_manager *em);
+
+/* Tells the estimates what the code of a level has counted since the last call, and that samples
+ * have found this much more time in it. */
+void emi_sampling_account(struct tiering *tiering, uint32_t level, uint64_t time);
+
+#endif

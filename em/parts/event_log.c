@@ -1,0 +1,121 @@
+#include "em/parts/event_log.h"
+
+#include "port/error.h"
+#include "port/number.h"
+#include "reports/snapshot.h"
+
+#include <string.h>
+
+/* Its texts follow its phases. */
+struct logged {
+    struct link in_log;
+    struct link in_purges;
+    size_t bytes;
+    em_event event;
+    em_named_count phases[];
+};
+
+void emi_event_log_init(struct event_log *log, struct heap *heap, uint64_t limit)
+{
+    *log = (struct event_log){.heap = heap, .limit = limit};
+    list_init(&log->all);
+    list_init(&log->purges);
+}
+
+static void drop_one(struct event_log *log)
+{
+    struct logged *logged = log->purge_count > (log->limit + 3) / 4
+                                ? ITEM_OF(log->purges.next, struct logged, in_purges)
+                                : ITEM_OF(log->all.next, struct logged, in_log);
+    list_remove(&logged->in_log);
+    list_remove(&logged->in_purges);
+    log->purge_count -= logged->event.kind == EM_EVENT_PURGED;
+    log->count--;
+    log->lost++;
+    emi_free(log->heap, logged, logged->bytes);
+}
+
+static void trim(struct event_log *log)
+{
+    while (log->count > log->limit && log->readers == 0)
+        drop_one(log);
+}
+
+void emi_event_log_destroy(struct event_log *log)
+{
+    log->limit = 0;
+    trim(log);
+}
+
+static size_t bytes_for(const em_event *event, const em_method_info *method)
+{
+    size_t bytes = sizeof(struct logged) + (event->detail ? strlen(event->detail) + 1 : 0);
+    if (method)
+        bytes += strlen(method->class_name) + strlen(method->name) + strlen(method->descriptor) + 2;
+    for (uint32_t i = 0; i < event->phase_count; i++)
+        bytes += sizeof(em_named_count) + strlen(event->phases[i].name) + 1;
+    return bytes;
+}
+
+static const char *put(char **end, const char *text)
+{
+    char *copy = *end;
+    *end = stpcpy(copy, text) + 1;
+    return copy;
+}
+
+void emi_event_log_add(struct event_log *log, const em_event *event, const em_method_info *method)
+{
+    log->latest = larger(log->latest, event->time);
+    const size_t bytes = bytes_for(event, method);
+    struct logged *logged = log->limit ? emi_allocate(log->heap, bytes) : NULL;
+    if (!logged) {
+        log->lost++;
+        return;
+    }
+    logged->bytes = bytes;
+    logged->event = *event;
+    logged->event.time = log->latest;
+    logged->event.phases = logged->phases;
+    char *end = (char *)(logged->phases + event->phase_count);
+    for (uint32_t i = 0; i < event->phase_count; i++)
+        logged->phases[i] =
+            (em_named_count){put(&end, event->phases[i].name), event->phases[i].count};
+    logged->event.detail = event->detail ? put(&end, event->detail) : NULL;
+    if (method) {
+        logged->event.method = end;
+        stpcpy(stpcpy(stpcpy(stpcpy(end, method->class_name), "."), method->name),
+               method->descriptor);
+    }
+    list_append(&log->all, &logged->in_log);
+    list_init(&logged->in_purges);
+    if (event->kind == EM_EVENT_PURGED) {
+        list_append(&log->purges, &logged->in_purges);
+        log->purge_count++;
+    }
+    log->count++;
+    trim(log);
+}
+
+struct event_range emi_event_log_open(struct event_log *log)
+{
+    log->readers++;
+    return (struct event_range){log->all.next, log->count};
+}
+
+/* It never reads the link after the last, which an addition writes. */
+em_status emi_event_range_copy(struct event_range range, em_snapshot *snapshot, em_error *error)
+{
+    struct link *link = NULL;
+    for (uint64_t i = 0; i < range.count; i++) {
+        link = link ? link->next : range.first;
+        TRY(emi_snapshot_add_event(snapshot, &ITEM_OF(link, struct logged, in_log)->event, error));
+    }
+    return EM_OK;
+}
+
+void emi_event_log_close(struct event_log *log)
+{
+    log->readers--;
+    trim(log);
+}

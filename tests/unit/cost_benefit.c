@@ -1,0 +1,306 @@
+/* The cost-benefit policy, on a program whose calls and compiles move the mock's clock. Unless a
+ * test says otherwise, a call takes 1 us in BASE and 0.1 us in OPT, and a compile takes 9 ms. So a
+ * compile pays after 10,000 calls. */
+#include "tests/unit/mock.h"
+
+#define US UINT64_C(1000)
+#define POLICY                                                                                     \
+    "em.policy=COST_BENEFIT\nBASE.countTime=1us\nOPT.compileTime=9ms\nOPT.compileTimePerByte=0\n"
+#define SAMPLES "em.sample.period=100us\n"
+#define PLAIN "-XX:P.tbsTimeout=100us\n" POLICY "OPT.speed=10\n" TWO_STEPS
+
+static struct {
+    uint64_t call_time[3];
+    uint64_t compile_time[3];
+    uint64_t unsampled;
+} world;
+
+static em_status compile(em_job *job, em_error *error)
+{
+    (void)error;
+    vm.now += world.compile_time[job->level];
+    return EM_OK;
+}
+
+static void open_world(const char *config)
+{
+    mock_open(config);
+    vm.on_compile = compile;
+    world = (__typeof__(world)){{US, US / 10}, {0, 9 * MS}};
+}
+
+/* Calls a method, with a tick and a drain after every 50 calls. Returns the time that passed. */
+static uint64_t call(struct mock_method *method, uint64_t calls)
+{
+    const uint64_t began = vm.now;
+    const uint64_t period = em_sample_period(vm.em);
+    for (; calls >= 50; calls -= 50) {
+        mock_run(method, 50, 0);
+        vm.now += 50 * world.call_time[method->level];
+        world.unsampled += 50 * world.call_time[method->level];
+        for (; period && world.unsampled >= period; world.unsampled -= period)
+            em_sample(vm.em, method, method->level, period);
+        OK(em_tick(vm.em, NULL, NULL));
+        OK(em_drain(vm.em, EM_FOREVER, NULL));
+    }
+    return vm.now - began;
+}
+
+static uint64_t calls_until_compiled(size_t index, uint64_t most)
+{
+    struct mock_method *method = mock_start(index, 0);
+    uint64_t calls = 0;
+    for (; method->level == 0 && calls < most; calls += 50)
+        call(method, 50);
+    return calls;
+}
+
+#define ABOUT(actual, expected)                                                                    \
+    do {                                                                                           \
+        const uint64_t value = (actual);                                                           \
+        if (value < (expected)*0.85 || value > (expected)*1.3)                                     \
+            EQUAL(value, expected);                                                                \
+    } while (0)
+
+TEST(a_short_run_compiles_nothing_a_long_one_does_and_both_say_why_in_figures)
+{
+    open_world(PLAIN);
+    struct mock_method *method = mock_start(0, 0);
+    call(method, 4000);
+    SAME_TEXT(why(method),
+              "cold: ran 4 ms so far; OPT would cost about 9 ms and save about 3.6 ms");
+    call(method, 5950);
+    EQUAL(method->level, 0);
+    call(method, 200);
+    EQUAL(method->level, 1);
+    SAME_TEXT(em_snapshot_event(snapshot_now(), 0)->detail,
+              "ran 10 ms so far; OPT would cost about 9 ms and save about 9 ms");
+    mock_close();
+}
+
+TEST(with_true_estimates_it_is_never_worse_than_twice_the_best_choice_in_hindsight)
+{
+    uint64_t seed = setting("SEED", 1);
+    for (int round = 0; round < 120; round++) {
+        const uint64_t speed = 2 + next_random(&seed) % 9;
+        const uint64_t cost = (2 + next_random(&seed) % 10) * MS;
+        /* Most runs end near the point at which the compile pays, where the bound is tight. */
+        const uint64_t calls = cost / US * (50 + next_random(&seed) % 200) / 100 / 50 * 50;
+        char config[1024];
+        snprintf(config, sizeof config, "OPT.speed=%d\nOPT.compileTime=%dus\n%s" PLAIN, (int)speed,
+                 (int)(cost / US), round % 2 ? SAMPLES : "");
+        open_world(config);
+        world.call_time[1] = US / speed;
+        world.compile_time[1] = cost;
+        const uint64_t never = calls * US;
+        const uint64_t at_once = cost + calls * world.call_time[1];
+        CHECK(call(mock_start(0, 0), calls) <= 2 * (never < at_once ? never : at_once));
+        mock_close();
+    }
+}
+
+TEST(a_compiler_100_times_dearer_than_its_estimate_is_known_after_two_compiles)
+{
+    open_world("OPT.compileTime=90us\n" PLAIN);
+    CHECK(calls_until_compiled(0, 50000) <= 200);
+    calls_until_compiled(1, 50000);
+    ABOUT(calls_until_compiled(2, 50000), 10000);
+    mock_close();
+}
+
+TEST(a_dear_first_compile_is_soon_forgotten)
+{
+    open_world(PLAIN);
+    world.compile_time[1] = 90 * MS;
+    calls_until_compiled(0, 50000);
+    world.compile_time[1] = 9 * MS;
+    CHECK(calls_until_compiled(1, 50000) < 25000);
+    ABOUT(calls_until_compiled(2, 50000), 10000);
+    mock_close();
+}
+
+TEST(samples_correct_a_wrong_guess_at_the_time_of_a_count)
+{
+    open_world("BASE.countTime=50ns\n" SAMPLES PLAIN);
+    ABOUT(calls_until_compiled(0, 500000), 10000);
+    mock_close();
+    open_world("BASE.countTime=20us\n" SAMPLES PLAIN);
+    ABOUT(calls_until_compiled(0, 500000), 10000);
+    mock_close();
+}
+
+TEST(a_count_may_take_longer_in_a_larger_method)
+{
+    open_world("BASE.countTime=160ns\nBASE.countTimePerByte=40ns\n" PLAIN); /* of 21 bytes */
+    ABOUT(calls_until_compiled(0, 500000), 10000);
+    mock_close();
+}
+
+TEST(a_step_that_gains_nothing_is_given_up)
+{
+    open_world("OPT.genProfile=AFTER\nAFTER.profilerType=EB_PROFILER\n" SAMPLES PLAIN);
+    world.call_time[1] = US;
+    for (size_t i = 0; i < 10; i++)
+        call(mock_start(i, 0), 100000);
+    EQUAL(stat_of("recompiled"), 1);
+    mock_close();
+}
+
+TEST(after_a_change_of_phase_the_new_methods_go_first_and_the_old_are_dropped)
+{
+    open_world("em.queue.coldAfter=25ms\n" PLAIN);
+    mock_run(mock_start(0, 0), 1000000, 0);
+    mock_tick();
+    struct mock_method *late = mock_start(1, 0);
+    for (int i = 0; i < 3; i++) {
+        mock_run(late, 11000, 0);
+        mock_tick();
+    }
+    OK(em_drain(vm.em, EM_FOREVER, NULL));
+    CHECK(vm.compiled_count == 1 && late->level == 1);
+    CONTAINS(why(&vm.methods[0]), "it went cold");
+    mock_close();
+}
+
+#define THREE "MID.compileTime=1ms\nMID.compileTimePerByte=0\nMID.speed=5\nOPT.speed=10\n" POLICY
+
+TEST(the_queue_goes_by_gain_for_cost_across_levels)
+{
+    for (uint64_t rate = 1; rate <= 100; rate *= 100) {
+        open_world(THREE THREE_STEPS);
+        world.compile_time[1] = MS;
+        struct mock_method *upper = mock_start(0, 0);
+        OK(em_method_force(vm.em, upper, "MID", NULL));
+        mock_settle();
+        mock_run(upper, 100000 * rate, 0);
+        mock_run(mock_start(1, 0), 2000, 0);
+        mock_settle();
+        CHECK(vm.compiled_count == 3 && (vm.compiled[1] == upper) == (rate == 100));
+        mock_close();
+    }
+}
+
+TEST(it_passes_over_a_step_unless_a_later_one_reads_its_profile)
+{
+    const char *configs[] = {THREE THREE_STEPS, "OPT.useProfile=\n" THREE THREE_STEPS};
+    for (uint32_t i = 0; i < 2; i++) {
+        open_world(configs[i]);
+        mock_run(mock_start(0, 0), 1000000, 0);
+        mock_settle();
+        CHECK(vm.methods[0].level == 1 + i && vm.compiled_count == 1);
+        mock_close();
+    }
+}
+
+TEST(a_long_call_gets_a_way_into_the_new_code_and_short_ones_do_not)
+{
+    open_world(PLAIN);
+    mock_run(mock_start(0, 0), 1, 11000);
+    mock_run(mock_start(1, 0), 1000, 10000);
+    mock_settle();
+    CHECK(vm.methods[0].job.osr && vm.methods[0].job.backedge == BACKEDGE);
+    CHECK(vm.methods[1].level == 1 && !vm.methods[1].job.osr);
+    mock_run_at(&vm.methods[1], 0, 0, 9000);
+    mock_settle();
+    EQUAL(vm.methods[1].compiles, 2);
+    mock_run_at(&vm.methods[1], 0, 0, 3000);
+    mock_settle();
+    EQUAL(vm.methods[1].job.reason, EM_JOB_OSR);
+    mock_close();
+}
+
+TEST(an_invalidation_doubles_the_bar)
+{
+    open_world(PLAIN);
+    struct mock_method *method = mock_start(0, 0);
+    call(method, 11000);
+    OK(em_method_invalidate(vm.em, method, 1, "a guard failed", NULL));
+    call(method, 19000);
+    CONTAINS(why(method), "about 9 ms (counted as 18 ms, after a setback) and save about 17 ms");
+    call(method, 2000);
+    EQUAL(method->level, 1);
+    mock_close();
+}
+
+TEST(running_code_may_ask_at_any_count_without_a_tick)
+{
+    open_world("P.profilerType=EB_PROFILER\nP.mode=SYNC\n" PLAIN);
+    struct mock_method *method = mock_start(0, 0);
+    for (int i = 1; i <= 4; i++) {
+        mock_run(method, 3000, 0);
+        OK(em_profile_reached(method->profiles[0][EM_COLLECTOR_ENTRY_BACKEDGE], EM_NO_KEY, NULL));
+        EQUAL(state_of(method), i < 4 ? EM_STATE_COLD : EM_STATE_QUEUED);
+    }
+    mock_close();
+}
+
+TEST(the_next_run_starts_with_what_was_learned_and_with_what_paid)
+{
+    char config[1024];
+    const char *path = temporary("learned.emprof");
+    snprintf(config, sizeof config,
+             "OPT.compileTime=90us\nem.profile.in=%s\nem.profile.out=%s\n" SAMPLES PLAIN, path,
+             path);
+    open_world(config);
+    for (size_t i = 0; i < 3; i++)
+        call(mock_start(i, 0), i == 0 ? 2000 : 50000);
+    EQUAL(stat_of("recompiled"), 3);
+    mock_close();
+    for (size_t run = 0; run < 2; run++) {
+        open_world(config);
+        mock_start(0, 0);
+        mock_start(1, 0);
+        mock_settle();
+        EQUAL(vm.methods[0].level, 0);
+        CHECK(vm.methods[1].level == 1 && vm.methods[1].job.reason == EM_JOB_PRELOADED);
+        call(&vm.methods[1], 50000);
+        ABOUT(calls_until_compiled(10 + run, 50000), 10000);
+        mock_close();
+    }
+}
+
+static uint64_t time_of_a_seeded_run(void)
+{
+    uint64_t seed = 3;
+    open_world("-XX:EB.tbsTimeout=1ms\n" SAMPLES THREE THREE_STEPS);
+    world = (__typeof__(world)){{US, US / 5, US / 10}, {0, MS, 9 * MS}};
+    for (size_t i = 0; i < 40; i++)
+        mock_start(i, 0);
+    for (int i = 0; i < 1000; i++)
+        call(&vm.methods[next_random(&seed) % (1 + next_random(&seed) % 40)], 2000);
+    CHECK(vm.methods[0].level == 2 && stat_of("recompiled") < 70);
+    const uint64_t time = vm.now;
+    mock_close();
+    return time;
+}
+
+TEST(under_the_host_s_clock_every_run_is_the_same)
+{
+    const uint64_t first = time_of_a_seeded_run();
+    EQUAL(time_of_a_seeded_run(), first);
+}
+
+static atomic_bool may_go_on;
+
+static em_status block_optimiser(em_job *job, em_error *error)
+{
+    (void)error;
+    AWAIT(job->level < 2 || may_go_on);
+    return EM_OK;
+}
+
+TEST(a_short_compile_does_not_wait_for_a_long_one)
+{
+    mock_reset();
+    vm.host.now = NULL;
+    vm.on_compile = block_optimiser;
+    OK(mock_create("em.shortCompile=2ms\n" THREE THREE_STEPS, NULL));
+    OK(em_start(vm.em, NULL));
+    OK(em_method_force(vm.em, mock_start(0, 0), NULL, NULL));
+    AWAIT(vm.methods[0].compiles == 2);
+    mock_run(mock_start(1, 0), 2000, 0);
+    AWAIT(vm.methods[1].level == 1);
+    EQUAL(vm.methods[0].level, 0);
+    may_go_on = true;
+    mock_close();
+}
