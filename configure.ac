@@ -23,7 +23,7 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors
 AC_ARG_ENABLE([debug], [AS_HELP_STRING([--enable-debug], [assert the invariants of the library])])
 AS_IF([test "$enable_debug" = yes], [AC_DEFINE([EM_DEBUG], [1], [Assert invariants.])])
 AC_ARG_VAR([JAVA_HOME], [the JDK, 17 or later, whose headers the agent is built with])
-AC_ARG_VAR([EMVM_JAVA_HOME], [the JDK 17 whose java.base emvm runs])
+AC_ARG_VAR([EMVM_JAVA_HOME], [the JDK 17 whose class library emvm runs])
 AC_ARG_VAR([LLVM_CONFIG], [llvm-config of LLVM 16 or later])
 AC_ARG_VAR([PG_CONFIG], [pg_config of PostgreSQL 15])
 
@@ -37,11 +37,11 @@ AS_IF([test "$enable_hosts" = no], [
   AS_IF([test -f "$JAVA_HOME/include/jvmti.h"], [], [agent="no (needs a JDK; set JAVA_HOME)"])
 
   for home in "$JAVA_HOME" /usr/lib/jvm/*; do
-    AS_IF([test -z "$EMVM_JAVA_HOME" && test -f "$home/jmods/java.base.jmod" &&
+    AS_IF([test -z "$EMVM_JAVA_HOME" && test -x "$home/bin/javac" &&
            grep -qs '^JAVA_VERSION="17' "$home/release"], [EMVM_JAVA_HOME=`readlink -f "$home"`])
   done
   AS_IF([test -n "$EMVM_JAVA_HOME"], [], [emvm="no (needs JDK 17; set EMVM_JAVA_HOME)"])
-  PKG_CHECK_MODULES([EMVM], [bdw-gc libzip zlib], [], [emvm="no (needs bdw-gc, libzip and zlib)"])
+  PKG_CHECK_MODULES([EMVM], [bdw-gc libffi], [], [emvm="no (needs bdw-gc and libffi)"])
 
   AC_PATH_PROGS([LLVM_CONFIG], [llvm-config-19 llvm-config-18 llvm-config-17 llvm-config-16 llvm-config])
   AS_IF([test -n "$LLVM_CONFIG" && test "`$LLVM_CONFIG --version | cut -d. -f1`" -ge 16 &&

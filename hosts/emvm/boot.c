@@ -1,33 +1,9 @@
 #include "hosts/emvm/boot.h"
 
-#include "hosts/emvm/class_path.h"
-#include "hosts/emvm/heap.h"
 #include "hosts/emvm/java.h"
 #include "hosts/emvm/loader.h"
-#include "hosts/emvm/memory.h"
+#include "hosts/emvm/module.h"
 #include "hosts/emvm/text.h"
-
-#include <langinfo.h>
-#include <locale.h>
-#include <pwd.h>
-#include <sys/utsname.h>
-#include <unistd.h>
-
-struct class_path *boot_open_library(void)
-{
-    /* emvm's own classes come first, and so replace those of the JDK. */
-    struct class_path *path = class_path_create();
-    struct cf_error error;
-    /* libzip converts each member's time, and without TZ each of those looks at a file. */
-    const bool lacks_zone = !getenv("TZ");
-    setenv("TZ", "UTC0", false);
-    if (!class_path_add(path, PKGDATADIR "/emvm.jar", &error) ||
-        !class_path_add(path, EMVM_JAVA_HOME "/jmods/java.base.jmod", &error))
-        fatal("cannot read the class library: %s", error.message);
-    if (lacks_zone)
-        unsetenv("TZ");
-    return path;
-}
 
 static void create_primitives(void)
 {
@@ -36,6 +12,7 @@ static void create_primitives(void)
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         struct class *class = class_create(vm.boot_loader, names[i], NULL, 0);
         class->type = "ZCFDBSIJV"[i];
+        class->package = vm.object_class->package;
         class->flags = ACC_PUBLIC | ACC_FINAL | ACC_ABSTRACT;
         vm.primitives[FIRST_ARRAY_TYPE + i] = class;
         if (class->type != 'V')
@@ -60,58 +37,46 @@ static struct object *make_error(struct thread *thread, const char *name, const 
     return construct(thread, name, "(Ljava/lang/String;)V", arguments);
 }
 
-/* The system properties: what only C can find out, and the -D options. */
-static void describe_system(struct thread *thread, const struct options *options, value *arguments)
+static void adopt_main_thread(struct thread *thread)
 {
-    struct utsname system;
-    uname(&system);
-    const struct passwd *user = getpwuid(getuid());
-    char *folder = getcwd(NULL, 0);
-    setlocale(LC_CTYPE, "");
-    /* clang-format off */
-    const char *const facts[] = {
-        "java.home", vm.java_home,
-        "java.class.path", options->class_path,
-        "java.vm.version", em_version(),
-        "native.encoding", nl_langinfo(CODESET),
-        "os.name", system.sysname,
-        "os.version", system.release,
-        "user.dir", folder ? folder : "/",
-        "user.home", user ? user->pw_dir : "?",
-        "user.name", user ? user->pw_name : "?",
-    };
-    /* clang-format on */
-    arguments[0].ref = string_array(thread, facts, sizeof facts / sizeof *facts);
-    arguments[1].ref = string_array(thread, options->properties.items, options->properties.count);
-    setlocale(LC_CTYPE, "C");
-    free(folder);
+    value arguments[3] = {{0}};
+    arguments[1].ref = construct(thread, "java/lang/ThreadGroup", "()V", arguments);
+    arguments[2].ref = string_new(thread, "main");
+    vm.main_group = construct(thread, "java/lang/ThreadGroup",
+                              "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", arguments);
+    thread_adopt(thread, "main", vm.main_group);
 }
 
-void boot(struct thread *thread, struct class_path *library, const struct options *options)
+__attribute__((noreturn)) static void fail(struct thread *thread)
 {
-    vm.java_home = EMVM_JAVA_HOME;
-    vm.boot_loader = loader_create(NULL, library);
+    const value failure = ref_value(thread->exception);
+    thread->exception = NULL;
+    struct object *text = call_virtual(thread, "toString", "()Ljava/lang/String;", &failure).ref;
+    fatal("cannot start: %s", text ? string_text(text) : failure.ref->class->name);
+}
+
+void boot(struct thread *thread)
+{
+    static const char system[] = "java/lang/System";
+    vm.boot_loader = loader_create_boot();
     load_first_classes(thread);
     boot_class(thread, "java/lang/String");
-    boot_class(thread, "java/lang/System");
+    boot_class(thread, system);
     boot_class(thread, "java/lang/Class");
-    thread_adopt_main(thread);
-    value arguments[2];
-    describe_system(thread, options, arguments);
-    call_static(thread, "jdk/internal/util/SystemPropsOverlay", "prepare",
-                "([Ljava/lang/String;[Ljava/lang/String;)V", arguments);
+    adopt_main_thread(thread);
     /* These two register with SharedSecrets as they are initialised. */
     boot_class(thread, "java/lang/reflect/AccessibleObject");
     boot_class(thread, "java/lang/ref/Reference");
     vm.stack_overflow = make_error(thread, "java/lang/StackOverflowError", NULL);
     vm.out_of_memory = make_error(thread, "java/lang/OutOfMemoryError", "Java heap space");
-    call_static(thread, "java/lang/System", "initPhase1", "()V", NULL);
-    call_static(thread, "java/lang/System", "initPhase3", "()V", NULL);
-    struct object *failure = thread->exception;
-    if (failure) {
-        thread->exception = NULL;
-        struct object *text =
-            call_virtual(thread, "toString", "()Ljava/lang/String;", &(value){.ref = failure}).ref;
-        fatal("cannot start: %s", text ? string_text(text) : failure->class->name);
-    }
+    call_static(thread, system, "initPhase1", "()V", NULL);
+    /* This one starts the module system, and prints its own errors. */
+    if (call_static(thread, system, "initPhase2", "(ZZ)I", (value[]){int_value(true), {0}}).i)
+        vm_exit(1);
+    call_static(thread, system, "initPhase3", "()V", NULL);
+    if (thread->exception)
+        fail(thread);
+    loader_of(call_static(thread, "jdk/internal/loader/ClassLoaders", "appClassLoader",
+                          "()Ljava/lang/ClassLoader;", NULL)
+                  .ref);
 }

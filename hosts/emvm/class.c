@@ -4,6 +4,7 @@
 #include "hosts/emvm/java.h"
 #include "hosts/emvm/loader.h"
 #include "hosts/emvm/memory.h"
+#include "hosts/emvm/module.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -58,6 +59,7 @@ struct class *class_array_of(struct class *element)
         return first;
     struct class *array = class_create(element->loader, array_name(element), vm.object_class, 0);
     array->element = element;
+    array->package = element->package;
     array->element_shift = type_shift(element->type);
     array->flags = (element->flags & ACC_PUBLIC) | ACC_FINAL | ACC_ABSTRACT;
     array->interfaces = vm.array_interfaces;
@@ -79,6 +81,7 @@ struct object *class_mirror(struct thread *thread, struct class *class)
     FIELD(mirror, VM_FIELD, struct class *) = class;
     MEMBER(mirror, "classLoader", struct object *) = class->loader->object;
     MEMBER(mirror, "componentType", struct object *) = element;
+    module_enter(mirror);
     return atomic_compare_exchange_strong(&class->mirror, &first, mirror) ? mirror : first;
 }
 
@@ -176,11 +179,32 @@ struct method *class_find_method(const struct class *class, const char *name,
     for (const struct class *owner = class->super; owner && !method; owner = owner->super) {
         method = class_own_method(owner, name, descriptor);
         /* An interface inherits only the public methods of Object. */
-        if (method && class->flags & ACC_INTERFACE && !(method->flags & ACC_PUBLIC))
+        if (method && class->flags & ACC_INTERFACE &&
+            (method->flags & (ACC_PUBLIC | ACC_STATIC)) != ACC_PUBLIC)
             method = NULL;
     }
     bool is_ambiguous = false;
     return method ? method : interface_method(class, name, descriptor, &is_ambiguous);
+}
+
+/* `ignored` are the flags of the methods in classes that do not count. */
+static struct method *select_by_name(const struct class *class, const struct method *like,
+                                     uint16_t ignored)
+{
+    for (const struct class *owner = class; owner; owner = owner->super) {
+        struct method *method = class_own_method(owner, like->name, like->descriptor);
+        if (method && !(method->flags & ignored) &&
+            (method->flags & ACC_PUBLIC || !(class->flags & ACC_INTERFACE)))
+            return method;
+    }
+    bool is_ambiguous = false;
+    struct method *method = interface_method(class, like->name, like->descriptor, &is_ambiguous);
+    return is_ambiguous ? NULL : method;
+}
+
+struct method *class_select_from(const struct class *class, const struct method *like)
+{
+    return select_by_name(class, like, ACC_STATIC);
 }
 
 struct method *class_select(const struct class *class, struct method *declared)
@@ -189,13 +213,7 @@ struct method *class_select(const struct class *class, struct method *declared)
         return declared;
     if (declared->dispatch == DISPATCH_VTABLE)
         return declared->index < class->vtable_size ? class->vtable[declared->index] : NULL;
-    struct method *method = virtual_method(class, declared->name, declared->descriptor);
-    for (const struct class *owner = class->super; owner && !method; owner = owner->super)
-        method = virtual_method(owner, declared->name, declared->descriptor);
-    bool is_ambiguous = false;
-    if (!method)
-        method = interface_method(class, declared->name, declared->descriptor, &is_ambiguous);
-    return is_ambiguous ? NULL : method;
+    return select_by_name(class, declared, ACC_STATIC | ACC_PRIVATE);
 }
 
 static struct method *select_or_throw(struct thread *thread, struct class *class,
@@ -207,7 +225,12 @@ static struct method *select_or_throw(struct thread *thread, struct class *class
         throw_new(thread, "java/lang/IncompatibleClassChangeError", "%s %s %s.%s", class->name,
                   implements ? "has conflicting default methods for" : "does not implement",
                   declared->class->name, declared->name);
-    return target;
+    else if (!(target->flags & (ACC_PUBLIC | ACC_PRIVATE)))
+        throw_new(thread, "java/lang/IllegalAccessError", "%s.%s implements %s, and is not public",
+                  target->class->name, target->name, declared->class->name);
+    else
+        return target;
+    return NULL;
 }
 
 struct method *class_dispatch_slow(struct thread *thread, struct class *class,

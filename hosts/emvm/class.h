@@ -10,6 +10,7 @@
 
 struct cf_class;
 struct cf_code;
+struct package;
 struct program;
 
 enum {
@@ -59,6 +60,13 @@ enum dispatch {
     DISPATCH_ITABLE  /* receiver->class->itable[method->index], as in class_dispatch */
 };
 
+/* The JDK's annotations on its own methods. */
+enum {
+    MARK_HIDDEN = 1,
+    MARK_LAMBDA_FORM = 2,
+    MARK_CALLER_SENSITIVE = 4
+};
+
 struct method {
     _Atomic(entry_point) entry;
     _Atomic(struct program *) program; /* the interpreter's code, from the first run on */
@@ -66,12 +74,11 @@ struct method {
     struct class *class;
     const char *name;
     const char *descriptor;
-    const char *arguments; /* one of IJFDL for each argument, the receiver first */
-    /* The bytecode, which is never changed, and the class whose constant pool it refers to. That is
-     * another class if an overlay has replaced the method. NULL if it is abstract or in C. */
-    const struct cf_code *code;
-    struct class *pool;
-    void *compiled; /* the compilers' own */
+    const char *arguments;         /* one of IJFDL for each argument, the receiver first */
+    const struct cf_code *code;    /* never changed; NULL if it is abstract or in C */
+    void *compiled;                /* the compilers' own */
+    _Atomic(void *) native;        /* what an entry point in C needs: mostly a function to call */
+    _Atomic(void *) native_layout; /* of that function's arguments, for libffi */
     uint32_t index;
     uint32_t checksum; /* from its first run on */
     enum dispatch dispatch;
@@ -80,13 +87,15 @@ struct method {
     uint16_t argument_slots;
     _Atomic uint16_t loop_pc; /* the head of the loop that the interpreter last went round */
     char result;              /* one of VZBCSIJFDL */
+    uint8_t marks;
     /* Some loaded class has another method in this one's place in its vtable. */
     _Atomic bool is_overridden;
     _Atomic bool is_started; /* the EM has been told of it */
 };
 
 enum {
-    /* Where a java.lang.Class has its `struct class *`, and a ClassLoader its `struct loader *`. */
+    /* Where a java.lang.Class has its `struct class *`, a ClassLoader its `struct loader *`, and a
+     * MemberName its method or field. */
     VM_FIELD = sizeof(struct object),
     DISPLAY_SIZE = 8,
     ITABLE_SIZE = 32
@@ -117,14 +126,21 @@ struct class
     uint16_t flags;
     char type;             /* the letter of a primitive type, and L for any other */
     uint8_t element_shift; /* log2 of the size of an array's element */
-    bool is_hidden;        /* made by emvm itself, and left out of stack traces */
+    bool is_hidden;        /* it cannot be found by its name, and stack traces leave it out */
     struct class *element; /* NULL unless it is an array */
     struct class *super;
     _Atomic(const struct class *) last_supertype; /* that class_is_subtype_slow found */
     _Atomic(struct class *) array;                /* of this class, once there is one */
     _Atomic(struct object *) mirror;              /* its java.lang.Class, once there is one */
     struct loader *loader;
-    const char *name; /* "java/lang/String", "[I", "int" */
+    struct package *package;
+    struct class *written_for; /* the caller, if emvm's linker wrote this class for a call site */
+    _Atomic(struct class *) nest_host; /* once it is known */
+    struct object *protection_domain;
+    struct object *signers;
+    _Atomic(const struct failure *) failures; /* of resolution */
+    struct object *initializer_error;         /* why it is CLASS_FAILED */
+    const char *name;                         /* "java/lang/String", "[I", "int" */
     const struct cf_class *file;
     _Atomic(void *) *resolved; /* by constant-pool index: see resolve.h */
     void *statics;
@@ -147,7 +163,8 @@ struct class
 bool class_initialize(struct thread *thread, struct class *class);
 
 /* Makes a class of a class file, loading its supertypes. */
-struct class *class_link(struct thread *thread, struct loader *loader, const struct cf_class *file);
+struct class *class_link(struct thread *thread, struct loader *loader, const struct cf_class *file,
+                         struct class *written_for);
 
 /* A class with a place in the hierarchy and its superclass's vtable, and no members yet. */
 struct class *class_create(struct loader *loader, const char *name, struct class *super,
@@ -166,6 +183,10 @@ struct field *class_find_field(const struct class *class, const char *name, cons
 struct method *class_find_method(const struct class *class, const char *name,
                                  const char *descriptor);
 struct method *class_select(const struct class *class, struct method *declared);
+
+/* Searches up from a class for an instance method like this one, as invokespecial does. NULL if
+ * default methods conflict. */
+struct method *class_select_from(const struct class *class, const struct method *like);
 
 struct method *class_own_method(const struct class *class, const char *name,
                                 const char *descriptor);
@@ -189,6 +210,15 @@ static inline struct method *class_dispatch(struct thread *thread, struct class 
     const struct itable_entry *entry = class->itable[declared->index];
     return entry->declared == declared ? entry->target
                                        : class_dispatch_slow(thread, class, declared);
+}
+
+/* What a virtual call of any method runs, on an instance of the class that declares it. */
+static inline struct method *class_target(struct thread *thread, struct class *class,
+                                          struct method *declared)
+{
+    if (declared->dispatch == DISPATCH_ITABLE)
+        return class_dispatch(thread, class, declared);
+    return declared->dispatch == DISPATCH_VTABLE ? class->vtable[declared->index] : declared;
 }
 
 #endif

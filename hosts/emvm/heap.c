@@ -36,6 +36,9 @@ void heap_start(size_t requested_limit)
     GC_set_all_interior_pointers(1);
     GC_set_finalize_on_demand(1);
     GC_set_java_finalization(1);
+    struct GC_stack_base stack;
+    GC_get_stack_base(&stack);
+    GC_set_stackbottom(NULL, &stack);
     GC_INIT();
     GC_add_roots(&vm, &vm + 1);
     GC_allow_register_threads();
@@ -135,15 +138,35 @@ struct object *new_multi_array(struct thread *thread, struct class *class, uint3
     return array;
 }
 
-void *heap_allocate_internal(size_t size)
+/* The collector reads its limit under its lock, and does not take that to set it. */
+static void *set_limit(void *bytes)
 {
-    void *block = GC_malloc(size);
+    GC_set_max_heap_size((size_t)bytes);
+    return NULL;
+}
+
+static void *allocate_past_limit(void *(*allocator)(size_t), size_t size)
+{
+    static pthread_mutex_t lifted = PTHREAD_MUTEX_INITIALIZER;
+    void *block = allocator(size);
     if (block)
         return block;
-    GC_set_max_heap_size(0);
-    block = GC_malloc(size);
-    GC_set_max_heap_size(limit);
+    pthread_mutex_lock(&lifted);
+    GC_call_with_alloc_lock(set_limit, NULL);
+    block = allocator(size);
+    GC_call_with_alloc_lock(set_limit, (void *)limit);
+    pthread_mutex_unlock(&lifted);
     return or_die(block);
+}
+
+void *heap_allocate_internal(size_t size)
+{
+    return allocate_past_limit(GC_malloc, size);
+}
+
+void *heap_allocate_root(size_t size)
+{
+    return allocate_past_limit(GC_malloc_uncollectable, size);
 }
 
 void weak_set(weak_pointer *weak, void *target)

@@ -6,7 +6,7 @@
 #include "hosts/emvm/class.h"
 #include "hosts/emvm/thread.h"
 
-/* `limit` is in bytes, and 0 for the default. */
+/* `limit` is in bytes, and 0 for the default. The caller becomes known to the collector. */
 void heap_start(size_t limit);
 size_t heap_limit(void);
 
@@ -32,11 +32,22 @@ struct object *new_array(struct thread *thread, struct class *class, int32_t len
 struct object *new_multi_array(struct thread *thread, struct class *class, uint32_t dimensions,
                                const value *lengths);
 
+/* Drops the end of a new array, which may be NULL. */
+static inline struct object *shorten(struct object *array, int32_t length)
+{
+    if (array)
+        array->length = length;
+    return array;
+}
+
 /* A byte[] with a copy of the bytes. */
 struct object *new_bytes(struct thread *thread, const void *bytes, size_t size);
 
 /* Zeroed, scanned and collected memory for the VM's own use. It may go past the heap's limit. */
 void *heap_allocate_internal(size_t size);
+
+/* Likewise, but it stays until GC_free. */
+void *heap_allocate_root(size_t size);
 
 /* A pointer that the collector does not follow, and sets to NULL when its target has gone. */
 typedef uintptr_t weak_pointer;

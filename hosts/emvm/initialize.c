@@ -3,11 +3,9 @@
 #include "hosts/emvm/descriptor.h"
 #include "hosts/emvm/interpreter.h"
 #include "hosts/emvm/java.h"
+#include "hosts/emvm/memory.h"
 #include "hosts/emvm/resolve.h"
 #include "hosts/emvm/text.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 /* These guard every class's `state` and `initializer`. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -61,9 +59,30 @@ static bool run_initializers(struct thread *thread, struct class *class)
     struct method *method = class_own_method(class, "<clinit>", "()V");
     if (method && method->flags & ACC_STATIC)
         invoke(thread, method, NULL);
-    if (thread->exception && !throw_is_pending(thread, "java/lang/Error"))
-        throw_wrapped(thread, "java/lang/ExceptionInInitializerError", NULL);
     return !thread->exception;
+}
+
+/* Keeps a description of the pending exception, as the cause of later uses' errors. */
+static void record_failure(struct thread *thread, struct class *class)
+{
+    const value thrown = ref_value(thread->exception);
+    thread->exception = NULL;
+    class->initializer_error = call_static(thread, OWN_PACKAGE "/Failures", "ofInitializer",
+                                           "(Ljava/lang/Throwable;)Ljava/lang/Throwable;", &thrown)
+                                   .ref;
+    thread->exception = thrown.ref;
+    if (!throw_is_pending(thread, "java/lang/Error"))
+        throw_wrapped(thread, "java/lang/ExceptionInInitializerError", NULL);
+}
+
+static void throw_failed(struct thread *thread, const struct class *class)
+{
+    char *name = dotted_name(class->name);
+    char *message = format_text("Could not initialize class %s", name);
+    thread->exception = class->initializer_error;
+    throw_wrapped(thread, "java/lang/NoClassDefFoundError", message);
+    free(message);
+    free(name);
 }
 
 /* Returns the state that the class was in. If that is CLASS_LINKED, this thread now has the job. */
@@ -88,14 +107,13 @@ bool class_initialize(struct thread *thread, struct class *class)
     if (!class_mirror(thread, class))
         return false;
     const enum class_state state = claim(thread, class);
-    if (state == CLASS_FAILED) {
-        char *name = dotted_name(class->name);
-        throw_new(thread, "java/lang/NoClassDefFoundError", "Could not initialize class %s", name);
-        free(name);
-    }
+    if (state == CLASS_FAILED)
+        throw_failed(thread, class);
     if (state != CLASS_LINKED)
         return state != CLASS_FAILED;
     const bool succeeded = run_initializers(thread, class);
+    if (!succeeded)
+        record_failure(thread, class);
     pthread_mutex_lock(&lock);
     class->state = succeeded ? CLASS_READY : CLASS_FAILED;
     class->initializer = NULL;

@@ -12,6 +12,18 @@ struct class *boot_class(struct thread *thread, const char *name)
     return class && class_initialize(thread, class) ? class : NULL;
 }
 
+struct object *boot_object(struct thread *thread, const char *name)
+{
+    struct class *class = boot_class(thread, name);
+    return class ? new_object(thread, class) : NULL;
+}
+
+struct object *boot_array(struct thread *thread, const char *name, uint32_t length)
+{
+    struct class *class = boot_class(thread, name ? name : vm.object_class->name);
+    return class ? new_array(thread, class_array_of(class), (int32_t)length) : NULL;
+}
+
 value call_method(struct thread *thread, struct method *method, const value *arguments)
 {
     const value result = thread->exception ? ref_value(NULL) : invoke(thread, method, arguments);

@@ -11,6 +11,12 @@
 /* A class of the boot loader, initialised. */
 struct class *boot_class(struct thread *thread, const char *name);
 
+/* An object of such a class, on which no constructor has run. */
+struct object *boot_object(struct thread *thread, const char *name);
+
+/* An array of such objects, or an Object[] for a NULL name. */
+struct object *boot_array(struct thread *thread, const char *name, uint32_t length);
+
 /* Arguments are laid out as in a frame. While an exception is pending these do nothing, and give
  * 0, so a caller may test for one after several steps. */
 value call_method(struct thread *thread, struct method *method, const value *arguments);
@@ -25,7 +31,27 @@ struct object *construct(struct thread *thread, const char *class_name, const ch
 /* A field that a class of the boot loader declares. Its subclasses' fields cannot hide it. */
 const struct field *boot_field(const struct class *class, const char *name);
 
-#define MEMBER(object, name, type) FIELD(object, boot_field((object)->class, name)->offset, type)
+static inline uint32_t member_offset(_Atomic(const struct field *) *last, struct class *class,
+                                     const char *name)
+{
+    const struct field *field = *last;
+    if (!field || !class_is_subtype(class, field->class))
+        *last = field = boot_field(class, name);
+    return field->offset;
+}
+
+/* Such a field of an object. Each use remembers where it last found it. */
+#define MEMBER(object, name, type)                                                                 \
+    FIELD(object, __extension__({                                                                  \
+              static _Atomic(const struct field *) last_field;                                     \
+              member_offset(&last_field, (object)->class, name);                                   \
+          }),                                                                                      \
+          type)
+
+static inline struct object *mirror_or_null(struct thread *thread, struct class *class)
+{
+    return class ? class_mirror(thread, class) : NULL;
+}
 
 static inline struct class *class_of(struct object *mirror)
 {

@@ -1,10 +1,14 @@
 /* Makes a class of a class file: its supertypes, the layout of its fields, and its vtable. */
 #include "hosts/classfile/class.h"
+#include "hosts/emvm/access.h"
+#include "hosts/emvm/attribute.h"
 #include "hosts/emvm/descriptor.h"
 #include "hosts/emvm/heap.h"
 #include "hosts/emvm/interpreter.h"
+#include "hosts/emvm/jni/jni.h"
 #include "hosts/emvm/loader.h"
 #include "hosts/emvm/memory.h"
+#include "hosts/emvm/module.h"
 #include "hosts/emvm/natives/natives.h"
 
 static bool refuse(struct thread *thread, const char *error, const char *name, const char *fault,
@@ -18,6 +22,17 @@ static bool refuse_member(struct thread *thread, const struct class *class, cons
 {
     return refuse(thread, "java/lang/ClassFormatError", class->name, "has a malformed member,",
                   member);
+}
+
+static bool may_inherit(struct thread *thread, struct class *class, const struct class *from)
+{
+    struct cf_cursor permitted;
+    if (!access_is_unchecked(class) && class_attribute(from, "PermittedSubclasses", &permitted) &&
+        (class_module(class) != class_module(from) ||
+         !class_lists(from, "PermittedSubclasses", class->name)))
+        return refuse(thread, "java/lang/IncompatibleClassChangeError", class->name,
+                      "cannot inherit from the sealed", from->name);
+    return access_check_class(thread, class, from);
 }
 
 static void add_interface(struct class *class, struct class *interface)
@@ -42,7 +57,7 @@ static bool link_interfaces(struct thread *thread, struct class *class)
     size_t most = class->super ? class->super->interface_count : 0;
     for (uint32_t i = 0; i < file->interface_count; i++) {
         direct[i] = loader_load(thread, class->loader, file->interfaces[i]);
-        if (!direct[i])
+        if (!direct[i] || !may_inherit(thread, class, direct[i]))
             return false;
         if (!(direct[i]->flags & ACC_INTERFACE))
             return refuse(thread, "java/lang/IncompatibleClassChangeError", class->name,
@@ -82,8 +97,10 @@ static uint32_t place_fields(struct class *class, uint16_t is_static, uint32_t e
 
 static uint32_t first_field(const struct class *class)
 {
-    if (class->loader == vm.boot_loader && (strcmp(class->name, "java/lang/Class") == 0 ||
-                                            strcmp(class->name, "java/lang/ClassLoader") == 0))
+    if (class->loader == vm.boot_loader &&
+        (strcmp(class->name, "java/lang/Class") == 0 ||
+         strcmp(class->name, "java/lang/ClassLoader") == 0 ||
+         strcmp(class->name, "java/lang/invoke/MemberName") == 0))
         return VM_FIELD + sizeof(void *);
     return class->super ? class->super->fields_end : FIRST_FIELD;
 }
@@ -113,23 +130,13 @@ static bool link_fields(struct thread *thread, struct class *class)
     return true;
 }
 
-static size_t package_length(const char *name)
-{
-    const char *slash = strrchr(name, '/');
-    return slash ? (size_t)(slash - name) : 0;
-}
-
 static bool overrides(const struct method *method, const struct method *inherited)
 {
     if (*method->name != *inherited->name || strcmp(method->name, inherited->name) != 0 ||
         strcmp(method->descriptor, inherited->descriptor) != 0)
         return false;
-    const struct class *one = method->class;
-    const struct class *other = inherited->class;
-    const size_t length = package_length(one->name);
     return inherited->flags & (ACC_PUBLIC | ACC_PROTECTED) ||
-           (one->loader == other->loader && length == package_length(other->name) &&
-            strncmp(one->name, other->name, length) == 0);
+           method->class->package == inherited->class->package;
 }
 
 static void enter_in_vtable(struct class *class, struct method *method)
@@ -172,17 +179,17 @@ static bool link_methods(struct thread *thread, struct class *class)
         if (!signature_read(member->descriptor, !(member->access & ACC_STATIC), &signature))
             return refuse_member(thread, class, member->name);
         class->methods[i] = (struct method){
-            .entry = (entry_point)interpreter_entry,
+            .entry = (entry_point)(member->access & ACC_NATIVE ? jni_entry : interpreter_entry),
             .class = class,
             .name = member->name,
             .descriptor = member->descriptor,
             .arguments = loader_copy_text(class->loader, signature.arguments),
             .code = member->code.bytes ? &member->code : NULL,
-            .pool = class,
             .flags = member->access,
             .argument_count = signature.count,
             .argument_slots = signature.slots,
             .result = signature.result,
+            .marks = loader_is_jdk(class->loader) ? method_marks(class->file, member) : 0,
         };
         choose_dispatch(class, &class->methods[i]);
     }
@@ -202,7 +209,8 @@ static bool load_super(struct thread *thread, struct loader *loader, const struc
     return *super != NULL;
 }
 
-struct class *class_link(struct thread *thread, struct loader *loader, const struct cf_class *file)
+struct class *class_link(struct thread *thread, struct loader *loader, const struct cf_class *file,
+                         struct class *written_for)
 {
     struct class *super = NULL;
     if (!load_super(thread, loader, file, &super))
@@ -211,6 +219,8 @@ struct class *class_link(struct thread *thread, struct loader *loader, const str
     struct class *class =
         class_create(loader, file->name, super, has_vtable ? file->method_count : 0);
     class->file = file;
+    class->written_for = written_for;
+    class->package = written_for ? written_for->package : package_of(loader->names, file->name);
     class->flags = file->access;
     class->state = CLASS_LINKED;
     class->resolved = loader_allocate(loader, file->constant_count * sizeof *class->resolved);
@@ -219,8 +229,10 @@ struct class *class_link(struct thread *thread, struct loader *loader, const str
         class->depth = depth;
         class->display[depth] = class;
     }
-    if (!link_interfaces(thread, class) || !link_fields(thread, class) ||
-        !link_methods(thread, class))
+    if ((super && !may_inherit(thread, class, super)) || !link_interfaces(thread, class) ||
+        !link_fields(thread, class) || !link_methods(thread, class))
         return NULL;
-    return loader != vm.boot_loader || natives_bind(thread, class) ? class : NULL;
+    if (loader == vm.boot_loader)
+        natives_bind(class);
+    return class;
 }

@@ -1,7 +1,8 @@
 /* Finds a class by name, and reads it. No lock is held meanwhile, so two threads may both link a
- * class of a built-in loader; the first to publish it wins. */
+ * class of the boot loader; the first to publish it wins. */
+#include "hosts/emvm/boot_path.h"
+#include "hosts/emvm/call_site.h"
 #include "hosts/emvm/class_file.h"
-#include "hosts/emvm/class_path.h"
 #include "hosts/emvm/descriptor.h"
 #include "hosts/emvm/java.h"
 #include "hosts/emvm/loader.h"
@@ -14,8 +15,7 @@
 enum {
     JAVA_17 = 61,
     VERSION_TO_RELEASE = 44,
-    MAX_DIMENSIONS = 255,
-    STACK_FOR_LOADING = 256 << 10 /* beyond the limit for Java code */
+    MAX_DIMENSIONS = 255
 };
 
 /* The classes whose supertypes this thread is loading. */
@@ -26,7 +26,7 @@ static _Thread_local const struct linking {
 } * linking;
 
 static struct class *link_once(struct thread *thread, struct loader *loader,
-                               const struct cf_class *file)
+                               const struct cf_class *file, struct class *written_for)
 {
     for (const struct linking *other = linking; other; other = other->outer) {
         if (other->loader == loader && strcmp(other->name, file->name) == 0) {
@@ -34,19 +34,19 @@ static struct class *link_once(struct thread *thread, struct loader *loader,
             return NULL;
         }
     }
-    if ((uintptr_t)__builtin_frame_address(0) < thread->stack_limit - STACK_FOR_LOADING) {
+    if ((uintptr_t)__builtin_frame_address(0) < thread->stack_limit - thread->stack_reserve / 4) {
         throw_stack_overflow(thread);
         return NULL;
     }
     const struct linking self = {loader, file->name, linking};
     linking = &self;
-    struct class *class = class_link(thread, loader, file);
+    struct class *class = class_link(thread, loader, file, written_for);
     linking = self.outer;
     return class;
 }
 
 struct class *loader_read_class(struct thread *thread, struct loader *loader, const char *name,
-                                const uint8_t *bytes, size_t size)
+                                const uint8_t *bytes, size_t size, struct class *written_for)
 {
     struct class_file *file = loader_allocate(loader, sizeof *file + size);
     const struct cf_class *parsed = &file->parsed;
@@ -57,6 +57,7 @@ struct class *loader_read_class(struct thread *thread, struct loader *loader, co
         return NULL;
     }
     loader_keep_file(loader, file);
+    call_sites_separate(&file->parsed);
     if (parsed->major_version > JAVA_17)
         throw_new(thread, "java/lang/UnsupportedClassVersionError",
                   "%s was compiled for Java %d, and emvm runs Java 17; use javac --release 17",
@@ -65,24 +66,17 @@ struct class *loader_read_class(struct thread *thread, struct loader *loader, co
         throw_new(thread, "java/lang/NoClassDefFoundError", "%s (wrong name: %s)", name,
                   parsed->name);
     else
-        return link_once(thread, loader, parsed);
+        return link_once(thread, loader, parsed, written_for);
     return NULL;
 }
 
-static struct class *search_path(struct thread *thread, struct loader *loader, const char *name)
+static struct class *search_boot_path(struct thread *thread, const char *name)
 {
-    struct class *class = loader->parent ? loader_search(thread, loader->parent, name) : NULL;
-    if (class || thread->exception)
-        return class;
-    char file_name[strlen(name) + sizeof ".class"];
-    snprintf(file_name, sizeof file_name, "%s.class", name);
-    struct resource file;
-    struct cf_error error;
-    if (!class_path_read(loader->path, file_name, &file, &error))
-        throw_new(thread, "java/lang/NoClassDefFoundError", "%s", error.message);
-    else if (file.bytes)
-        class = loader_read_class(thread, loader, name, file.bytes, file.size);
-    free(file.bytes);
+    size_t size = 0;
+    uint8_t *bytes = boot_path_read(name, &size);
+    struct class *class =
+        bytes ? loader_read_class(thread, vm.boot_loader, name, bytes, size, NULL) : NULL;
+    free(bytes);
     return class;
 }
 
@@ -139,11 +133,12 @@ struct class *loader_search(struct thread *thread, struct loader *loader, const 
 {
     if (*name == '[')
         return find_array(thread, loader, name);
+    loader = loader->names;
     struct class *class = loader_find_own(loader, name);
     if (class || strlen(name) > UINT16_MAX)
         return class;
     class =
-        loader->path ? search_path(thread, loader, name) : ask_class_loader(thread, loader, name);
+        loader->object ? ask_class_loader(thread, loader, name) : search_boot_path(thread, name);
     return class ? loader_publish(loader, class) : NULL;
 }
 
@@ -159,4 +154,16 @@ struct class *loader_load(struct thread *thread, struct loader *loader, const ch
     if (throw_is_pending(thread, "java/lang/ClassNotFoundException"))
         throw_wrapped(thread, "java/lang/NoClassDefFoundError", name);
     return NULL;
+}
+
+struct class *loader_load_type(struct thread *thread, struct loader *loader, const char *type)
+{
+    struct class *class = class_primitive(*type);
+    if (class)
+        return class;
+    const size_t length = (size_t)(type_end(type) - type);
+    char *name = or_die(*type == 'L' ? strndup(type + 1, length - 2) : strndup(type, length));
+    class = loader_load(thread, loader, name);
+    free(name);
+    return class;
 }

@@ -9,19 +9,14 @@
 #include "hosts/emvm/class_file.h"
 #include "hosts/emvm/collector.h"
 #include "hosts/emvm/heap.h"
+#include "hosts/emvm/java.h"
 #include "hosts/emvm/manager.h"
 #include "hosts/emvm/memory.h"
-#include "hosts/emvm/text.h"
 
 enum {
     SMALL_CHUNK = 4 << 10,
     LARGE_CHUNK = 64 << 10,
     LEAST_LOADERS_BETWEEN_COLLECTIONS = 256
-};
-
-struct class_entry {
-    struct class *class;
-    struct class_entry *next;
 };
 
 struct kept {
@@ -35,7 +30,7 @@ struct chunk {
     _Alignas(max_align_t) char bytes[];
 };
 
-/* Guards every loader's table and lists. */
+/* Guards every loader's lists. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic uint32_t live_loaders;
 static _Atomic uint32_t collect_at = LEAST_LOADERS_BETWEEN_COLLECTIONS;
@@ -72,32 +67,76 @@ static void unload(void *block, void *unused)
 /* Most of a loader's memory is outside the heap, and would never bring a collection about. */
 static void collect_if_due(void)
 {
-    if (++live_loaders < collect_at)
+    if (live_loaders < collect_at)
         return;
     heap_collect();
     collect_at = live_loaders + live_loaders / 2 + LEAST_LOADERS_BETWEEN_COLLECTIONS;
 }
 
-struct loader *loader_create(struct object *object, struct class_path *path)
+static struct loader *create(struct loader model)
 {
     struct loader *loader = heap_allocate_internal(sizeof *loader);
-    loader->object = object;
-    loader->path = path;
-    loader->can_unload = !path;
+    *loader = model;
+    if (!loader->names)
+        loader->names = loader;
     manager_add_loader(loader);
-    if (object)
-        FIELD(object, VM_FIELD, struct loader *) = loader;
     if (loader->can_unload) {
-        collect_if_due();
-        loader->anchor = or_die(GC_malloc_uncollectable(sizeof(struct loader *)));
+        live_loaders++;
+        loader->anchor = heap_allocate_root(sizeof(struct loader *));
         GC_register_finalizer_no_order(loader, unload, NULL, NULL, NULL);
     }
     return loader;
 }
 
+struct loader *loader_create_boot(void)
+{
+    return create((struct loader){.is_trusted = true});
+}
+
+struct loader *loader_create_beside(struct loader *names)
+{
+    collect_if_due();
+    return create((struct loader){.object = names->object,
+                                  .names = names,
+                                  .parent = names,
+                                  .can_unload = true,
+                                  .is_trusted = names->is_trusted});
+}
+
+static bool is_a(const struct object *object, const char *name)
+{
+    return object->class->loader == vm.boot_loader && strcmp(object->class->name, name) == 0;
+}
+
 struct loader *loader_of(struct object *object)
 {
-    return object ? FIELD(object, VM_FIELD, struct loader *) : vm.boot_loader;
+    static pthread_mutex_t creating = PTHREAD_MUTEX_INITIALIZER;
+    if (!object)
+        return vm.boot_loader;
+    _Atomic(struct loader *) *own = &FIELD(object, VM_FIELD, _Atomic(struct loader *));
+    if (*own)
+        return *own;
+    const bool is_app = is_a(object, "jdk/internal/loader/ClassLoaders$AppClassLoader");
+    const bool is_platform = is_a(object, "jdk/internal/loader/ClassLoaders$PlatformClassLoader");
+    const bool is_reflective = is_a(object, "jdk/internal/reflect/DelegatingClassLoader");
+    struct loader *parent = loader_of(MEMBER(object, "parent", struct object *));
+    collect_if_due();
+    pthread_mutex_lock(&creating);
+    if (!*own)
+        *own = create((struct loader){.object = object,
+                                      .names = is_reflective ? parent : NULL,
+                                      .parent = parent,
+                                      .can_unload = !is_app && !is_platform,
+                                      .is_trusted = is_reflective});
+    if (is_app)
+        vm.app_loader = *own;
+    pthread_mutex_unlock(&creating);
+    return *own;
+}
+
+bool loader_is_jdk(const struct loader *loader)
+{
+    return !loader->names->can_unload && loader->names != vm.app_loader;
 }
 
 void *loader_allocate(struct loader *loader, size_t size)
@@ -145,60 +184,12 @@ void loader_keep_file(struct loader *loader, struct class_file *file)
     pthread_mutex_unlock(&lock);
 }
 
-static struct class_entry **bucket(const struct loader *loader, const char *name)
-{
-    return &loader->table[hash_bytes(name, strlen(name)) & (loader->table_size - 1)];
-}
-
-static struct class *look_up(const struct loader *loader, const char *name)
-{
-    const struct class_entry *entry = loader->table ? *bucket(loader, name) : NULL;
-    while (entry && strcmp(entry->class->name, name) != 0)
-        entry = entry->next;
-    return entry ? entry->class : NULL;
-}
-
-static void insert(struct loader *loader, struct class_entry *entry)
-{
-    struct class_entry **first = bucket(loader, entry->class->name);
-    entry->next = *first;
-    *first = entry;
-}
-
-static void grow_table(struct loader *loader)
-{
-    struct class_entry **old = loader->table;
-    const uint32_t old_size = loader->table_size;
-    loader->table_size = old_size ? 4 * old_size : 16;
-    loader->table = heap_allocate_internal(loader->table_size * sizeof(struct class_entry *));
-    for (uint32_t i = 0; i < old_size; i++) {
-        while (old[i]) {
-            struct class_entry *entry = old[i];
-            old[i] = entry->next;
-            insert(loader, entry);
-        }
-    }
-}
-
 struct class *loader_publish(struct loader *loader, struct class *class)
 {
-    pthread_mutex_lock(&lock);
-    struct class *first = look_up(loader, class->name);
-    if (!first) {
-        if (loader->class_count++ == loader->table_size)
-            grow_table(loader);
-        struct class_entry *entry = heap_allocate_internal(sizeof *entry);
-        entry->class = first = class;
-        insert(loader, entry);
-    }
-    pthread_mutex_unlock(&lock);
-    return first;
+    return table_add(&loader->classes, class->name, class);
 }
 
 struct class *loader_find_own(struct loader *loader, const char *name)
 {
-    pthread_mutex_lock(&lock);
-    struct class *class = look_up(loader, name);
-    pthread_mutex_unlock(&lock);
-    return class;
+    return table_find(&loader->classes, name);
 }

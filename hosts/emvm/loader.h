@@ -6,28 +6,36 @@
 #define EMVM_LOADER_H
 
 #include "hosts/emvm/class.h"
+#include "hosts/emvm/table.h"
 
 struct loader {
     struct object *object; /* its java.lang.ClassLoader; NULL for the boot loader */
-    struct loader *parent; /* where a compiler may look for a class that this one has not used */
+    /* The loader that finds classes for it. That is itself, unless it holds one hidden class or one
+     * of reflection's accessors. */
+    struct loader *names;
+    struct loader *parent; /* where a saved profile's classes may be, if this has not used them */
     bool can_unload;
-    void *compiled; /* the compilers' own */
+    bool is_trusted; /* its classes' access is not checked */
+    void *compiled;  /* the compilers' own */
 
-    struct class_path *path; /* of the two built-in loaders */
-    struct class_entry **table;
-    uint32_t table_size;
-    uint32_t class_count;
+    struct table classes;
+    struct table packages;
     struct kept *kept;
     struct chunk *chunks;
     struct class_file *files;
     struct loader **anchor; /* keeps it alive from its unloading to its release */
 };
 
-/* A loader with a path is built in, and never unloads. */
-struct loader *loader_create(struct object *object, struct class_path *path);
+struct loader *loader_create_boot(void);
+
+/* One for a hidden class, which can unload before the loader that defines it. */
+struct loader *loader_create_beside(struct loader *names);
 
 /* The loader of a java.lang.ClassLoader, or of NULL. */
 struct loader *loader_of(struct object *object);
+
+/* Whether it works for the boot or the platform loader. */
+bool loader_is_jdk(const struct loader *loader);
 
 /* The EM has finished with an unloaded loader. */
 void loader_release(struct loader *loader);
@@ -42,7 +50,7 @@ struct class *loader_search(struct thread *thread, struct loader *loader, const 
 /* Reads and links a class. The bytes are copied, and `name` may be NULL. Nobody can find the class
  * until it is published. */
 struct class *loader_read_class(struct thread *thread, struct loader *loader, const char *name,
-                                const uint8_t *bytes, size_t size);
+                                const uint8_t *bytes, size_t size, struct class *written_for);
 
 /* Enters a class in the loader's table. If one of its name is there, that is returned instead. */
 struct class *loader_publish(struct loader *loader, struct class *class);
@@ -56,6 +64,9 @@ struct class *loader_find(struct loader *loader, const char *name);
 
 /* Finds or loads a class or an array class. It throws NoClassDefFoundError. */
 struct class *loader_load(struct thread *thread, struct loader *loader, const char *name);
+
+/* Likewise for the field type, or the V, at the start of `type`. */
+struct class *loader_load_type(struct thread *thread, struct loader *loader, const char *type);
 
 /* Zeroed memory that lasts until the loader's release. */
 void *loader_allocate(struct loader *loader, size_t size);

@@ -73,7 +73,7 @@ em_status manager_open_trace(const em_job *job, const struct cf_graph *graph, em
     const em_status status = manager_open_profile(job, EM_COLLECTOR_TRACE, graph, profile, error);
     if (status != EM_OK || !*profile)
         return status;
-    const uint32_t line = cf_line_at(method->pool->file, method->code, 0);
+    const uint32_t line = cf_line_at(method->class->file, method->code, 0);
     return em_trace_add(*profile, 0, method->code->length, line, trace, error);
 }
 
@@ -192,7 +192,7 @@ static void describe_method(void *context, em_method handle, em_method_info *inf
     info->class_name = method->class->name;
     info->name = method->name;
     info->descriptor = method->descriptor;
-    info->source_file = method->pool->file->source_file;
+    info->source_file = method->class->file->source_file;
     info->bytecode_size = method->code->length;
     info->checksum = method->checksum;
 }
@@ -201,7 +201,7 @@ static void put_graph(void *context, em_method handle, em_graph_sink *sink)
 {
     (void)context;
     const struct method *method = handle;
-    cf_put_graph(method->pool->file, method->code, sink);
+    cf_put_graph(method->class->file, method->code, sink);
 }
 
 static void release_loader(void *context, em_loader loader)
@@ -332,7 +332,7 @@ bool manager_stop(void)
 
 void manager_start_method(struct method *method)
 {
-    method->checksum = cf_checksum(method->pool->file, method->code);
+    method->checksum = cf_checksum(method->class->file, method->code);
     /* The EM keeps the reason for a refusal, for `emprof why`. */
     em_method_start(vm.em, method->class->loader, method, NULL);
 }

@@ -4,6 +4,8 @@
 
 #include "hosts/emvm/vm.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +19,16 @@ __attribute__((returns_nonnull)) static inline void *or_die(void *block)
 static inline void *allocate(size_t size)
 {
     return or_die(calloc(1, size ? size : 1));
+}
+
+__attribute__((format(printf, 1, 2))) static inline char *format_text(const char *format, ...)
+{
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return or_die(length < 0 ? NULL : text);
 }
 
 /* Makes room for one more element in an array that has `count`. */

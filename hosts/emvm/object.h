@@ -2,6 +2,8 @@
 #ifndef EMVM_OBJECT_H
 #define EMVM_OBJECT_H
 
+#include "hosts/emvm/shared.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>

@@ -1,37 +1,20 @@
 #include "hosts/emvm/options.h"
 
+#include "hosts/emvm/boot_path.h"
 #include "hosts/emvm/memory.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
+#include <inttypes.h>
 #include <stdio.h>
 
-#ifdef WITHOUT_COMPILERS
-#define DEFAULT_CONFIGURATION "interpreter"
-#else
-#define DEFAULT_CONFIGURATION "server"
-#endif
-
 enum {
-    BAD_USAGE = 2,
     SMALLEST_HEAP = 4 << 20
 };
 
-static const char usage[] =
-    "Usage: emvm [OPTION]... CLASS [ARGUMENT]...\n"
-    "       emvm [OPTION]... -jar JAR [ARGUMENT]...\n"
-    "Runs a Java 17 program, with libem choosing what to compile and when.\n"
-    "\n"
-    "  -cp PATH           folders and jars to load classes from, separated by colons\n"
-    "  -DKEY=VALUE        sets a system property\n"
-    "  -Xem:NAME|FILE     the EM's configuration: interpreter, counting, client, server,\n"
-    "                     server_static or a file (default: " DEFAULT_CONFIGURATION ")\n"
-    "  -XX:KEY=VALUE      overrides a key of the configuration, such as em.report=top,\n"
-    "                     em.profile.out=FILE or em.profile.in=FILE\n"
-    "  -XX:+emvm.perfMap  names compiled code for perf\n"
-    "  -XmxSIZE           the largest heap, such as 512m (default: a quarter of memory)\n"
-    "  --help, --version\n";
+struct options options = {.configuration = DEFAULT_CONFIGURATION, .stack_size = LEAST_STACK};
 
-void words_add(struct words *words, const char *word)
+static void add_word(struct words *words, const char *word)
 {
     words->items = grow(words->items, words->count, &words->capacity, sizeof word);
     words->items[words->count++] = word;
@@ -43,16 +26,16 @@ __attribute__((noreturn)) static void refuse(const char *fault, const char *opti
     exit(BAD_USAGE);
 }
 
-static size_t read_size(const char *option, const char *text)
+/* 0 if it is malformed. */
+static size_t read_size(const char *text)
 {
-    static const char units[] = "kmg";
+    static const char units[] = "kmgt";
     char *rest = NULL;
     const size_t number = strtoull(text, &rest, 10);
     const char *unit = *rest ? strchr(units, tolower((unsigned char)*rest)) : NULL;
     const long shift = unit ? 10 * (unit - units + 1) : 0;
-    if (!isdigit((unsigned char)*text) || rest[unit != NULL] || number > SIZE_MAX / 2 >> shift ||
-        number << shift < SMALLEST_HEAP)
-        refuse("the heap's size must be 4m or more, such as -Xmx512m, and not ", option);
+    if (!isdigit((unsigned char)*text) || rest[unit != NULL] || number > SIZE_MAX / 2 >> shift)
+        return 0;
     return number << shift;
 }
 
@@ -62,56 +45,130 @@ static const char *after(const char *option, const char *prefix)
     return strncmp(option, prefix, strlen(prefix)) == 0 ? option + strlen(prefix) : NULL;
 }
 
-static bool is(const char *option, const char *name)
+static bool matches(const char *option, const char *pattern)
 {
-    return strcmp(option, name) == 0;
+    return fnmatch(pattern, option, FNM_EXTMATCH) == 0;
 }
 
-static void read_one_word(struct options *options, const char *option)
+/* The class library reads these from properties. One that may be repeated is numbered. */
+static bool add_module_option(const char *option)
 {
-    if (is(option, "--help") || is(option, "-h")) {
-        fputs(usage, stdout);
-        exit(EXIT_SUCCESS);
-    } else if (is(option, "--version") || is(option, "-version")) {
-        printf("emvm %s\n", em_version());
-        exit(EXIT_SUCCESS);
-    } else if (after(option, "-Xem:")) {
-        options->configuration = after(option, "-Xem:");
-    } else if (after(option, "-XX:")) {
-        words_add(&options->overrides, option);
-    } else if (after(option, "-Xmx")) {
-        options->heap_limit = read_size(option, after(option, "-Xmx"));
-    } else if (after(option, "-D") && option[2] && option[2] != '=') {
-        words_add(&options->properties, option + 2);
-    } else {
-        refuse("unknown option ", option);
+    static struct {
+        const char *prefix;
+        const char *property;
+        bool repeats;
+        uint32_t count;
+    } known[] = {{"--add-exports=", "addexports", true},
+                 {"--add-modules=", "addmods", true},
+                 {"--add-opens=", "addopens", true},
+                 {"--add-reads=", "addreads", true},
+                 {"--enable-native-access=", "enable.native.access", true},
+                 {"--limit-modules=", "limitmods"},
+                 {"--module-path=", "path"},
+                 {"--patch-module=", "patch", true},
+                 {"--upgrade-module-path=", "upgrade.path"}};
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
+        const char *text = after(option, known[i].prefix);
+        if (!text)
+            continue;
+        add_word(&options.properties,
+                 known[i].repeats ? format_text("jdk.module.%s.%" PRIu32 "=%s", known[i].property,
+                                                known[i].count++, text)
+                                  : format_text("jdk.module.%s=%s", known[i].property, text));
+        const size_t length = strcspn(text, "=");
+        if (after(option, "--patch-module=") && text[length])
+            boot_path_add(or_die(strndup(text, length)), text + length + 1);
+        return true;
     }
+    return false;
 }
 
-struct options options_read(int argc, const char *const *argv)
+static void set_heap_limit(const char *option, const char *text)
 {
-    struct options options = {.configuration = DEFAULT_CONFIGURATION,
-                              .class_path = getenv("CLASSPATH")};
-    bool is_jar = false;
-    int next = 1;
-    for (; next < argc && argv[next][0] == '-'; next++) {
-        const char *option = argv[next];
-        if (is(option, "-cp") || is(option, "-classpath") || is(option, "--class-path")) {
-            if (++next == argc)
-                refuse("a path must follow ", option);
-            options.class_path = argv[next];
-        } else if (is(option, "-jar")) {
-            is_jar = true;
-        } else {
-            read_one_word(&options, option);
+    options.heap_limit = read_size(text);
+    if (options.heap_limit < SMALLEST_HEAP)
+        refuse("the heap's size must be 4m or more, such as -Xmx512m, and not ", option);
+}
+
+static void set_stack_size(const char *option, const char *text)
+{
+    const size_t size = read_size(text);
+    if (!size)
+        refuse("the stack's size must be such as -Xss2m, and not ", option);
+    options.stack_size = size > LEAST_STACK ? size : LEAST_STACK;
+}
+
+static void add_boot_path(const char *files)
+{
+    static const char *all;
+    all = all ? format_text("%s:%s", all, files) : files;
+    boot_path_add(NULL, files);
+    add_word(&options.properties, format_text("jdk.boot.class.path.append=%s", all));
+}
+
+static const char *unsupported_feature(const char *option)
+{
+    if (matches(option, "-@(agentlib:|agentpath:|javaagent:|Xrun)*"))
+        return "agents (JVMTI) are not supported: ";
+    return after(option, "-XX:StartFlightRecording") ? "Flight Recorder is not supported: " : NULL;
+}
+
+static bool take(const char *option)
+{
+    /* What these ask of HotSpot is either always so in emvm, or a matter of tuning. */
+    static const char harmless[] =
+        "-@(Xm[sn][0-9]*|Xshare:@(auto|off)|Xverify:@(none|remote)|Xmixed|Xbatch|Xnoclassgc|"
+        "-enable-preview|-illegal-access=*)";
+    if (after(option, "-D") && option[2] && option[2] != '=')
+        add_word(&options.properties, option + 2);
+    else if (after(option, "-Xem:"))
+        options.configuration = after(option, "-Xem:");
+    else if (after(option, "-XX:"))
+        add_word(&options.overrides, option);
+    else if (after(option, "-Xmx"))
+        set_heap_limit(option, after(option, "-Xmx"));
+    else if (after(option, "-Xss"))
+        set_stack_size(option, after(option, "-Xss"));
+    else if (after(option, "-Xbootclasspath/a:"))
+        add_boot_path(after(option, "-Xbootclasspath/a:"));
+    else if (strcmp(option, "-Xint") == 0)
+        options.configuration = "interpreter";
+    else if (matches(option, "-@(@([ed]a|@(en|dis)ableassertions)?(:*)|[ed]sa|"
+                             "@(en|dis)ablesystemassertions)"))
+        add_word(&options.assertions, option);
+    else
+        return add_module_option(option) || matches(option, harmless);
+    return true;
+}
+
+void options_add(const char *option, bool may_be_unknown)
+{
+    option = or_die(strdup(option));
+    const char *fault = unsupported_feature(option);
+    if (!fault && !take(option))
+        fault = "unknown option ";
+    if (fault && !may_be_unknown)
+        refuse(fault, option);
+    if (fault)
+        fprintf(stderr, "emvm: warning: %s%s\n", fault, option);
+    else if (!matches(option, "-D@(sun.java.@(command|launcher)|java.class.path)=*"))
+        add_word(&options.given, option);
+}
+
+void options_start(void)
+{
+    const char *text = getenv("JAVA_TOOL_OPTIONS");
+    char *word = allocate(text ? strlen(text) + 1 : 1);
+    while (text && *(text += strspn(text, " \t\n"))) {
+        char *end = word;
+        for (char quote = 0; *text && (quote || !strchr(" \t\n", *text)); text++) {
+            if (quote ? *text == quote : *text == '"' || *text == '\'')
+                quote = (char)(quote ? 0 : *text);
+            else
+                *end++ = *text;
         }
+        *end = '\0';
+        options_add(word, true);
     }
-    if (next >= argc)
-        refuse("name the program to run: ", is_jar ? "a jar" : "a class, or -jar and a jar");
-    *(is_jar ? &options.class_path : &options.main_class) = argv[next++];
-    if (!options.class_path)
-        options.class_path = ".";
-    options.arguments = argv + next;
-    options.argument_count = (size_t)(argc - next);
-    return options;
+    free(word);
 }

@@ -1,9 +1,23 @@
-/* The command line. */
+/* The VM's options, as a launcher passes them to JNI_CreateJavaVM. */
 #ifndef EMVM_OPTIONS_H
 #define EMVM_OPTIONS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#ifdef WITHOUT_COMPILERS
+#define DEFAULT_CONFIGURATION "interpreter"
+#else
+#define DEFAULT_CONFIGURATION "server"
+#endif
+
+enum {
+    BAD_USAGE = 2, /* an exit status */
+    LEAST_STACK = 9 << 20,
+    /* Frames here are larger than HotSpot's, for which programs choose their stacks' sizes. */
+    STACK_SCALE = 4
+};
 
 struct words {
     const char **items;
@@ -13,18 +27,21 @@ struct words {
 
 struct options {
     const char *configuration;
+    struct words given;      /* all that were not made up by the launcher */
     struct words overrides;  /* the -XX: options */
     struct words properties; /* each KEY=VALUE, or KEY */
+    struct words assertions; /* -ea, -da and their like */
     size_t heap_limit;       /* 0 for the default */
-    const char *class_path;
-    const char *main_class; /* NULL with -jar, whose file is the class path */
-    const char *const *arguments;
-    size_t argument_count;
+    size_t stack_size;
 };
 
-void words_add(struct words *words, const char *word);
+/* It does not change once the VM has started. */
+extern struct options options;
 
-/* Exits after --help, --version or a mistake. */
-struct options options_read(int argc, const char *const *argv);
+/* Takes the options in JAVA_TOOL_OPTIONS, which are meant for any VM, and so may be unknown. */
+void options_start(void);
+
+/* A mistake ends the process. */
+void options_add(const char *option, bool may_be_unknown);
 
 #endif

@@ -2,55 +2,100 @@
 
 #include "hosts/classfile/class.h"
 #include "hosts/classfile/opcodes.h"
+#include "hosts/emvm/access.h"
 #include "hosts/emvm/call_site.h"
-#include "hosts/emvm/java.h"
+#include "hosts/emvm/heap.h"
 #include "hosts/emvm/loader.h"
-#include "hosts/emvm/text.h"
+#include "hosts/emvm/method_handle.h"
+#include "hosts/emvm/natives/natives.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 
-/* Returns what the entry holds from now on: the first to resolve it wins. */
-static void *settle(struct class *pool, uint32_t index, void *result)
+struct failure {
+    uint32_t index;
+    struct object *error;
+    const struct failure *next;
+};
+
+typedef void *(*finder)(struct thread *thread, struct class *pool, uint32_t index);
+
+static void remember_failure(struct class *pool, uint32_t index, struct object *error)
 {
-    void *first = NULL;
-    return atomic_compare_exchange_strong(&pool->resolved[index], &first, result) ? result : first;
+    struct failure *failure = heap_allocate_internal(sizeof *failure);
+    *failure = (struct failure){index, error, pool->failures};
+    while (!atomic_compare_exchange_weak(&pool->failures, &failure->next, failure))
+        continue;
+}
+
+/* Returns what the entry holds from now on: the first to resolve it wins. */
+static void *resolve(struct thread *thread, struct class *pool, uint32_t index, finder find)
+{
+    void *first = pool->resolved[index];
+    if (first)
+        return first;
+    for (const struct failure *failure = pool->failures; failure; failure = failure->next) {
+        if (failure->index == index) {
+            thread->exception = failure->error;
+            return NULL;
+        }
+    }
+    void *found = find(thread, pool, index);
+    if (found)
+        return atomic_compare_exchange_strong(&pool->resolved[index], &first, found) ? found
+                                                                                     : first;
+    if (throw_is_pending(thread, "java/lang/LinkageError"))
+        remember_failure(pool, index, thread->exception);
+    return NULL;
+}
+
+/* A hidden class is known by its name only to itself, and to the classes written for it. */
+static void *find_class(struct thread *thread, struct class *pool, uint32_t index)
+{
+    const char *name = pool->file->constants[index].text;
+    for (struct class *own = pool; own; own = own->written_for) {
+        if (strcmp(own->name, name) == 0)
+            return own;
+    }
+    struct class *class = loader_load(thread, pool->loader, name);
+    return class && access_check_class(thread, pool, class) ? class : NULL;
 }
 
 struct class *resolve_class(struct thread *thread, struct class *pool, uint32_t index)
 {
-    struct class *class = pool->resolved[index];
-    if (class)
-        return class;
-    return settle(pool, index,
-                  loader_load(thread, pool->loader, pool->file->constants[index].text));
+    return resolve(thread, pool, index, find_class);
+}
+
+static void *find_object(struct thread *thread, struct class *pool, uint32_t index)
+{
+    const struct cf_constant *constant = &pool->file->constants[index];
+    struct object *object = NULL;
+    if (constant->tag == CF_STRING)
+        object = string_constant(thread, constant->text);
+    else if (constant->tag == CF_METHOD_TYPE)
+        object = method_type_of(thread, pool, constant->text);
+    else
+        object = method_handle_constant(thread, pool, index);
+    if (object)
+        loader_keep(pool->loader, object);
+    return object;
 }
 
 struct object *resolve_string(struct thread *thread, struct class *pool, uint32_t index)
 {
-    struct object *string = pool->resolved[index];
-    if (string)
-        return string;
-    string = string_new(thread, pool->file->constants[index].text);
-    if (!string)
-        return NULL;
-    string = string_intern(string);
-    loader_keep(pool->loader, string);
-    return settle(pool, index, string);
+    return resolve(thread, pool, index, find_object);
 }
 
 struct object *resolve_constant(struct thread *thread, struct class *pool, uint32_t index)
 {
-    const uint8_t tag = pool->file->constants[index].tag;
-    if (tag == CF_STRING)
-        return resolve_string(thread, pool, index);
-    if (tag != CF_CLASS) {
-        throw_unsupported(thread, "method handles and dynamic constants", pool->name, "ldc");
-        return NULL;
-    }
-    struct class *class = resolve_class(thread, pool, index);
-    return class ? class_mirror(thread, class) : NULL;
+    if (pool->file->constants[index].tag == CF_CLASS)
+        return mirror_or_null(thread, resolve_class(thread, pool, index));
+    return resolve(thread, pool, index, find_object);
+}
+
+const value *resolve_dynamic(struct thread *thread, struct class *pool, uint32_t index)
+{
+    return resolve(thread, pool, index, link_dynamic_constant);
 }
 
 struct class *resolve_new(struct thread *thread, struct class *pool, uint32_t index)
@@ -73,65 +118,85 @@ static bool check_static(struct thread *thread, uint16_t flags, bool is_static,
     return false;
 }
 
-struct field *resolve_field(struct thread *thread, struct class *pool, uint32_t index,
-                            bool is_static)
+static void *find_field(struct thread *thread, struct class *pool, uint32_t index)
 {
-    struct field *field = pool->resolved[index];
-    if (!field) {
-        struct class *class = resolve_class(thread, pool, pool->file->constants[index].first);
-        struct cf_reference reference;
-        if (!class || !cf_reference_at(pool->file, index, &reference))
-            return NULL;
-        field = class_find_field(class, reference.name, reference.descriptor);
-        if (!field) {
-            throw_new(thread, "java/lang/NoSuchFieldError", "%s", reference.name);
-            return NULL;
-        }
-    }
-    if (!check_static(thread, field->flags, is_static, field->class, field->name))
-        return NULL;
-    return settle(pool, index, field);
-}
-
-static bool is_in(const struct class *class, const char *prefix)
-{
-    return strncmp(class->name, prefix, strlen(prefix)) == 0;
-}
-
-static struct method *find_method(struct thread *thread, struct class *pool, uint32_t index,
-                                  uint8_t opcode)
-{
-    if (opcode == OP_INVOKEDYNAMIC)
-        return link_dynamic_call(thread, pool, index);
     struct class *class = resolve_class(thread, pool, pool->file->constants[index].first);
     struct cf_reference reference;
     if (!class || !cf_reference_at(pool->file, index, &reference))
         return NULL;
+    struct field *field = class_find_field(class, reference.name, reference.descriptor);
+    if (!field)
+        throw_new(thread, "java/lang/NoSuchFieldError", "%s", reference.name);
+    return field && access_check_member(thread, pool, field->class, field->flags, field->name)
+               ? field
+               : NULL;
+}
+
+struct field *resolve_field(struct thread *thread, struct class *pool, uint32_t index,
+                            bool is_static)
+{
+    struct field *field = resolve(thread, pool, index, find_field);
+    return field && check_static(thread, field->flags, is_static, field->class, field->name) ? field
+                                                                                             : NULL;
+}
+
+static bool check_interface(struct thread *thread, const struct class *pool,
+                            const struct class *class, bool wants_interface)
+{
+    if (wants_interface == ((class->flags & ACC_INTERFACE) != 0) || access_is_unchecked(pool))
+        return true;
+    throw_new(thread, "java/lang/IncompatibleClassChangeError", "%s is %s", class->name,
+              wants_interface ? "not an interface" : "an interface");
+    return false;
+}
+
+static void *find_method(struct thread *thread, struct class *pool, uint32_t index)
+{
+    const struct cf_constant *constant = &pool->file->constants[index];
+    struct class *class = resolve_class(thread, pool, constant->first);
+    struct cf_reference reference;
+    if (!class || !cf_reference_at(pool->file, index, &reference) ||
+        !check_interface(thread, pool, class, constant->tag == CF_INTERFACE_METHODREF))
+        return NULL;
+    if (method_is_polymorphic(class, reference.name))
+        return link_polymorphic_call(thread, pool, class, reference.name, reference.descriptor);
     struct method *method = *reference.name == '<'
                                 ? class_own_method(class, reference.name, reference.descriptor)
                                 : class_find_method(class, reference.name, reference.descriptor);
-    if (method)
-        return method;
-    if (opcode == OP_INVOKEVIRTUAL && is_in(class, "java/lang/invoke/VarHandle"))
-        return link_var_handle_call(thread, pool, index);
-    if (is_in(class, "java/lang/invoke/"))
-        throw_unsupported(thread, "method handles", class->name, reference.name);
-    else
+    if (!method)
         throw_new(thread, "java/lang/NoSuchMethodError", "%s.%s%s", class->name, reference.name,
                   reference.descriptor);
-    return NULL;
+    return method && access_check_member(thread, pool, method->class, method->flags, method->name)
+               ? method
+               : NULL;
+}
+
+struct method *resolve_special(const struct class *pool, uint32_t index, struct method *resolved)
+{
+    const struct class *named = pool->resolved[pool->file->constants[index].first];
+    if (*resolved->name == '<' || resolved->flags & ACC_PRIVATE)
+        return resolved;
+    const struct class *start = named;
+    for (const struct class *super = pool->super; super; super = super->super) {
+        if (super == named && !pool->written_for)
+            start = pool->super;
+    }
+    return class_select_from(start, resolved);
 }
 
 struct method *resolve_method(struct thread *thread, struct class *pool, uint32_t index,
                               uint8_t opcode)
 {
-    struct method *method = pool->resolved[index];
-    if (!method)
-        method = find_method(thread, pool, index, opcode);
-    if (!method)
+    if (opcode == OP_INVOKEDYNAMIC)
+        return resolve(thread, pool, index, link_dynamic_call);
+    struct method *method = resolve(thread, pool, index, find_method);
+    if (!method || !check_static(thread, method->flags, opcode == OP_INVOKESTATIC, method->class,
+                                 method->name))
         return NULL;
-    if (!method->class->is_hidden && !check_static(thread, method->flags, opcode == OP_INVOKESTATIC,
-                                                   method->class, method->name))
-        return NULL;
-    return settle(pool, index, method);
+    struct method *target =
+        opcode == OP_INVOKESPECIAL ? resolve_special(pool, index, method) : method;
+    if (!target)
+        throw_new(thread, "java/lang/IncompatibleClassChangeError",
+                  "conflicting default methods for %s.%s", method->class->name, method->name);
+    return target;
 }

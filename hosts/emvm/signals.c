@@ -1,14 +1,24 @@
 #include "hosts/emvm/signals.h"
 
-#include "hosts/emvm/class.h"
-#include "hosts/emvm/thread.h"
+#include "hosts/emvm/collector.h"
+#include "hosts/emvm/natives/natives.h"
 
+#include <errno.h>
+#include <semaphore.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sysexits.h>
 #include <unistd.h>
 
-static sigset_t endings;
+/* How jdk.internal.misc.Signal names handlers. SIG_DFL and SIG_IGN stand for themselves. */
+enum {
+    RESERVED = -1,
+    IN_JAVA = 2
+};
+
+static sem_t arrived;
+static _Atomic uint32_t pending[NSIG];
 
 static void say(const char *text)
 {
@@ -33,25 +43,76 @@ static void report_fault(int number)
     _exit(EX_SOFTWARE);
 }
 
+/* Unlike SIG_IGN, this is not passed on to child processes. */
+static void ignore(UNUSED int number)
+{
+}
+
+static void note(int number)
+{
+    const int saved = errno;
+    pending[number]++;
+    sem_post(&arrived);
+    errno = saved;
+}
+
+/* It becomes a Java thread only while there is a signal to pass on. */
+static void *dispatch(UNUSED void *unused)
+{
+    for (;;) {
+        struct thread *thread = sem_wait(&arrived) == 0 ? thread_attach(true) : NULL;
+        if (!thread)
+            continue;
+        thread_adopt(thread, "Signal Dispatcher", vm.main_group);
+        for (int32_t number = 1; number < NSIG; number++) {
+            for (uint32_t count = atomic_exchange(&pending[number], 0); count > 0; count--)
+                call_static(thread, "jdk/internal/misc/Signal", "dispatch", "(I)V",
+                            &(value){.i = number});
+        }
+        thread_detach(thread);
+    }
+    return NULL;
+}
+
 void signals_start(void)
 {
     const struct sigaction on_fault = {.sa_handler = report_fault, .sa_flags = (int)SA_RESETHAND};
     sigaction(SIGSEGV, &on_fault, NULL);
     sigaction(SIGBUS, &on_fault, NULL);
-    signal(SIGPIPE, SIG_IGN);
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    sigemptyset(&endings);
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
-        struct sigaction inherited;
-        if (sigaction(numbers[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
-            sigaddset(&endings, numbers[i]);
-    }
-    pthread_sigmask(SIG_BLOCK, &endings, NULL);
+    signal(SIGPIPE, ignore);
+    signal(SIGXFSZ, ignore);
+    pthread_t handle;
+    sem_init(&arrived, 0, 0);
+    if (GC_pthread_create(&handle, NULL, dispatch, NULL) != 0)
+        fatal("cannot start a thread");
 }
 
-int signals_await(void)
+JVM_PLAIN(int32_t, FindSignal, const char *name)
 {
-    int number = 0;
-    sigwait(&endings, &number);
-    return number;
+    for (int32_t number = 1; number < NSIG; number++) {
+        const char *known = sigabbrev_np(number);
+        if (known && strcmp(known, name) == 0)
+            return number;
+    }
+    return -1;
+}
+
+JVM_PLAIN(intptr_t, RegisterSignal, int32_t number, intptr_t handler)
+{
+    struct sigaction old;
+    if (number == SIGSEGV || number == SIGBUS || number == SIGPROF ||
+        number == GC_get_suspend_signal() || number == GC_get_thr_restart_signal() ||
+        sigaction(number, NULL, &old) != 0)
+        return RESERVED;
+    /* A program that was started by nohup, or in the background, goes on ignoring these. */
+    if (old.sa_handler == SIG_IGN && (number == SIGHUP || number == SIGINT || number == SIGTERM))
+        return (intptr_t)SIG_IGN;
+    if (signal(number, handler == IN_JAVA ? note : (sighandler_t)handler) == SIG_ERR)
+        return RESERVED;
+    return old.sa_handler == note ? IN_JAVA : (intptr_t)old.sa_handler;
+}
+
+JVM_PLAIN(int32_t, RaiseSignal, int32_t number)
+{
+    return raise(number) == 0;
 }

@@ -1,11 +1,8 @@
-/* The signals that end the program, and those of a fault. */
+/* The signals that the program handles, and those of a fault. */
 #ifndef EMVM_SIGNALS_H
 #define EMVM_SIGNALS_H
 
-/* Call it before there are threads. */
+/* Call it after heap_start. */
 void signals_start(void);
-
-/* Waits for SIGINT, SIGTERM or SIGHUP, and returns it. */
-int signals_await(void);
 
 #endif

@@ -49,10 +49,8 @@ static size_t decode(const char *text, uint16_t *units)
     return count;
 }
 
-struct object *string_new(struct thread *thread, const char *text)
+struct object *string_from_units(struct thread *thread, const uint16_t *units, size_t count)
 {
-    uint16_t *units = allocate(strlen(text) * sizeof *units);
-    const size_t count = decode(text, units);
     bool is_utf16 = false;
     for (size_t i = 0; i < count; i++)
         is_utf16 |= units[i] > UINT8_MAX;
@@ -67,19 +65,39 @@ struct object *string_new(struct thread *thread, const char *text)
         BYTES(string) = bytes;
         IS_UTF16(string) = is_utf16;
     }
+    return string;
+}
+
+struct object *string_new(struct thread *thread, const char *text)
+{
+    uint16_t *units = allocate(strlen(text) * sizeof *units);
+    struct object *string = string_from_units(thread, units, decode(text, units));
     free(units);
     return string;
 }
 
-char *string_text(struct object *string)
+struct object *string_constant(struct thread *thread, const char *text)
+{
+    struct object *string = string_new(thread, text);
+    return string ? string_intern(string) : NULL;
+}
+
+int32_t string_length(struct object *string)
+{
+    return BYTES(string)->length >> IS_UTF16(string);
+}
+
+uint16_t string_at(struct object *string, int32_t index)
 {
     struct object *bytes = BYTES(string);
-    const size_t count = (size_t)bytes->length >> IS_UTF16(string);
-    char *text = allocate(3 * count + 1);
+    return IS_UTF16(string) ? ELEMENTS(bytes, uint16_t)[index] : ELEMENTS(bytes, uint8_t)[index];
+}
+
+char *string_encode(struct object *string, int32_t start, int32_t count, char *text)
+{
     char *out = text;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t unit =
-            IS_UTF16(string) ? ELEMENTS(bytes, uint16_t)[i] : ELEMENTS(bytes, uint8_t)[i];
+    for (int32_t i = 0; i < count; i++) {
+        const uint32_t unit = string_at(string, start + i);
         if (unit && unit < 0x80) {
             *out++ = (char)unit;
             continue;
@@ -89,7 +107,14 @@ char *string_text(struct object *string)
         *out++ = (char)((unit >= 0x800 ? 0x80 : 0xC0) | (unit >> 6 & 0x3F));
         *out++ = (char)(0x80 | (unit & 0x3F));
     }
+    *out = '\0';
     return text;
+}
+
+char *string_text(struct object *string)
+{
+    const int32_t length = string_length(string);
+    return string_encode(string, 0, length, or_die(malloc(3 * (size_t)length + 1)));
 }
 
 static char *replace(char *text, char from, char to)

@@ -27,36 +27,68 @@ enum {
 };
 
 struct thread {
-    struct object *exception; /* the one being thrown, or NULL */
+    const void *jni_functions; /* which makes this a JNIEnv */
+    struct object *exception;  /* the one being thrown, or NULL */
     struct frame *top;
     uintptr_t stack_limit; /* below this address, call throw_stack_overflow */
     uint32_t id;           /* from 1, and small */
     uint32_t lock_word;    /* of an object that this thread has locked once */
     void *free_lists[LARGEST_SMALL_OBJECT / GRANULE + 1]; /* by size in granules: see heap.h */
 
-    struct object *object; /* its java.lang.Thread */
-    size_t stack_size;
+    struct object *object;  /* its java.lang.Thread */
+    size_t stack_reserve;   /* below the limit: for making an exception, loading or compiling */
+    struct object **locals; /* JNI's local references: see jni/references.c */
+    uint32_t local_count;
+    uint32_t local_capacity;
+    pthread_t handle;
     bool is_daemon;
-    /* These are guarded by the lock in thread.c. */
+    bool is_attached;   /* it was started by other code than emvm's */
+    bool is_registered; /* with the collector, by thread_attach */
+    /* These are guarded by thread_lock. */
     pthread_cond_t wakeup;
     struct object *waits_on;
     struct thread *next_waiter;
     bool has_permit;
 };
 
+/* The values of Thread.threadStatus. */
+enum thread_status {
+    THREAD_TERMINATED = 0x2,
+    THREAD_RUNNABLE = 0x5,
+    THREAD_WAITING = 0x91,
+    THREAD_TIMED_WAITING = 0xA1,
+    THREAD_BLOCKED = 0x401
+};
+
+/* These need java.h. The first is NULL unless the java.lang.Thread is alive, and is kept as it is
+ * by thread_lock. */
+#define THREAD_OF(object) MEMBER(object, "eetop", struct thread *_Atomic)
+#define THREAD_STATUS(object) MEMBER(object, "threadStatus", _Atomic int32_t)
+
+extern pthread_mutex_t thread_lock;
+
 /* NULL on a thread that is not Java's. */
-const struct thread *thread_current(void);
+struct thread *thread_current(void);
 
 /* For Thread.getState. */
 void thread_set_blocked(struct thread *thread, bool is_blocked);
 
-/* Runs `body` on a new thread, as the main thread, and never returns. */
-__attribute__((noreturn)) void thread_run_main(void (*body)(struct thread *thread));
+/* Lets the caller run Java code. NULL if there are too many threads. */
+struct thread *thread_attach(bool is_daemon);
 
-/* Gives the main thread its java.lang.Thread. */
-bool thread_adopt_main(struct thread *thread);
+/* Gives an attached thread its java.lang.Thread. Without a name, that makes one up. */
+bool thread_adopt(struct thread *thread, const char *name, struct object *group);
 
-/* Reports an uncaught exception, ends the main thread, and waits for all others but daemons. */
-void thread_finish_main(struct thread *thread);
+/* Reports an uncaught exception, and ends the caller's life as a Java thread. */
+void thread_detach(struct thread *thread);
+
+/* Waits until every other thread is a daemon. */
+void thread_await_others(const struct thread *thread);
+
+/* A Thread[] of those that are alive. */
+struct object *thread_list(struct thread *thread);
+
+/* Object.notifyAll. It is in natives/wait.c. */
+void thread_notify_all(struct object *object);
 
 #endif

@@ -11,11 +11,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-/* Making an exception runs Java code, which may use this much of the stack beyond its limit. */
-enum {
-    STACK_FOR_THROWING = 64 << 10
-};
-
 static _Thread_local bool is_making_exception;
 
 static void make_and_throw(struct thread *thread, const char *name, const char *message,
@@ -25,7 +20,8 @@ static void make_and_throw(struct thread *thread, const char *name, const char *
         fatal("cannot start: %s: %s", name, message ? message : "");
     const uintptr_t limit = thread->stack_limit;
     const bool was_making = is_making_exception;
-    thread->stack_limit -= was_making ? 0 : STACK_FOR_THROWING;
+    /* Making an exception runs Java code, which may go some way past the limit. */
+    thread->stack_limit -= was_making ? 0 : thread->stack_reserve / 8;
     is_making_exception = true;
     thread->exception = NULL;
     value arguments[2] = {{0}, {.ref = message ? string_new(thread, message) : NULL}};
@@ -78,27 +74,18 @@ void throw_index(struct thread *thread, int32_t index, int32_t length)
               "Index %" PRId32 " out of bounds for length %" PRId32, index, length);
 }
 
-static const char *home_of(const struct class *class)
-{
-    if (class->loader == vm.boot_loader)
-        return "module java.base of loader 'bootstrap'";
-    return class->loader == vm.app_loader ? "unnamed module of loader 'app'"
-                                          : "unnamed module of a loader of the program's";
-}
-
 void throw_class_cast(struct thread *thread, const struct class *from, const struct class *to)
 {
-    char *from_name = dotted_name(from->name);
-    char *to_name = dotted_name(to->name);
-    static const char name[] = "java/lang/ClassCastException";
-    if (from->loader == to->loader)
-        throw_new(thread, name, "class %s cannot be cast to class %s (%s and %s are in %s)",
-                  from_name, to_name, from_name, to_name, home_of(to));
-    else
-        throw_new(thread, name, "class %s cannot be cast to class %s (%s is in %s; %s is in %s)",
-                  from_name, to_name, from_name, home_of(from), to_name, home_of(to));
-    free(to_name);
-    free(from_name);
+    const value classes[] = {{.ref = class_mirror(thread, (struct class *)(uintptr_t)from)},
+                             {.ref = class_mirror(thread, (struct class *)(uintptr_t)to)}};
+    struct object *message =
+        call_static(thread, OWN_PACKAGE "/Failures", "ofCast",
+                    "(Ljava/lang/Class;Ljava/lang/Class;)Ljava/lang/String;", classes)
+            .ref;
+    char *text = message ? string_text(message) : NULL;
+    if (text)
+        make_and_throw(thread, "java/lang/ClassCastException", text, NULL);
+    free(text);
 }
 
 static void throw_about_class(struct thread *thread, const char *name, const char *class_name)
@@ -133,50 +120,19 @@ void throw_out_of_memory(struct thread *thread)
     thread->exception = vm.out_of_memory;
 }
 
-void throw_unsupported(struct thread *thread, const char *feature, const char *class_name,
-                       const char *name)
+void throw_unsupported(struct thread *thread, const char *feature)
 {
-    char *dotted = dotted_name(class_name);
+    const struct method *method = thread->top->site->method;
+    char *dotted = dotted_name(method->class->name);
     throw_new(thread, "java/lang/UnsatisfiedLinkError", "emvm does not support %s (%s.%s)", feature,
-              dotted, name);
+              dotted, method->name);
     free(dotted);
-}
-
-static const char *feature_of(const struct class *class)
-{
-    static const char *const features[][2] = {
-        {"java/io/Object", "serialization"},
-        {"java/io/", "files"},
-        {"sun/nio/fs/", "files"},
-        {"java/net/", "sockets"},
-        {"sun/net/", "sockets"},
-        {"sun/nio/ch/", "sockets and file channels"},
-        {"java/lang/Class", "this kind of reflection"},
-        {"java/lang/reflect/", "this kind of reflection"},
-        {"jdk/internal/reflect/", "this kind of reflection"},
-        {"java/lang/StackStream", "StackWalker"},
-        {"java/lang/invoke/", "method handles"},
-        {"java/lang/Module", "modules"},
-        {"java/lang/Process", "processes"},
-        {"java/lang/Thread", "inspecting or stopping other threads"},
-        {"java/util/zip/", "zip files and direct buffers"},
-    };
-    if (class->loader != vm.boot_loader)
-        return "JNI";
-    for (size_t i = 0; i < sizeof features / sizeof *features; i++) {
-        if (strncmp(class->name, features[i][0], strlen(features[i][0])) == 0)
-            return features[i][1];
-    }
-    return "this native method";
 }
 
 void throw_no_code(struct thread *thread, const struct method *method)
 {
-    if (method->flags & ACC_NATIVE)
-        throw_unsupported(thread, feature_of(method->class), method->class->name, method->name);
-    else
-        throw_new(thread, "java/lang/AbstractMethodError", "%s.%s%s", method->class->name,
-                  method->name, method->descriptor);
+    throw_new(thread, "java/lang/AbstractMethodError", "%s.%s%s", method->class->name, method->name,
+              method->descriptor);
 }
 
 int32_t throw_find_handler(struct thread *thread, const struct method *method, uint32_t pc)
@@ -190,7 +146,7 @@ int32_t throw_find_handler(struct thread *thread, const struct method *method, u
         struct object *exception = thread->exception;
         thread->exception = NULL;
         /* If the class is missing, that error takes the exception's place. */
-        const struct class *caught = resolve_class(thread, method->pool, handler.catch_type);
+        const struct class *caught = resolve_class(thread, method->class, handler.catch_type);
         if (!caught)
             continue;
         thread->exception = exception;

@@ -19,12 +19,12 @@ __attribute__((cold)) void throw_out_of_memory(struct thread *thread);
 
 __attribute__((cold)) void throw_class_not_found(struct thread *thread, const char *name);
 
-/* For a call of a method that is abstract, or native and not bound. */
+/* For a call of a method that is abstract. */
 __attribute__((cold)) void throw_no_code(struct thread *thread, const struct method *method);
 
-/* An UnsupportedOperationException would often be swallowed, so this is an UnsatisfiedLinkError. */
-__attribute__((cold)) void throw_unsupported(struct thread *thread, const char *feature,
-                                             const char *class_name, const char *name);
+/* It names the native method that is running. An UnsupportedOperationException would often be
+ * swallowed, so this is an UnsatisfiedLinkError. */
+__attribute__((cold)) void throw_unsupported(struct thread *thread, const char *feature);
 
 /* Throws a new exception, whose cause is the pending one. */
 __attribute__((cold)) void throw_wrapped(struct thread *thread, const char *name,

@@ -12,6 +12,9 @@ enum {
     LAST_ARRAY_TYPE = 11
 };
 
+/* The package of the classes in emvm.jar. */
+#define OWN_PACKAGE "jdk/internal/emvm"
+
 /* The collector scans this, and no other static variable. */
 struct vm {
     em_manager *em;
@@ -24,12 +27,19 @@ struct vm {
     struct class *primitive_arrays[LAST_ARRAY_TYPE + 1];
     struct class *primitives[LAST_ARRAY_TYPE + 2]; /* likewise, and then void */
     struct class *array_interfaces[2];
+    struct object *base_module;
+    struct object *boot_unnamed_module;
+    struct object *early_mirrors; /* made before java.base was defined */
+    struct object *main_group;
     /* Made in advance, for when no exception can be made. */
     struct object *out_of_memory;
     struct object *stack_overflow;
 };
 
 extern struct vm vm;
+
+/* Stops the EM, and ends the process only if that fails. */
+void vm_stop(void);
 
 /* Stops the EM and ends the process. */
 __attribute__((noreturn)) void vm_exit(int status);

@@ -38,7 +38,7 @@ agrees() {
     local options=("-Xem:$2")
     [[ $2 != low ]] || options=("${LOW[@]}")
     [[ -f $1.expected ]] || run "$1" java >"$1.expected"
-    same "" "$(grep -B 20 '^exit ' "$1.expected")"
+    finds_nothing -B 20 '^exit ' "$1.expected"
     same "$(<"$1.expected")" "$(run "$1" emvm "${options[@]}" -XX:em.profile.out=run.emprof)"
     same 0 "$(figure compiles_failed)"
     [[ $2 != low ]] || (($(figure recompiled) > 0))

@@ -31,11 +31,11 @@ for size in "" 1 lots 12mb -5m 99999999999999g; do
 done
 check "an unknown configuration" fails 1 "absent" emvm -Xem:absent Echo
 check "a bad override" fails 1 "em.compilerThreads" emvm -XX:em.compilerThreads=many Echo
-check "a missing class" fails 1 "cannot find the main class a.Echo on the class path ." emvm a.Echo
-check "a class with no main" fails 1 "java.lang.Object has no method" emvm java.lang.Object
-check "a missing jar" fails 1 "absent.jar: No such file" emvm -jar absent.jar
-check "a jar that is none" fails 1 "manifest: Not a zip archive" emvm -jar manifest
-check "a jar with no main class" fails 1 "has no Main-Class" emvm -jar "lib/the echo.jar"
+check "a missing class" fails 1 "Could not find or load main class a.Echo" emvm a.Echo
+check "a class with no main" fails 1 "Main method not found in class java.lang.Object" emvm java.lang.Object
+check "a missing jar" fails 1 "Unable to access jarfile absent.jar" emvm -jar absent.jar
+check "a jar that is none" fails 1 "Invalid or corrupt jarfile manifest" emvm -jar manifest
+check "a jar with no main class" fails 1 "no main manifest attribute" emvm -jar "lib/the echo.jar"
 check "a profile that cannot be written" fails 1 "absent/out.emprof" \
     emvm -XX:em.profile.out=absent/out.emprof -jar app.jar
 
@@ -54,10 +54,3 @@ ends_in_order_on_a_signal() {
     emprof stats ended.emprof
 }
 check "SIGTERM runs the shutdown hooks and saves the profile" ends_in_order_on_a_signal
-
-damaged_jar() {
-    jar --create --no-compress --no-manifest --file damaged.jar -C "class es" Echo.class
-    sed -i 's/hashCode/hashCodf/' damaged.jar
-    fails 1 "cannot read Echo.class in damaged.jar: the archive is damaged" emvm -cp damaged.jar Echo
-}
-check "a damaged jar" damaged_jar

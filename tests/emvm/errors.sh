@@ -34,27 +34,12 @@ END
 while read -r what message; do
     check "$what: $message" fails 1 "$message" emvm Outside "$what"
 done <<'END'
-native does not support JNI (Outside.absent)
-library does not support JNI
-read does not support files
-write does not support files
-path does not support files
-socket does not support sockets
-channel does not support sockets
-process does not support processes
-methods does not support this kind of reflection
-fields does not support this kind of reflection
-constructor does not support reflection on constructors with arguments
-constructors does not support this kind of reflection
-generator does not support service providers (java.util.random.RandomGenerator)
-stacks does not support inspecting or stopping other threads
-cipher does not support files
-annotations does not support this kind of reflection
-proxy does not support this kind of reflection
-handle does not support method handles
-serialize does not support
-url use getResourceAsStream (Outside.class)
-module NoClassDefFoundError: java/util/logging/Logger
+native UnsatisfiedLinkError: Outside.absent()V
+library no absent in java.library.path
+stop does not support stopping or suspending a thread
+suspend does not support stopping or suspending a thread
+deadlocks does not support this part of java.lang.management
+recorder Flight Recorder is not supported
 END
 
 check "code that java would not verify is named when it faults" \

@@ -64,6 +64,12 @@ static enum operation quicken_class(struct quickening *q, enum operation operati
 
 static enum operation quicken_constant(struct quickening *q)
 {
+    if (q->pool->file->constants[q->index].tag == CF_DYNAMIC) {
+        const value *dynamic = resolve_dynamic(q->thread, q->pool, q->index);
+        if (dynamic)
+            q->instruction->constant = *dynamic;
+        return dynamic ? DO_CONSTANT : DO_RESOLVE;
+    }
     struct object *constant = resolve_constant(q->thread, q->pool, q->index);
     if (!constant)
         return DO_RESOLVE;
@@ -98,7 +104,7 @@ enum operation quicken_operand(struct thread *thread, const struct method *metho
 {
     const uint8_t *at = method->code->bytes + instruction->pc;
     const uint32_t index = *at == OP_LDC ? at[1] : cf_u2(at + 1);
-    struct quickening q = {thread, method->pool, instruction, index, *at, NULL};
+    struct quickening q = {thread, method->class, instruction, index, *at, NULL};
     const enum operation operation = choose(&q);
     if (operation == DO_RESOLVE || (q.needed && !class_initialize(thread, q.needed)))
         return DO_RESOLVE;

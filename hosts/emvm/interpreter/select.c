@@ -47,7 +47,7 @@ static void narrow(struct emitter *out, char type)
 
 static void load_constant(struct emitter *out, uint32_t index, uint32_t size)
 {
-    const struct cf_class *file = out->method->pool->file;
+    const struct cf_class *file = out->method->class->file;
     const uint8_t tag = index < file->constant_count ? file->constants[index].tag : CF_UNUSED;
     if (tag == CF_INTEGER || tag == CF_FLOAT || tag == CF_LONG || tag == CF_DOUBLE)
         stack_push_constant(out, bits_value(file->constants[index].bits), size);
@@ -95,7 +95,7 @@ static void store_element(struct emitter *out, char type)
 
 static void access_field(struct emitter *out, uint8_t opcode, uint32_t index)
 {
-    const struct cf_class *file = out->method->pool->file;
+    const struct cf_class *file = out->method->class->file;
     struct cf_reference field;
     if (!cf_constant_at(file, index, CF_FIELDREF) || !cf_reference_at(file, index, &field)) {
         emit_fault(out, bad_constant);
@@ -123,7 +123,7 @@ static bool is_callable(const struct cf_class *file, uint8_t opcode, uint32_t in
 
 static void call(struct emitter *out, uint8_t opcode, uint32_t index)
 {
-    const struct cf_class *file = out->method->pool->file;
+    const struct cf_class *file = out->method->class->file;
     const bool has_receiver = opcode != OP_INVOKESTATIC && opcode != OP_INVOKEDYNAMIC;
     struct cf_reference callee;
     struct signature signature;
@@ -150,7 +150,7 @@ static void call(struct emitter *out, uint8_t opcode, uint32_t index)
 
 static void use_class(struct emitter *out, const uint8_t *at)
 {
-    const char *name = cf_text(out->method->pool->file, cf_u2(at + 1), CF_CLASS);
+    const char *name = cf_text(out->method->class->file, cf_u2(at + 1), CF_CLASS);
     if (!name) {
         emit_fault(out, bad_constant);
     } else if (*at == OP_NEW) {

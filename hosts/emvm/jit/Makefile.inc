@@ -1,9 +1,10 @@
 if BUILD_JIT
-# The plug-in calls emvm's own functions, which the program exports.
+# The plug-in calls the VM's functions that shared.h lists.
 pkglib_LTLIBRARIES += libemjit.la
 libemjit_la_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CFLAGS)
-libemjit_la_LDFLAGS = -module -avoid-version -shared -export-symbols-regex '^em_plugin_open$$'
-libemjit_la_LIBADD = libem.la libclassfile.la $(LLVM_LIBS) -lm
+libemjit_la_LDFLAGS = -module -avoid-version -shared -export-symbols-regex '^em_plugin_open$$' \
+	-Wl,--no-undefined
+libemjit_la_LIBADD = libjvm.la libem.la libclassfile.la $(LLVM_LIBS) -lm
 libemjit_la_SOURCES = \
 	hosts/emvm/jit/arithmetic.c \
 	hosts/emvm/jit/backend.c hosts/emvm/jit/backend.h \

@@ -4,6 +4,7 @@
 #include "hosts/emvm/jit/probes.h"
 #include "hosts/emvm/jit/translate.h"
 #include "hosts/emvm/loader.h"
+#include "hosts/emvm/resolve.h"
 
 #include <string.h>
 
@@ -266,6 +267,9 @@ void translate_call(struct scope *scope, uint8_t opcode)
     if (exits_as_unresolved(scope))
         return;
     struct method *declared = resolved(scope);
+    if (declared && opcode == OP_INVOKESPECIAL)
+        declared =
+            resolve_special(scope->method->class, constant_index(instruction_of(scope)), declared);
     struct call call = read_call(scope, has_receiver);
     struct operand result = {0};
     if (scope->unit->inlines)

@@ -71,7 +71,7 @@ void exit_at(struct scope *scope, uint32_t pc, const char *wrong_guess)
 
 void *resolved(const struct scope *scope)
 {
-    const struct class *pool = scope->method->pool;
+    const struct class *pool = scope->method->class;
     const uint32_t index = constant_index(instruction_of(scope));
     return index < pool->file->constant_count ? pool->resolved[index] : NULL;
 }

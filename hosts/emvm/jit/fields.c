@@ -1,4 +1,5 @@
 /* Constants, fields and the elements of arrays. */
+#include "hosts/emvm/descriptor.h"
 #include "hosts/emvm/jit/runtime.h"
 #include "hosts/emvm/jit/translate.h"
 
@@ -17,7 +18,7 @@ void translate_constant(struct scope *scope)
                                         [CF_LONG] = KIND_LONG,
                                         [CF_DOUBLE] = KIND_DOUBLE};
     struct unit *unit = scope->unit;
-    const struct cf_class *file = scope->method->pool->file;
+    const struct cf_class *file = scope->method->class->file;
     const uint32_t index = constant_index(instruction_of(scope));
     const struct cf_constant *constant = &file->constants[index < file->constant_count ? index : 0];
     if (constant->tag >= CF_INTEGER && constant->tag <= CF_DOUBLE) {
@@ -28,6 +29,14 @@ void translate_constant(struct scope *scope)
     if (exits_as_unresolved(scope))
         return;
     const void *object = resolved(scope);
+    struct cf_reference dynamic;
+    if (constant->tag == CF_DYNAMIC && cf_reference_at(file, index, &dynamic)) {
+        LLVMValueRef bits = object ? ir_long(unit, ((const value *)object)->j)
+                                   : ir_load(unit, unit->types[KIND_LONG],
+                                             link_at_run_time(scope, NULL), REGION_ANY);
+        push(scope, ir_from_bits(unit, bits, kind_of_letter(type_letter(dynamic.descriptor))));
+        return;
+    }
     if (object && constant->tag == CF_CLASS)
         object = ((const struct class *)object)->mirror;
     push_operand(scope, object ? known_object(unit, object)

@@ -120,10 +120,12 @@ static struct method *link_call(struct thread *thread, struct class *pool, uint3
 void *runtime_link(struct thread *thread, const struct site *site, struct object *receiver)
 {
     thread->top->site = site;
-    struct class *pool = site->method->pool;
+    struct class *pool = site->method->class;
     const uint8_t *instruction = site->method->code->bytes + site->pc;
     const uint8_t opcode = *instruction;
     const uint32_t index = constant_index(instruction);
+    if (pool->file->constants[index].tag == CF_DYNAMIC)
+        return (void *)(uintptr_t)resolve_dynamic(thread, pool, index);
     if (opcode <= OP_LDC2_W)
         return resolve_constant(thread, pool, index);
     if (opcode >= OP_GETSTATIC && opcode <= OP_PUTFIELD)

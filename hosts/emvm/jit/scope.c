@@ -38,7 +38,7 @@ struct scope *scope_create(struct unit *unit, struct scope *caller, const struct
 const char *descriptor_at(const struct scope *scope)
 {
     struct cf_reference reference;
-    if (cf_reference_at(scope->method->pool->file, constant_index(instruction_of(scope)),
+    if (cf_reference_at(scope->method->class->file, constant_index(instruction_of(scope)),
                         &reference) &&
         *reference.descriptor)
         return reference.descriptor;

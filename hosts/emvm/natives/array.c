@@ -1,10 +1,46 @@
-/* Making and copying arrays. */
+/* Copying arrays, and java.lang.reflect.Array. */
+#include "hosts/emvm/boxes.h"
 #include "hosts/emvm/heap.h"
 #include "hosts/emvm/natives/natives.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    MAX_DIMENSIONS = 255
+};
+
+typedef uint64_t sixteen_bytes __attribute__((vector_size(16), aligned(1)));
+
+#define MOVE(type, at)                                                                             \
+    (*(volatile type *)(void *)((char *)to + (at)) =                                               \
+         *(const volatile type *)(const void *)((const char *)from + (at)))
+
+/* Moves the piece of this type's size, if the size leaves one after the larger pieces. */
+#define MOVE_REST(type)                                                                            \
+    if (size & sizeof(type))                                                                       \
+    MOVE(type, size & ~(2 * sizeof(type) - 1))
+
+void copy_elements(void *to, const void *from, size_t size)
+{
+    const size_t whole = size & ~(sizeof(sixteen_bytes) - 1);
+    if ((uintptr_t)to - (uintptr_t)from >= size) {
+        for (size_t at = 0; at < whole; at += sizeof(sixteen_bytes))
+            MOVE(sixteen_bytes, at);
+        MOVE_REST(uint64_t);
+        MOVE_REST(uint32_t);
+        MOVE_REST(uint16_t);
+        MOVE_REST(uint8_t);
+        return;
+    }
+    MOVE_REST(uint8_t);
+    MOVE_REST(uint16_t);
+    MOVE_REST(uint32_t);
+    MOVE_REST(uint64_t);
+    for (size_t at = whole; at > 0; at -= sizeof(sixteen_bytes))
+        MOVE(sixteen_bytes, at - sizeof(sixteen_bytes));
+}
 
 static const char *element_name(const struct class *array)
 {
@@ -73,34 +109,141 @@ NATIVE(void, array_copy, struct object *from, int32_t from_start, struct object 
         throw_bad_range(thread, "destination", to, to_start, count);
     } else if (class == to->class || class_is_subtype(class->element, to->class->element)) {
         const uint8_t shift = class->element_shift;
-        memmove(ELEMENTS(to, char) + ((size_t)to_start << shift),
-                ELEMENTS(from, char) + ((size_t)from_start << shift), (size_t)count << shift);
+        char *target = ELEMENTS(to, char) + ((size_t)to_start << shift);
+        const char *source = ELEMENTS(from, char) + ((size_t)from_start << shift);
+        if (shift)
+            copy_elements(target, source, (size_t)count << shift);
+        else
+            memmove(target, source, (size_t)count);
     } else {
         copy_with_checks(thread, ELEMENTS(from, struct object *) + from_start,
                          ELEMENTS(to, struct object *) + to_start, to->class->element, count);
     }
 }
 
-NATIVE(int32_t, get_length, struct object *array)
+JVM(void, ArrayCopy, STATIC, struct object *from, int32_t from_start, struct object *to,
+    int32_t to_start, int32_t count)
 {
-    if (!check_not_null(thread, array))
-        return 0;
-    if (!array->class->element)
-        throw_new(thread, "java/lang/IllegalArgumentException", "Argument is not an array");
-    return array->length;
+    array_copy(thread, NULL, from, from_start, to, to_start, count);
 }
 
-NATIVE(struct object *, make_array, struct object *element, int32_t length)
+static bool refuse(struct thread *thread, const char *message)
 {
-    if (!check_not_null(thread, element))
+    throw_wrapped(thread, "java/lang/IllegalArgumentException", message);
+    return false;
+}
+
+static bool check_array(struct thread *thread, const struct object *array)
+{
+    return check_not_null(thread, array) &&
+           (array->class->element || refuse(thread, "Argument is not an array"));
+}
+
+JVM(int32_t, GetArrayLength, struct object *array)
+{
+    return check_array(thread, array) ? array->length : 0;
+}
+
+static void *element_at(struct thread *thread, struct object *array, int32_t index)
+{
+    if (!check_array(thread, array))
         return NULL;
-    if (class_of(element)->type != 'V')
-        return new_array(thread, class_array_of(class_of(element)), length);
-    throw_wrapped(thread, "java/lang/IllegalArgumentException", NULL);
+    if (is_within(array, index, 1))
+        return ELEMENTS(array, char) + ((size_t)index << array->class->element_shift);
+    throw_wrapped(thread, "java/lang/ArrayIndexOutOfBoundsException", NULL);
     return NULL;
 }
 
+JVM(struct object *, GetArrayElement, struct object *array, int32_t index)
+{
+    const void *element = element_at(thread, array, index);
+    if (!element)
+        return NULL;
+    const char type = array->class->element->type;
+    return value_box(thread, type, value_load(element, type));
+}
+
+/* A primitive type's code is as in newarray. */
+JVM(uint64_t, GetPrimitiveArrayElement, struct object *array, int32_t index, int32_t code)
+{
+    const void *element = element_at(thread, array, index);
+    if (!element)
+        return 0;
+    const char type = array->class->element->type;
+    value number = value_load(element, type);
+    if (!value_widen(type, vm.primitives[code]->type, &number))
+        refuse(thread, type == 'L' ? "Argument is not an array of primitive type"
+                                   : "argument type mismatch");
+    return number.bits;
+}
+
+static void set_number(struct thread *thread, struct object *array, void *element, char type,
+                       value number)
+{
+    if (value_widen(type, array->class->element->type, &number))
+        value_store(element, array->class->element->type, number);
+    else
+        refuse(thread, "argument type mismatch");
+}
+
+JVM(void, SetPrimitiveArrayElement, struct object *array, int32_t index, uint64_t bits,
+    uint8_t code)
+{
+    void *element = element_at(thread, array, index);
+    const char type = vm.primitives[code]->type;
+    if (element)
+        set_number(thread, array, element, type, value_load(&bits, type));
+}
+
+JVM(void, SetArrayElement, struct object *array, int32_t index, struct object *stored)
+{
+    void *element = element_at(thread, array, index);
+    if (!element)
+        return;
+    value number = {0};
+    const char type = (char)(stored ? value_unbox(stored, &number) : 'L');
+    if (!is_reference_array(array))
+        set_number(thread, array, element, type, number);
+    else if (stored && !class_is_subtype(stored->class, array->class->element))
+        refuse(thread, "array element type mismatch");
+    else
+        *(struct object **)element = stored;
+}
+
+static struct class *array_class(struct thread *thread, struct object *element, int32_t dimensions)
+{
+    if (!check_not_null(thread, element))
+        return NULL;
+    struct class *class = class_of(element);
+    if (class->type == 'V' || dimensions < 1 ||
+        strspn(class->name, "[") + (size_t)dimensions > MAX_DIMENSIONS) {
+        refuse(thread, NULL);
+        return NULL;
+    }
+    for (; dimensions > 0; dimensions--)
+        class = class_array_of(class);
+    return class;
+}
+
+JVM(struct object *, NewArray, struct object *element, int32_t length)
+{
+    struct class *class = array_class(thread, element, 1);
+    return class ? new_array(thread, class, length) : NULL;
+}
+
+JVM(struct object *, NewMultiArray, struct object *element, struct object *lengths)
+{
+    struct class *class =
+        check_not_null(thread, lengths) ? array_class(thread, element, lengths->length) : NULL;
+    value each[MAX_DIMENSIONS];
+    for (int32_t i = 0; class && i < lengths->length; i++)
+        each[i] = int_value(ELEMENTS(lengths, int32_t)[i]);
+    return class ? new_multi_array(thread, class, (uint32_t)lengths->length, each) : NULL;
+}
+
 const struct native array_natives[] = {
-    IN("java/lang/System"),        BIND("arraycopy", array_copy), IN("java/lang/reflect/Array"),
-    BIND("getLength", get_length), BIND("newArray", make_array),  {0},
+    IN("java/lang/System"),          BIND("arraycopy", array_copy),
+    IN("java/lang/reflect/Array"),   FORWARD("getLength", GetArrayLength),
+    FORWARD("get", GetArrayElement), FORWARD("set", SetArrayElement),
+    FORWARD("newArray", NewArray),   {0},
 };

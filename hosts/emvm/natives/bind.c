@@ -1,18 +1,20 @@
-/* Binds methods to C functions and to overlays.
- *
- * The overlay of a class C is the class COverlay in emvm's own jar. Each of its public static
- * methods takes the place of C's method of that name and descriptor, with the receiver, if there is
- * one, as its first argument. An overlay has no static initialiser. */
-#include "hosts/emvm/loader.h"
+/* Binds methods to the C functions of the tables. */
 #include "hosts/emvm/natives/natives.h"
 
-#include <stdio.h>
 #include <string.h>
 
-static const struct native *const tables[] = {array_natives,   class_natives,  io_natives,
-                                              loader_natives,  math_natives,   reference_natives,
-                                              reflect_natives, system_natives, thread_natives,
-                                              trace_natives,   unsafe_natives, zlib_natives};
+static const struct native *const tables[] = {
+    array_natives,       class_natives,     loader_natives,   math_natives,
+    member_name_natives, reference_natives, security_natives, system_natives,
+    thread_natives,      trace_natives,     unsafe_natives,   wait_natives};
+
+typedef value (*forwarded)(struct thread *thread, value a, value b, value c, value d);
+
+value native_forward(struct thread *thread, struct method *method, value a, value b, value c,
+                     value d)
+{
+    return ((forwarded)method->native)(thread, a, b, c, d);
+}
 
 value native_zero(UNUSED struct thread *thread, UNUSED struct method *method)
 {
@@ -29,6 +31,7 @@ static void bind(struct class *class, const struct native *native)
             !method->name[length] &&
             strncmp(method->descriptor, descriptor, strlen(descriptor)) == 0) {
             method->entry = native->entry;
+            method->native = native->function;
             method->code = NULL;
         }
     }
@@ -44,41 +47,8 @@ static void bind_table(struct class *class, const struct native *native)
     }
 }
 
-static struct method *find_replaced(const struct class *class, const struct method *replacement)
+void natives_bind(struct class *class)
 {
-    struct method *method = class_own_method(class, replacement->name, replacement->descriptor);
-    if (method && method->flags & ACC_STATIC)
-        return method;
-    const char *receiver_end = strchr(replacement->descriptor, ';');
-    char descriptor[strlen(replacement->descriptor) + 1];
-    snprintf(descriptor, sizeof descriptor, "(%s", receiver_end ? receiver_end + 1 : "");
-    method = class_own_method(class, replacement->name, descriptor);
-    if (!method)
-        fatal("the class library has no %s.%s%s", class->name, replacement->name, descriptor);
-    return method;
-}
-
-static bool apply_overlay(struct thread *thread, struct class *class)
-{
-    char name[strlen(class->name) + sizeof "Overlay"];
-    snprintf(name, sizeof name, "%sOverlay", class->name);
-    struct class *overlay = loader_search(thread, vm.boot_loader, name);
-    for (uint32_t i = 0; overlay && i < overlay->method_count; i++) {
-        const struct method *replacement = &overlay->methods[i];
-        if (replacement->flags & ACC_PUBLIC && replacement->flags & ACC_STATIC) {
-            struct method *method = find_replaced(class, replacement);
-            method->code = replacement->code;
-            method->pool = overlay;
-        }
-    }
-    return !thread->exception;
-}
-
-bool natives_bind(struct thread *thread, struct class *class)
-{
-    bind(class, &(struct native)IGNORE("registerNatives"));
-    bind(class, &(struct native)IGNORE("initIDs"));
     for (size_t i = 0; i < sizeof tables / sizeof(struct native *); i++)
         bind_table(class, tables[i]);
-    return apply_overlay(thread, class);
 }

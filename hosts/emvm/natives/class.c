@@ -1,14 +1,14 @@
 /* What java.lang.Class knows of a class's place among others. */
-#include "hosts/classfile/class.h"
+#include "hosts/emvm/access.h"
+#include "hosts/emvm/attribute.h"
 #include "hosts/emvm/heap.h"
+#include "hosts/emvm/loader.h"
+#include "hosts/emvm/memory.h"
 #include "hosts/emvm/natives/natives.h"
-#include "hosts/emvm/resolve.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 enum {
-    ACC_SUPER = 0x20
+    ACC_SUPER = 0x20,
+    VISIBILITY = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED
 };
 
 NATIVE(int32_t, is_instance, struct object *self, struct object *object)
@@ -21,146 +21,184 @@ NATIVE(int32_t, is_assignable_from, struct object *self, struct object *other)
     return check_not_null(thread, other) && class_is_subtype(class_of(other), class_of(self));
 }
 
-NATIVE(int32_t, is_interface, struct object *self)
+NATIVE(struct object *, get_superclass, struct object *self)
+{
+    const struct class *class = class_of(self);
+    return class->flags & ACC_INTERFACE ? NULL : mirror_or_null(thread, class->super);
+}
+
+JVM(int32_t, IsInterface, struct object *self)
 {
     return (class_of(self)->flags & ACC_INTERFACE) != 0;
 }
 
-NATIVE(int32_t, is_array, struct object *self)
+JVM(int32_t, IsArrayClass, struct object *self)
 {
     return class_of(self)->element != NULL;
 }
 
-NATIVE(int32_t, is_primitive, struct object *self)
+JVM(int32_t, IsPrimitiveClass, struct object *self)
 {
     return class_of(self)->type != 'L';
 }
 
-NATIVE(int32_t, is_hidden, struct object *self)
+JVM(int32_t, IsHiddenClass, struct object *self)
 {
     return class_of(self)->is_hidden;
 }
 
-static bool find_attribute(struct object *mirror, const char *name, struct cf_cursor *body)
-{
-    const struct cf_class *file = class_of(mirror)->file;
-    return file && cf_find_attribute(file, file->attributes, name, body);
-}
-
-NATIVE(int32_t, is_record, struct object *self)
+JVM(int32_t, IsRecord, struct object *self)
 {
     struct cf_cursor body;
-    return find_attribute(self, "Record", &body);
+    return class_attribute(class_of(self), "Record", &body);
 }
 
-NATIVE(struct object *, init_name, struct object *self)
-{
-    struct object *name = string_from_class_name(thread, class_of(self)->name);
-    return MEMBER(self, "name", struct object *) = name ? string_intern(name) : NULL;
-}
-
-NATIVE(struct object *, get_superclass, struct object *self)
+/* The name of a hidden class ends in its address. */
+JVM(struct object *, InitClassName, struct object *self)
 {
     const struct class *class = class_of(self);
-    return class->super && !(class->flags & ACC_INTERFACE) ? class_mirror(thread, class->super)
-                                                           : NULL;
+    char *text = dotted_name(class->name + (class->written_for ? strlen("emvm/") : 0));
+    char *name = class->is_hidden ? format_text("%s/0x%016zx", text, (size_t) class) : NULL;
+    struct object *string = string_constant(thread, name ? name : text);
+    free(name);
+    free(text);
+    return MEMBER(self, "name", struct object *) = string;
 }
 
-NATIVE(struct object *, get_interfaces, struct object *self)
+static struct object *mirror_array(struct thread *thread, struct class *const *classes,
+                                   uint32_t count)
 {
-    const struct class *class = class_of(self);
-    struct object *array =
-        new_array(thread, class_array_of(vm.class_class), (int32_t) class->direct_interface_count);
-    for (int32_t i = 0; array && i < array->length; i++)
-        ELEMENTS(array, struct object *)[i] = class_mirror(thread, class->interfaces[i]);
+    struct object *array = boot_array(thread, vm.class_class->name, count);
+    for (uint32_t i = 0; array && i < count; i++)
+        ELEMENTS(array, struct object *)[i] = class_mirror(thread, classes[i]);
     return array;
 }
 
-NATIVE(struct object *, get_primitive_class, struct object *name)
+JVM(struct object *, GetClassInterfaces, struct object *self)
 {
-    char *text = string_text(name);
-    size_t i = FIRST_ARRAY_TYPE;
-    while (i <= LAST_ARRAY_TYPE && strcmp(vm.primitives[i]->name, text) != 0)
-        i++;
-    free(text);
-    return class_mirror(thread, vm.primitives[i]);
+    return mirror_array(thread, class_of(self)->interfaces, class_of(self)->direct_interface_count);
 }
 
-/* A class's own entry in InnerClasses. */
+JVM(struct object *, FindPrimitiveClass, const char *name)
+{
+    for (size_t i = FIRST_ARRAY_TYPE; i <= LAST_ARRAY_TYPE + 1; i++) {
+        if (strcmp(vm.primitives[i]->name, name) == 0)
+            return class_mirror(thread, vm.primitives[i]);
+    }
+    return NULL;
+}
+
+/* An entry of InnerClasses. */
 struct nesting {
+    uint16_t inner;
     uint16_t outer;
     uint16_t simple_name;
     uint16_t flags;
 };
 
-static struct nesting find_nesting(struct object *mirror)
+static struct nesting take_nesting(struct cf_cursor *in)
 {
-    const struct class *class = class_of(mirror);
-    struct cf_cursor in = {0};
-    find_attribute(mirror, "InnerClasses", &in);
+    struct nesting nesting;
+    nesting.inner = cf_take_u2(in);
+    nesting.outer = cf_take_u2(in);
+    nesting.simple_name = cf_take_u2(in);
+    nesting.flags = cf_take_u2(in);
+    return nesting;
+}
+
+static bool names_itself(const struct class *class, uint32_t index)
+{
+    const char *name = cf_text(class->file, index, CF_CLASS);
+    return name && strcmp(name, class->name) == 0;
+}
+
+static struct nesting find_nesting(const struct class *class)
+{
+    struct cf_cursor in;
+    class_attribute(class, "InnerClasses", &in);
     for (uint16_t count = cf_take_u2(&in); count > 0; count--) {
-        const char *inner = cf_text(class->file, cf_take_u2(&in), CF_CLASS);
-        struct nesting nesting;
-        nesting.outer = cf_take_u2(&in);
-        nesting.simple_name = cf_take_u2(&in);
-        nesting.flags = cf_take_u2(&in);
-        if (inner && strcmp(inner, class->name) == 0)
+        const struct nesting nesting = take_nesting(&in);
+        if (names_itself(class, nesting.inner))
             return nesting;
     }
     return (struct nesting){.flags = class->flags};
 }
 
-static struct object *class_constant(struct thread *thread, struct class *class, uint32_t index)
+/* These are not references from code, so access is not checked. */
+static struct class *class_constant(struct thread *thread, struct class *class, uint32_t index)
 {
-    return index && cf_constant_at(class->file, index, CF_CLASS)
-               ? resolve_constant(thread, class, index)
-               : NULL;
+    const char *name = index ? cf_text(class->file, index, CF_CLASS) : NULL;
+    if (!name || names_itself(class, index))
+        return name ? class : NULL;
+    return loader_load(thread, class->loader, name);
 }
 
-static struct object *text_constant(struct thread *thread, struct class *class, uint32_t index)
+static struct object *text_constant(struct thread *thread, const struct class *class,
+                                    uint32_t index)
 {
     const char *text = index ? cf_text(class->file, index, CF_UTF8) : NULL;
-    return text ? string_new(thread, text) : NULL;
+    return text ? string_constant(thread, text) : NULL;
 }
 
-NATIVE(int32_t, get_modifiers, struct object *self)
+JVM(int32_t, GetClassModifiers, struct object *self)
 {
-    return find_nesting(self).flags & ~ACC_SUPER;
+    const struct class *class = class_of(self);
+    while (class->element)
+        class = class->element;
+    const int32_t flags = find_nesting(class).flags & ~ACC_SUPER;
+    return class_of(self)->element ? (flags & VISIBILITY) | ACC_ABSTRACT | ACC_FINAL : flags;
 }
 
-NATIVE(int32_t, get_access_flags, struct object *mirror)
+JVM(int32_t, GetClassAccessFlags, struct object *mirror)
 {
     return class_of(mirror)->flags;
 }
 
-NATIVE(struct object *, get_declaring_class, struct object *self)
+JVM(struct object *, GetDeclaringClass, struct object *self)
 {
-    return class_constant(thread, class_of(self), find_nesting(self).outer);
+    struct class *class = class_of(self);
+    return mirror_or_null(thread, class_constant(thread, class, find_nesting(class).outer));
 }
 
-NATIVE(struct object *, get_simple_name, struct object *self)
-{
-    return text_constant(thread, class_of(self), find_nesting(self).simple_name);
-}
-
-/* HashMap asks for it, to learn whether colliding keys are comparable. */
-NATIVE(struct object *, get_signature, struct object *self)
-{
-    struct cf_cursor in;
-    return find_attribute(self, "Signature", &in)
-               ? text_constant(thread, class_of(self), cf_take_u2(&in))
-               : NULL;
-}
-
-NATIVE(struct object *, get_enclosing_method, struct object *self)
+JVM(struct object *, GetDeclaredClasses, struct object *self)
 {
     struct class *class = class_of(self);
     struct cf_cursor in;
-    if (!find_attribute(self, "EnclosingMethod", &in))
+    class_attribute(class, "InnerClasses", &in);
+    const uint16_t most = cf_take_u2(&in);
+    struct class *members[most + 1];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < most && !thread->exception; i++) {
+        const struct nesting nesting = take_nesting(&in);
+        if (names_itself(class, nesting.outer)) {
+            members[count] = class_constant(thread, class, nesting.inner);
+            count += members[count] != NULL;
+        }
+    }
+    return mirror_array(thread, members, count);
+}
+
+JVM(struct object *, GetSimpleBinaryName, struct object *self)
+{
+    return text_constant(thread, class_of(self), find_nesting(class_of(self)).simple_name);
+}
+
+JVM(struct object *, GetClassSignature, struct object *self)
+{
+    struct cf_cursor in;
+    class_attribute(class_of(self), "Signature", &in);
+    return text_constant(thread, class_of(self), cf_take_u2(&in));
+}
+
+JVM(struct object *, GetEnclosingMethodInfo, struct object *self)
+{
+    struct class *class = class_of(self);
+    struct cf_cursor in;
+    if (!class_attribute(class, "EnclosingMethod", &in))
         return NULL;
-    struct object *outer = class_constant(thread, class, cf_take_u2(&in));
+    struct object *outer = mirror_or_null(thread, class_constant(thread, class, cf_take_u2(&in)));
     const struct cf_constant *name = cf_constant_at(class->file, cf_take_u2(&in), CF_NAME_AND_TYPE);
-    struct object *array = outer ? new_array(thread, class_array_of(vm.object_class), 3) : NULL;
+    struct object *array = outer ? boot_array(thread, NULL, 3) : NULL;
     if (array)
         ELEMENTS(array, struct object *)[0] = outer;
     if (array && name) {
@@ -170,45 +208,63 @@ NATIVE(struct object *, get_enclosing_method, struct object *self)
     return array;
 }
 
-static const char *nest_host(struct object *mirror)
+/* The classes of a list that can be loaded. A nest's host comes first, and must be theirs. */
+static struct object *listed_classes(struct thread *thread, struct class *class,
+                                     struct cf_cursor in, struct class *host)
 {
-    struct cf_cursor in;
-    const char *host = find_attribute(mirror, "NestHost", &in)
-                           ? cf_text(class_of(mirror)->file, cf_take_u2(&in), CF_CLASS)
-                           : NULL;
-    return host ? host : class_of(mirror)->name;
+    const uint16_t most = cf_take_u2(&in);
+    struct class *found[most + 1];
+    uint32_t count = host != NULL;
+    found[0] = host;
+    for (uint32_t i = 0; i < most && !thread->exception; i++) {
+        struct class *listed = class_constant(thread, class, cf_take_u2(&in));
+        if (throw_is_pending(thread, "java/lang/LinkageError"))
+            thread->exception = NULL;
+        if (listed && (!host || class_nest_host(thread, listed) == host))
+            found[count++] = listed;
+    }
+    return mirror_array(thread, found, count);
 }
 
-NATIVE(int32_t, are_nest_mates, struct object *one, struct object *other)
+JVM(struct object *, GetPermittedSubclasses, struct object *self)
 {
-    return class_of(one)->loader == class_of(other)->loader &&
-           strcmp(nest_host(one), nest_host(other)) == 0;
+    struct cf_cursor in;
+    return class_attribute(class_of(self), "PermittedSubclasses", &in)
+               ? listed_classes(thread, class_of(self), in, NULL)
+               : NULL;
+}
+
+JVM(struct object *, GetNestMembers, struct object *self)
+{
+    struct class *host = class_nest_host(thread, class_of(self));
+    struct cf_cursor in;
+    if (!host)
+        return NULL;
+    class_attribute(host, "NestMembers", &in);
+    return listed_classes(thread, host, in, host);
+}
+
+JVM(struct object *, GetNestHost, struct object *self)
+{
+    return mirror_or_null(thread, class_nest_host(thread, class_of(self)));
+}
+
+JVM(int32_t, AreNestMates, struct object *one, struct object *other)
+{
+    return class_are_nest_mates(thread, class_of(one), class_of(other));
 }
 
 const struct native class_natives[] = {
     IN("java/lang/Class"),
     BIND("isInstance", is_instance),
     BIND("isAssignableFrom", is_assignable_from),
-    BIND("isInterface", is_interface),
-    BIND("isArray", is_array),
-    BIND("isPrimitive", is_primitive),
-    BIND("isHidden", is_hidden),
-    BIND("isRecord0", is_record),
-    BIND("initClassName", init_name),
     BIND("getSuperclass", get_superclass),
-    BIND("getInterfaces0", get_interfaces),
-    BIND("getPrimitiveClass", get_primitive_class),
-    BIND("getModifiers", get_modifiers),
-    BIND("getDeclaringClass0", get_declaring_class),
-    BIND("getSimpleBinaryName0", get_simple_name),
-    BIND("getEnclosingMethod0", get_enclosing_method),
-    BIND("getGenericSignature0", get_signature),
-    IGNORE("desiredAssertionStatus0"),
-    IGNORE("getProtectionDomain0"),
-    IGNORE("getSigners"),
-    IGNORE("setSigners"),
+    FORWARD("isInterface", IsInterface),
+    FORWARD("isArray", IsArrayClass),
+    FORWARD("isPrimitive", IsPrimitiveClass),
+    FORWARD("isHidden", IsHiddenClass),
+    FORWARD("getModifiers", GetClassModifiers),
     IN("jdk/internal/reflect/Reflection"),
-    BIND("getClassAccessFlags", get_access_flags),
-    BIND("areNestMates", are_nest_mates),
+    FORWARD("getClassAccessFlags", GetClassAccessFlags),
     {0},
 };

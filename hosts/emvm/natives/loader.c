@@ -1,123 +1,128 @@
-/* Class loaders, Class.forName, and the class path. */
+/* Finding and defining classes for the class library. */
 #include "hosts/emvm/loader.h"
 
-#include "hosts/emvm/class_path.h"
-#include "hosts/emvm/heap.h"
+#include "hosts/emvm/access.h"
 #include "hosts/emvm/natives/natives.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-/* It stands in for NativeLibraries.jniNativeLibraries, which each ClassLoader's constructor calls.
- * The first two are the platform loader, which has no classes, and the application's. */
-NATIVE(struct object *, add_loader, struct object *object)
+/* The flags of Lookup.defineClass. */
+enum {
+    NESTMATE = 1,
+    HIDDEN = 2,
+    STRONG = 4
+};
+
+JVM(struct object *, FindClassFromBootLoader, const char *name)
 {
-    struct loader *loader = loader_create(object, vm.app_loader ? NULL : class_path_create());
-    loader->parent = vm.boot_loader;
-    return NULL;
+    return mirror_or_null(thread, loader_search(thread, vm.boot_loader, name));
 }
 
-NATIVE(void, set_app_loader, struct object *object)
+JVM(struct object *, FindClassFromCaller, const char *name, bool initializes, struct object *loader)
 {
-    vm.app_loader = loader_of(object);
+    struct class *class = loader_search(thread, loader_of(loader), name);
+    if (!class && !thread->exception)
+        throw_new(thread, "java/lang/ClassNotFoundException", "%s", name);
+    return class && (!initializes || class_initialize(thread, class)) ? class_mirror(thread, class)
+                                                                      : NULL;
 }
 
-static struct object *mirror_or_null(struct thread *thread, struct class *class)
+JVM(struct object *, FindLoadedClass, struct object *loader, struct object *name)
 {
-    return class ? class_mirror(thread, class) : NULL;
-}
-
-static struct class *search(struct thread *thread, struct loader *loader, struct object *name)
-{
-    char *text = string_text(name);
     char *class_name = string_to_class_name(name);
-    struct class *class = strchr(text, '/') ? NULL : loader_search(thread, loader, class_name);
-    free(class_name);
-    free(text);
-    return class;
-}
-
-NATIVE(struct object *, for_name, struct object *name, int32_t initialize, struct object *loader)
-{
-    if (!check_not_null(thread, name))
-        return NULL;
-    struct class *class = search(thread, loader_of(loader), name);
-    if (!class && !thread->exception) {
-        char *text = string_text(name);
-        throw_new(thread, "java/lang/ClassNotFoundException", "%s", text);
-        free(text);
-    }
-    return class && (!initialize || class_initialize(thread, class)) ? class_mirror(thread, class)
-                                                                     : NULL;
-}
-
-NATIVE(struct object *, find_on_path, struct object *loader, struct object *name)
-{
-    return mirror_or_null(thread, search(thread, loader_of(loader), name));
-}
-
-NATIVE(struct object *, find_boot_class, struct object *name)
-{
-    return find_on_path(thread, method, NULL, name);
-}
-
-NATIVE(struct object *, find_loaded_class, struct object *loader, struct object *name)
-{
-    char *class_name = name ? string_to_class_name(name) : NULL;
-    struct class *class = name ? loader_find_own(loader_of(loader), class_name) : NULL;
+    struct class *class = loader_find_own(loader_of(loader), class_name);
     free(class_name);
     return mirror_or_null(thread, class);
 }
 
-NATIVE(struct object *, define_class, struct object *object, struct object *name,
-       struct object *bytes, int32_t start, int32_t count)
+static struct object *define(struct thread *thread, struct loader *loader, const char *name,
+                             const uint8_t *bytes, int32_t size, struct object *domain)
 {
-    if (!check_not_null(thread, bytes))
-        return NULL;
-    if (!is_within(bytes, start, count)) {
-        throw_index(thread, start < 0 ? start : count, bytes->length);
-        return NULL;
-    }
+    struct class *class = loader_read_class(thread, loader, name, bytes, (size_t)size, NULL);
+    if (class)
+        class->protection_domain = domain;
+    return mirror_or_null(thread, class);
+}
+
+struct object *define_class_in(struct thread *thread, struct object *object, const char *name,
+                               const uint8_t *bytes, int32_t size, struct object *domain)
+{
     struct loader *loader = loader_of(object);
-    char *class_name = name ? string_to_class_name(name) : NULL;
-    if (loader->can_unload)
-        loader->parent = loader_of(MEMBER(object, "parent", struct object *));
-    struct class *class = loader_read_class(thread, loader, class_name,
-                                            ELEMENTS(bytes, uint8_t) + start, (size_t)count);
-    free(class_name);
-    if (!class || loader_publish(loader, class) == class)
-        return mirror_or_null(thread, class);
+    struct object *mirror = define(thread, loader, name, bytes, size, domain);
+    if (!mirror || loader_publish(loader, class_of(mirror)) == class_of(mirror))
+        return mirror;
+    char *dotted = dotted_name(class_of(mirror)->name);
     throw_new(thread, "java/lang/LinkageError", "attempted duplicate class definition for %s",
-              class->name);
+              dotted);
+    free(dotted);
     return NULL;
 }
 
-NATIVE(struct object *, read_resource, struct object *loader, struct object *name)
+JVM(struct object *, DefineClassWithSource, const char *name, struct object *loader,
+    const uint8_t *bytes, int32_t size, struct object *domain)
 {
-    char *text = string_text(name);
-    struct resource resource;
-    struct cf_error error;
-    if (!class_path_read(loader_of(loader)->path, text, &resource, &error))
-        throw_new(thread, "java/lang/InternalError", "%s", error.message);
-    struct object *bytes = resource.bytes ? new_bytes(thread, resource.bytes, resource.size) : NULL;
-    free(resource.bytes);
-    free(text);
-    return bytes;
+    return define_class_in(thread, loader, name, bytes, size, domain);
 }
 
+static struct object *define_hidden(struct thread *thread, struct class *host, const uint8_t *bytes,
+                                    int32_t size, struct object *domain, int32_t flags)
+{
+    struct loader *names = loader_of(host->loader->object);
+    struct loader *loader = flags & STRONG ? names : loader_create_beside(names);
+    struct object *mirror = define(thread, loader, NULL, bytes, size, domain);
+    if (!mirror)
+        return NULL;
+    struct class *class = class_of(mirror);
+    class->is_hidden = true;
+    class->nest_host = flags & NESTMATE ? class_nest_host(thread, host) : class;
+    loader_keep(loader, mirror);
+    return thread->exception ? NULL : mirror;
+}
+
+JVM(struct object *, LookupDefineClass, struct object *lookup, const char *name,
+    const uint8_t *bytes, int32_t size, struct object *domain, bool initializes, int32_t flags,
+    struct object *data)
+{
+    struct class *host = class_of(lookup);
+    struct object *mirror =
+        flags & HIDDEN ? define_hidden(thread, host, bytes, size, domain, flags)
+                       : define_class_in(thread, host->loader->object, name, bytes, size, domain);
+    if (!mirror)
+        return NULL;
+    MEMBER(mirror, "classData", struct object *) = data;
+    return !initializes || class_initialize(thread, class_of(mirror)) ? mirror : NULL;
+}
+
+NATIVE(struct object *, unsafe_define, UNUSED struct object *unsafe, struct object *name,
+       struct object *bytes, int32_t start, int32_t count, struct object *loader,
+       struct object *domain)
+{
+    if (!is_within(bytes, start, count)) {
+        throw_index(thread, start, bytes->length);
+        return NULL;
+    }
+    char *text = name ? string_to_class_name(name) : NULL;
+    struct object *mirror =
+        define_class_in(thread, loader, text, ELEMENTS(bytes, uint8_t) + start, count, domain);
+    free(text);
+    return mirror;
+}
+
+/* emvm has no archive of classes. */
+JVM_IGNORED(DefineArchivedModules)
+JVM_IGNORED(GetRandomSeedForDumping)
+JVM_IGNORED(InitializeFromArchive)
+JVM_IGNORED(IsCDSDumpingEnabled)
+JVM_IGNORED(IsDumpingClassList)
+JVM_IGNORED(IsSharingEnabled)
+JVM_IGNORED(LogLambdaFormInvoker)
+JVM_IGNORED(LookupLambdaProxyClassFromArchive)
+JVM_IGNORED(RegisterLambdaProxyClassForArchiving)
+JVM_UNSUPPORTED(DumpClassListToFile, "class-data sharing")
+JVM_UNSUPPORTED(DumpDynamicArchive, "class-data sharing")
+
 const struct native loader_natives[] = {
-    IN("java/lang/Class"),
-    BIND("forName0", for_name),
-    IN("java/lang/ClassLoader"),
-    BIND("findBootstrapClass", find_boot_class),
-    BIND("findLoadedClass0", find_loaded_class),
-    BIND("defineClass1", define_class),
-    IN("jdk/internal/loader/NativeLibraries"),
-    BIND("jniNativeLibraries", add_loader),
-    IGNORE("<clinit>"),
-    IN("jdk/internal/emvm/PathLoader"),
-    BIND("setAppLoader", set_app_loader),
-    BIND("findOnPath", find_on_path),
-    BIND("read", read_resource),
+    IN("jdk/internal/misc/Unsafe"),
+    BIND("defineClass0", unsafe_define),
     {0},
 };

@@ -31,15 +31,19 @@ static void watch(struct object *reference)
 
 NATIVE(void, initialize, struct object *self, struct object *referent, struct object *queue)
 {
-    const struct class *queues = boot_class(thread, "java/lang/ref/ReferenceQueue");
-    if (!queues)
-        return;
-    const struct class *soft = loader_find_own(vm.boot_loader, "java/lang/ref/SoftReference");
-    const bool is_soft = soft && class_is_subtype(self->class, soft);
-    referent_offset = boot_field(method->class, "referent")->offset;
+    static const struct class *_Atomic soft;
+    static struct object **_Atomic no_queue;
+    if (!no_queue) {
+        soft = loader_load(thread, vm.boot_loader, "java/lang/ref/SoftReference");
+        const struct class *queues = boot_class(thread, "java/lang/ref/ReferenceQueue");
+        if (thread->exception)
+            return;
+        referent_offset = boot_field(method->class, "referent")->offset;
+        no_queue = boot_field(queues, "NULL")->address;
+    }
+    const bool is_soft = class_is_subtype(self->class, soft);
     weak_set(REFERENT(self), referent);
-    MEMBER(self, "queue", struct object *) =
-        queue ? queue : *(struct object **)boot_field(queues, "NULL")->address;
+    MEMBER(self, "queue", struct object *) = queue ? queue : *no_queue;
     if (is_soft)
         DISCOVERED(self) = referent;
     if (referent && (queue || is_soft))
@@ -51,12 +55,17 @@ NATIVE(struct object *, get, struct object *self)
     return weak_get(REFERENT(self));
 }
 
-NATIVE(int32_t, refers_to, struct object *self, struct object *object)
+JVM(int32_t, ReferenceRefersTo, struct object *self, struct object *object)
 {
     return weak_refers_to(REFERENT(self), object);
 }
 
-NATIVE(void, clear, struct object *self)
+JVM(int32_t, PhantomReferenceRefersTo, struct object *self, struct object *object)
+{
+    return JVM_ReferenceRefersTo(thread, self, object);
+}
+
+JVM(void, ReferenceClear, struct object *self)
 {
     struct object *referent = weak_get(REFERENT(self));
     if (!referent)
@@ -78,7 +87,7 @@ void references_soften(void)
 }
 
 /* The references whose referents have died, linked through `discovered`. */
-NATIVE(struct object *, take_pending)
+JVM(struct object *, GetAndClearReferencePendingList)
 {
     struct object *pending = NULL;
     pthread_mutex_lock(&lock);
@@ -101,16 +110,18 @@ NATIVE(struct object *, take_pending)
     return pending;
 }
 
+JVM(void, WaitForReferencePendingList)
+{
+    heap_await_collection();
+}
+
+JVM_IGNORED(HasReferencePendingList)
+
 const struct native reference_natives[] = {
     IN("java/lang/ref/Reference"),
     BIND("<init>(Ljava/lang/Object;Ljava/lang/ref/ReferenceQueue;)", initialize),
     BIND("get", get),
-    BIND("refersTo0", refers_to),
-    BIND("clear0", clear),
-    BIND("waitForReferencePendingList", heap_await_collection),
-    BIND("getAndClearReferencePendingList", take_pending),
-    IGNORE("hasReferencePendingList"),
-    IN("java/lang/ref/PhantomReference"),
-    BIND("refersTo0", refers_to),
+    FORWARD("refersTo0", ReferenceRefersTo),
+    FORWARD("clear0", ReferenceClear),
     {0},
 };

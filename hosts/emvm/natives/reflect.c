@@ -1,123 +1,282 @@
-/* The little reflection that emvm has: constructors without arguments, enum constants, and the
- * fields that the atomic classes look up. */
+/* The members of a class, as java.lang.reflect has them. A member's `slot` is its index. */
+#include "hosts/emvm/attribute.h"
 #include "hosts/emvm/descriptor.h"
 #include "hosts/emvm/heap.h"
-#include "hosts/emvm/interpreter.h"
 #include "hosts/emvm/loader.h"
-#include "hosts/emvm/memory.h"
 #include "hosts/emvm/natives/natives.h"
 
-static struct object *type_mirror(struct thread *thread, struct loader *loader, const char *type)
+#include <string.h>
+
+#define SET(owner, name, stored)                                                                   \
+    do {                                                                                           \
+        struct object *new_value = thread->exception ? NULL : (stored);                            \
+        MEMBER(owner, name, struct object *) = new_value;                                          \
+    } while (0)
+
+static const char annotations[] = "RuntimeVisibleAnnotations";
+static const char type_annotations[] = "RuntimeVisibleTypeAnnotations";
+
+struct object *type_mirror(struct thread *thread, struct loader *loader, const char *type)
 {
-    struct class *class = class_primitive(*type);
-    if (!class) {
-        char *name = or_die(*type == 'L' ? strndup(type + 1, strlen(type) - 2) : strdup(type));
-        class = loader_load(thread, loader, name);
-        free(name);
-    }
-    return class ? class_mirror(thread, class) : NULL;
+    return thread->exception ? NULL
+                             : mirror_or_null(thread, loader_load_type(thread, loader, type));
 }
 
-NATIVE(struct object *, find_field, struct object *mirror, struct object *name)
+struct object *parameter_mirrors(struct thread *thread, struct loader *loader,
+                                 const char *descriptor, struct object **result)
+{
+    struct signature signature;
+    signature_read(descriptor, false, &signature);
+    struct object *array = boot_array(thread, vm.class_class->name, signature.count);
+    const char *type = descriptor + 1;
+    for (uint32_t i = 0; array && i < signature.count; i++, type = type_end(type))
+        ELEMENTS(array, struct object *)[i] = type_mirror(thread, loader, type);
+    *result = type_mirror(thread, loader, type + 1);
+    return array;
+}
+
+static struct object *attribute_bytes(struct thread *thread, const struct class *class,
+                                      struct cf_attributes attributes, const char *name)
+{
+    struct cf_cursor body;
+    return cf_find_attribute(class->file, attributes, name, &body)
+               ? new_bytes(thread, body.at, body.left)
+               : NULL;
+}
+
+static struct object *generic_signature(struct thread *thread, const struct class *class,
+                                        struct cf_attributes attributes)
+{
+    struct cf_cursor in;
+    const char *text = cf_find_attribute(class->file, attributes, "Signature", &in)
+                           ? cf_text(class->file, cf_take_u2(&in), CF_UTF8)
+                           : NULL;
+    return text ? string_new(thread, text) : NULL;
+}
+
+static struct cf_attributes method_attributes(const struct method *method)
+{
+    return method->class->file->methods[method - method->class->methods].attributes;
+}
+
+static struct cf_attributes field_attributes(const struct field *field)
+{
+    return field->class->file->fields[field - field->class->fields].attributes;
+}
+
+/* What a Field, a Method and a Constructor have alike. */
+static struct object *new_member(struct thread *thread, const char *kind, struct class *class,
+                                 ptrdiff_t slot, uint16_t flags, struct cf_attributes attributes)
+{
+    struct object *member = boot_object(thread, kind);
+    if (!member)
+        return NULL;
+    MEMBER(member, "slot", int32_t) = (int32_t)slot;
+    MEMBER(member, "modifiers", int32_t) = flags;
+    SET(member, "clazz", class_mirror(thread, class));
+    SET(member, "signature", generic_signature(thread, class, attributes));
+    SET(member, "annotations", attribute_bytes(thread, class, attributes, annotations));
+    return member;
+}
+
+bool field_is_trusted_final(const struct field *field)
+{
+    struct cf_cursor record;
+    return field->flags & ACC_FINAL && (field->flags & ACC_STATIC || field->class->is_hidden ||
+                                        class_attribute(field->class, "Record", &record));
+}
+
+struct object *reflect_field(struct thread *thread, struct field *field)
+{
+    struct class *class = field->class;
+    struct object *object =
+        new_member(thread, "java/lang/reflect/Field", class, field - class->fields, field->flags,
+                   field_attributes(field));
+    if (!object)
+        return NULL;
+    MEMBER(object, "trustedFinal", bool) = field_is_trusted_final(field);
+    SET(object, "name", string_constant(thread, field->name));
+    SET(object, "type", type_mirror(thread, class->loader, field->descriptor));
+    return object;
+}
+
+static struct object *declared_exceptions(struct thread *thread, const struct method *method)
+{
+    struct class *class = method->class;
+    struct cf_cursor in;
+    if (!cf_find_attribute(class->file, method_attributes(method), "Exceptions", &in))
+        in = (struct cf_cursor){0};
+    struct object *array = boot_array(thread, vm.class_class->name, cf_take_u2(&in));
+    for (int32_t i = 0; !thread->exception && i < array->length; i++) {
+        const char *name = cf_text(class->file, cf_take_u2(&in), CF_CLASS);
+        ELEMENTS(array, struct object *)
+        [i] = mirror_or_null(thread, loader_load(thread, class->loader, name ? name : ""));
+    }
+    return array;
+}
+
+struct object *reflect_method(struct thread *thread, struct method *method)
+{
+    struct class *class = method->class;
+    const bool constructs = *method->name == '<';
+    const struct cf_attributes attributes = method_attributes(method);
+    struct object *object = new_member(
+        thread, constructs ? "java/lang/reflect/Constructor" : "java/lang/reflect/Method", class,
+        method - class->methods, method->flags, attributes);
+    struct object *result = NULL;
+    if (!object)
+        return NULL;
+    SET(object, "parameterTypes",
+        parameter_mirrors(thread, class->loader, method->descriptor, &result));
+    SET(object, "exceptionTypes", declared_exceptions(thread, method));
+    SET(object, "parameterAnnotations",
+        attribute_bytes(thread, class, attributes, "RuntimeVisibleParameterAnnotations"));
+    if (constructs)
+        return object;
+    SET(object, "name", string_constant(thread, method->name));
+    SET(object, "returnType", result);
+    SET(object, "annotationDefault",
+        attribute_bytes(thread, class, attributes, "AnnotationDefault"));
+    return object;
+}
+
+struct method *reflected_method(struct object *object)
+{
+    return &class_of(MEMBER(object, "clazz", struct object *))
+                ->methods[MEMBER(object, "slot", int32_t)];
+}
+
+struct field *reflected_field(struct object *object)
+{
+    return &class_of(MEMBER(object, "clazz", struct object *))
+                ->fields[MEMBER(object, "slot", int32_t)];
+}
+
+JVM(struct object *, GetClassDeclaredFields, struct object *mirror, bool only_public)
 {
     struct class *class = class_of(mirror);
-    char *text = string_text(name);
-    const struct field *field = class_find_field(class, text, NULL);
-    free(text);
-    if (!field || field->class != class)
-        return NULL;
-    const bool is_trusted_final = (field->flags & ACC_FINAL) && (field->flags & ACC_STATIC);
-    value arguments[9] = {{0},
-                          {.ref = mirror},
-                          {.ref = string_intern(name)},
-                          {.ref = type_mirror(thread, class->loader, field->descriptor)},
-                          int_value(field->flags),
-                          int_value(is_trusted_final),
-                          int_value((int32_t)(field - class->fields))};
-    return construct(
-        thread, "java/lang/reflect/Field",
-        "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/Class;IZILjava/lang/String;[B)V",
-        arguments);
-}
-
-NATIVE(struct object *, find_constructor, struct object *mirror, struct object *descriptor,
-       struct object *parameters)
-{
-    char *text = string_text(descriptor);
-    const struct method *constructor = class_own_method(class_of(mirror), "<init>", text);
-    free(text);
-    if (!constructor)
-        return NULL;
-    const value none = ref_value(new_array(thread, class_array_of(vm.class_class), 0));
-    value arguments[9] = {{0},
-                          {.ref = mirror},
-                          {.ref = parameters},
-                          none,
-                          int_value(constructor->flags),
-                          int_value((int32_t)(constructor - class_of(mirror)->methods))};
-    return construct(
-        thread, "java/lang/reflect/Constructor",
-        "(Ljava/lang/Class;[Ljava/lang/Class;[Ljava/lang/Class;IILjava/lang/String;[B[B)V",
-        arguments);
-}
-
-NATIVE(struct object *, allocate_instance, UNUSED struct object *unsafe, struct object *mirror)
-{
-    if (!check_not_null(thread, mirror))
-        return NULL;
-    struct class *class = class_of(mirror);
-    if (!(class->flags & (ACC_ABSTRACT | ACC_INTERFACE)))
-        return class_initialize(thread, class) ? new_object(thread, class) : NULL;
-    throw_new(thread, "java/lang/InstantiationException", "%s", class->name);
-    return NULL;
-}
-
-NATIVE(struct object *, new_instance, struct object *accessor, struct object *arguments)
-{
-    struct object *constructor = MEMBER(accessor, "c", struct object *);
-    struct object *mirror = MEMBER(constructor, "clazz", struct object *);
-    struct method *init = &class_of(mirror)->methods[MEMBER(constructor, "slot", int32_t)];
-    const int32_t count = arguments ? arguments->length : 0;
-    if (count > 1 || count != init->argument_slots - 1) {
-        throw_new(thread, "java/lang/IllegalArgumentException", "wrong number of arguments");
-        return NULL;
+    struct object *array = boot_array(thread, "java/lang/reflect/Field", class->field_count);
+    int32_t count = 0;
+    for (uint32_t i = 0; i < class->field_count && !thread->exception; i++) {
+        if (!only_public || class->fields[i].flags & ACC_PUBLIC)
+            ELEMENTS(array, struct object *)[count++] = reflect_field(thread, &class->fields[i]);
     }
-    const value slots[] = {{.ref = allocate_instance(thread, method, NULL, mirror)},
-                           {.ref = count ? ELEMENTS(arguments, struct object *)[0] : NULL}};
-    if (!slots[0].ref)
-        return NULL;
-    invoke(thread, init, slots);
-    if (!thread->exception)
-        return slots[0].ref;
-    value cause[] = {{0}, {.ref = thread->exception}};
-    thread->exception = NULL;
-    if (construct(thread, "java/lang/reflect/InvocationTargetException", "(Ljava/lang/Throwable;)V",
-                  cause))
-        thread->exception = cause[0].ref;
-    return NULL;
+    return shorten(array, count);
 }
 
-NATIVE(struct object *, enum_values, struct object *mirror)
+static struct object *declared_methods(struct thread *thread, struct class *class, bool only_public,
+                                       bool constructors)
 {
-    struct class *class = class_of(mirror);
-    struct object **cached = &MEMBER(mirror, "enumConstants", struct object *);
-    for (uint32_t i = 0; i < class->method_count && !*cached; i++) {
-        struct method *values = &class->methods[i];
-        if (strcmp(values->name, "values") == 0 && values->argument_count == 0 &&
-            class_initialize(thread, class))
-            *cached = call_method(thread, values, NULL).ref;
+    struct object *array = boot_array(
+        thread, constructors ? "java/lang/reflect/Constructor" : "java/lang/reflect/Method",
+        class->method_count);
+    int32_t count = 0;
+    for (uint32_t i = 0; i < class->method_count && !thread->exception; i++) {
+        struct method *method = &class->methods[i];
+        if ((!only_public || method->flags & ACC_PUBLIC) &&
+            (constructors ? strcmp(method->name, "<init>") == 0 : *method->name != '<'))
+            ELEMENTS(array, struct object *)[count++] = reflect_method(thread, method);
     }
-    return *cached;
+    return shorten(array, count);
 }
 
-const struct native reflect_natives[] = {
-    IN("java/lang/ClassOverlay"),
-    BIND("findField", find_field),
-    BIND("findConstructor", find_constructor),
-    BIND("enumValues", enum_values),
-    IN("jdk/internal/reflect/NativeConstructorAccessorImpl"),
-    BIND("newInstance", new_instance),
-    IN("jdk/internal/misc/Unsafe"),
-    BIND("allocateInstance", allocate_instance),
-    {0},
-};
+JVM(struct object *, GetClassDeclaredMethods, struct object *mirror, bool only_public)
+{
+    return declared_methods(thread, class_of(mirror), only_public, false);
+}
+
+JVM(struct object *, GetClassDeclaredConstructors, struct object *mirror, bool only_public)
+{
+    return declared_methods(thread, class_of(mirror), only_public, true);
+}
+
+static struct object *take_component(struct thread *thread, struct class *class,
+                                     struct cf_cursor *in)
+{
+    const char *name = cf_text(class->file, cf_take_u2(in), CF_UTF8);
+    const char *type = cf_text(class->file, cf_take_u2(in), CF_UTF8);
+    struct cf_attributes attributes = {.count = cf_take_u2(in)};
+    attributes.bytes = in->at;
+    for (uint32_t i = 0; i < attributes.count; i++) {
+        cf_take_u2(in);
+        cf_take(in, cf_take_u4(in));
+    }
+    attributes.size = (size_t)(in->at - attributes.bytes);
+    if (!name || !type || !type_end(type) || in->overrun)
+        throw_new(thread, "java/lang/ClassFormatError", "%s is a malformed record", class->name);
+    struct object *component = boot_object(thread, "java/lang/reflect/RecordComponent");
+    if (!component || !name || !type)
+        return NULL;
+    char descriptor[strlen(type) + sizeof "()"];
+    stpcpy(stpcpy(descriptor, "()"), type);
+    struct method *accessor = class_own_method(class, name, descriptor);
+    SET(component, "clazz", class->mirror);
+    SET(component, "name", string_constant(thread, name));
+    SET(component, "type", type_mirror(thread, class->loader, type));
+    SET(component, "accessor", accessor ? reflect_method(thread, accessor) : NULL);
+    SET(component, "signature", generic_signature(thread, class, attributes));
+    SET(component, "annotations", attribute_bytes(thread, class, attributes, annotations));
+    SET(component, "typeAnnotations", attribute_bytes(thread, class, attributes, type_annotations));
+    return component;
+}
+
+JVM(struct object *, GetRecordComponents, struct object *mirror)
+{
+    struct cf_cursor in;
+    if (!class_attribute(class_of(mirror), "Record", &in))
+        return NULL;
+    struct object *array = boot_array(thread, "java/lang/reflect/RecordComponent", cf_take_u2(&in));
+    for (int32_t i = 0; !thread->exception && i < array->length; i++)
+        ELEMENTS(array, struct object *)[i] = take_component(thread, class_of(mirror), &in);
+    return array;
+}
+
+JVM(struct object *, GetMethodParameters, struct object *executable)
+{
+    const struct method *method = reflected_method(executable);
+    const struct cf_class *file = method->class->file;
+    struct cf_cursor in;
+    if (!cf_find_attribute(file, method_attributes(method), "MethodParameters", &in))
+        return NULL;
+    struct object *array = boot_array(thread, "java/lang/reflect/Parameter", cf_take_u1(&in));
+    for (int32_t i = 0; !thread->exception && i < array->length; i++) {
+        const char *name = cf_text(file, cf_take_u2(&in), CF_UTF8);
+        value arguments[] = {{0},
+                             {.ref = name ? string_new(thread, name) : NULL},
+                             int_value(cf_take_u2(&in)),
+                             {.ref = executable},
+                             int_value(i)};
+        ELEMENTS(array, struct object *)
+        [i] = construct(thread, "java/lang/reflect/Parameter",
+                        "(Ljava/lang/String;ILjava/lang/reflect/Executable;I)V", arguments);
+    }
+    return array;
+}
+
+static struct object *class_bytes(struct thread *thread, struct object *mirror, const char *name)
+{
+    const struct class *class = class_of(mirror);
+    return class->file ? attribute_bytes(thread, class, class->file->attributes, name) : NULL;
+}
+
+JVM(struct object *, GetClassAnnotations, struct object *mirror)
+{
+    return class_bytes(thread, mirror, annotations);
+}
+
+JVM(struct object *, GetClassTypeAnnotations, struct object *mirror)
+{
+    return class_bytes(thread, mirror, type_annotations);
+}
+
+JVM(struct object *, GetMethodTypeAnnotations, struct object *object)
+{
+    const struct method *method = reflected_method(object);
+    return attribute_bytes(thread, method->class, method_attributes(method), type_annotations);
+}
+
+JVM(struct object *, GetFieldTypeAnnotations, struct object *object)
+{
+    const struct field *field = reflected_field(object);
+    return attribute_bytes(thread, field->class, field_attributes(field), type_annotations);
+}

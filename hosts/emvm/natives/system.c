@@ -1,12 +1,10 @@
-/* Object, System and Runtime, and the hooks into HotSpot that emvm has no use for. */
+/* Object, System and Runtime. */
 #include "hosts/emvm/collector.h"
 #include "hosts/emvm/heap.h"
 #include "hosts/emvm/natives/natives.h"
-#include "hosts/emvm/signals.h"
 
 #include <sched.h>
 #include <stdlib.h>
-#include <string.h>
 
 NATIVE(struct object *, get_class, struct object *object)
 {
@@ -14,7 +12,7 @@ NATIVE(struct object *, get_class, struct object *object)
 }
 
 /* Objects never move. */
-NATIVE(int32_t, identity_hash, struct object *object)
+JVM(int32_t, IHashCode, struct object *object)
 {
     return (int32_t)((uintptr_t)object * UINT64_C(0x9E3779B97F4A7C15) >> 33);
 }
@@ -33,118 +31,102 @@ NATIVE(struct object *, object_clone, struct object *object)
     const size_t size = class->element
                             ? FIRST_ELEMENT + ((size_t)object->length << class->element_shift)
                             : class->instance_size;
-    if (copy)
-        memcpy((char *)copy + FIRST_FIELD, (char *)object + FIRST_FIELD, size - FIRST_FIELD);
+    if (copy) {
+        copy->length = object->length;
+        copy_elements(copy + 1, object + 1, size - sizeof *object);
+    }
     return copy;
 }
 
-NATIVE(struct object *, intern, struct object *string)
+JVM(struct object *, InternString, struct object *string)
 {
     return string_intern(string);
 }
 
-NATIVE(void, set_stream, struct object *stream)
-{
-    const char *name = method->name[3] == 'I' ? "in" : method->name[3] == 'O' ? "out" : "err";
-    *(struct object **)boot_field(method->class, name)->address = stream;
-}
-
-NATIVE(int64_t, current_time_millis)
+JVM(int64_t, CurrentTimeMillis)
 {
     return clock_read(CLOCK_REALTIME) / 1000000;
 }
 
-NATIVE(int64_t, nano_time)
+JVM(int64_t, NanoTime)
 {
     return clock_read(CLOCK_MONOTONIC);
 }
 
-NATIVE(int64_t, nanoseconds_since, int64_t seconds)
+JVM(int64_t, GetNanoTimeAdjustment, STATIC, int64_t seconds)
 {
     return clock_read(CLOCK_REALTIME) - seconds * 1000000000;
 }
 
-NATIVE(int32_t, available_processors)
+JVM_PLAIN(int32_t, ActiveProcessorCount, void)
 {
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
-NATIVE(size_t, free_memory)
+JVM_PLAIN(size_t, FreeMemory, void)
 {
     return GC_get_free_bytes();
 }
 
-NATIVE(size_t, total_memory)
+JVM_PLAIN(size_t, TotalMemory, void)
 {
     return GC_get_heap_size();
 }
 
-NATIVE(void, halt, int32_t status)
+JVM_PLAIN(size_t, MaxMemory, void)
+{
+    return heap_limit();
+}
+
+JVM_PLAIN(void, GC, void)
+{
+    heap_collect();
+}
+
+JVM_PLAIN(void, Halt, int32_t status)
 {
     vm_exit(status);
 }
 
-NATIVE(int32_t, yes)
+JVM_PLAIN(int32_t, SupportsCX8, void)
 {
     return true;
 }
 
-NATIVE(void, refuse_library)
+JVM_IGNORED(BeforeHalt)
+JVM_IGNORED(IsUseContainerSupport)
+JVM_IGNORED(MaxObjectInspectionAge)
+JVM_UNSUPPORTED(GetTemporaryDirectory, "attaching")
+JVM_UNSUPPORTED(InitAgentProperties, "agents")
+
+NATIVE(int64_t, nanoseconds_in_second)
 {
-    throw_unsupported(thread, "JNI", "java/lang/System", "loadLibrary");
+    return 1000000000;
 }
 
 const struct native system_natives[] = {
     IN("java/lang/Object"),
     BIND("getClass", get_class),
-    BIND("hashCode", identity_hash),
+    FORWARD("hashCode", IHashCode),
     BIND("clone", object_clone),
     IN("java/lang/String"),
-    BIND("intern", intern),
+    FORWARD("intern", InternString),
     IN("java/lang/StringUTF16"),
     IGNORE("isBigEndian"),
     IN("java/lang/System"),
-    BIND("identityHashCode", identity_hash),
-    BIND("setIn0", set_stream),
-    BIND("setOut0", set_stream),
-    BIND("setErr0", set_stream),
-    BIND("currentTimeMillis", current_time_millis),
-    BIND("nanoTime", nano_time),
-    IN("java/lang/Runtime"),
-    BIND("availableProcessors", available_processors),
-    BIND("freeMemory", free_memory),
-    BIND("totalMemory", total_memory),
-    BIND("maxMemory", heap_limit),
-    BIND("gc", heap_collect),
-    BIND("load0", refuse_library),
-    BIND("loadLibrary0", refuse_library),
-    IN("java/lang/Shutdown"),
-    IGNORE("beforeHalt"),
-    BIND("halt0", halt),
-    IN("java/lang/TerminatorOverlay"),
-    BIND("awaitSignal", signals_await),
-    IN("java/security/AccessController"),
-    IGNORE("getStackAccessControlContext"),
-    IGNORE("getInheritedAccessControlContext"),
-    IGNORE("getProtectionDomain"),
-    IGNORE("ensureMaterializedForStackWalk"),
-    IN("java/util/concurrent/atomic/AtomicLong"),
-    BIND("VMSupportsCS8", yes),
-    IN("jdk/internal/misc/VM"),
-    IGNORE("initialize"),
-    IGNORE("initializeOSEnvironment"),
-    BIND("getNanoTimeAdjustment", nanoseconds_since),
+    FORWARD("identityHashCode", IHashCode),
+    FORWARD("currentTimeMillis", CurrentTimeMillis),
+    FORWARD("nanoTime", NanoTime),
+    /* The counters that jstat reads in HotSpot. */
+    IN("jdk/internal/perf/Perf"),
+    IGNORE("registerNatives"),
+    FORWARD("highResCounter", NanoTime),
+    BIND("highResFrequency", nanoseconds_in_second),
     IN("jdk/internal/perf/PerfCounter"),
     IGNORE("<init>"),
     IGNORE("add"),
     IGNORE("get"),
     IGNORE("set"),
-    IN("jdk/internal/misc/CDS"),
-    IGNORE("isDumpingClassList0"),
-    IGNORE("isDumpingArchive0"),
-    IGNORE("isSharingEnabled0"),
-    IGNORE("initializeFromArchive"),
-    IGNORE("getRandomSeedForDumping"),
     {0},
 };

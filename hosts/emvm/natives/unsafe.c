@@ -1,4 +1,5 @@
-/* jdk.internal.misc.Unsafe. A static field has a null base, and its address as its offset. */
+/* jdk.internal.misc.Unsafe. A static field's base is its class's mirror, and its offset is the
+ * distance from there. */
 #include "hosts/emvm/natives/natives.h"
 
 #include <stdatomic.h>
@@ -60,11 +61,6 @@ NATIVE(void, fence)
     atomic_thread_fence(memory_order_seq_cst);
 }
 
-static uintptr_t offset_of(const struct field *field)
-{
-    return field->address ? (uintptr_t)field->address : field->offset;
-}
-
 NATIVE(uintptr_t, offset_by_name, SELF, struct object *mirror, struct object *name)
 {
     char *text = string_text(name);
@@ -72,13 +68,30 @@ NATIVE(uintptr_t, offset_by_name, SELF, struct object *mirror, struct object *na
     if (!field)
         throw_new(thread, "java/lang/InternalError", "%s", text);
     free(text);
-    return field ? offset_of(field) : 0;
+    return field ? field->offset : 0;
 }
 
-NATIVE(uintptr_t, offset_by_field, SELF, struct object *field)
+NATIVE(uintptr_t, offset_by_field, SELF, struct object *object)
 {
-    const struct class *class = class_of(MEMBER(field, "clazz", struct object *));
-    return offset_of(&class->fields[MEMBER(field, "slot", int32_t)]);
+    const struct field *field = reflected_field(object);
+    if (!field->address != (*method->name == 'o'))
+        throw_wrapped(thread, "java/lang/IllegalArgumentException", NULL);
+    return field_offset(field);
+}
+
+NATIVE(struct object *, base_by_field, SELF, struct object *object)
+{
+    return reflected_field(object)->class->mirror;
+}
+
+NATIVE(struct object *, allocate_instance, SELF, struct object *mirror)
+{
+    return check_not_null(thread, mirror) ? instantiate(thread, class_of(mirror)) : NULL;
+}
+
+NATIVE(int32_t, load_average, SELF, struct object *loads, int32_t count)
+{
+    return getloadavg(ELEMENTS(loads, double), count);
 }
 
 NATIVE(int32_t, array_base)
@@ -112,6 +125,11 @@ NATIVE(void *, allocate_memory, SELF, size_t size)
     return malloc(size);
 }
 
+NATIVE(void *, reallocate_memory, SELF, void *block, size_t size)
+{
+    return realloc(block, size);
+}
+
 NATIVE(void, free_memory, SELF, void *block)
 {
     free(block);
@@ -124,7 +142,10 @@ NATIVE(void, set_memory, PLACE, size_t size, int32_t byte)
 
 NATIVE(void, copy_memory, PLACE, uintptr_t to_base, uintptr_t to_offset, size_t size)
 {
-    memmove((void *)(to_base + to_offset), ADDRESS, size);
+    if ((offset | to_offset | size) & 1)
+        memmove((void *)(to_base + to_offset), ADDRESS, size);
+    else
+        copy_elements((void *)(to_base + to_offset), ADDRESS, size);
 }
 
 NATIVE(void, copy_swapped, PLACE, uintptr_t to_base, uintptr_t to_offset, size_t size, size_t width)
@@ -149,6 +170,7 @@ NATIVE(void, set_constants)
 
 const struct native unsafe_natives[] = {
     IN("jdk/internal/misc/Unsafe"),
+    IGNORE("registerNatives"),
     BIND_ACCESSORS("Boolean", byte),
     BIND_ACCESSORS("Byte", byte),
     BIND_ACCESSORS("Char", char),
@@ -169,7 +191,10 @@ const struct native unsafe_natives[] = {
     BIND("objectFieldOffset0", offset_by_field),
     BIND("objectFieldOffset1", offset_by_name),
     BIND("staticFieldOffset0", offset_by_field),
-    IGNORE("staticFieldBase0"),
+    BIND("staticFieldBase0", base_by_field),
+    BIND("allocateInstance", allocate_instance),
+    BIND("getLoadAverage0", load_average),
+    BIND("reallocateMemory0", reallocate_memory),
     BIND("arrayBaseOffset0", array_base),
     BIND("arrayIndexScale0", array_scale),
     BIND("shouldBeInitialized0", needs_initializing),
@@ -180,6 +205,8 @@ const struct native unsafe_natives[] = {
     BIND("setMemory0", set_memory),
     BIND("copyMemory0", copy_memory),
     BIND("copySwapMemory0", copy_swapped),
+    IN("jdk/internal/misc/ScopedMemoryAccess"),
+    IGNORE("registerNatives"),
     IN("jdk/internal/misc/UnsafeConstants"),
     BIND("<clinit>", set_constants),
     {0},

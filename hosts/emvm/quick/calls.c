@@ -84,7 +84,7 @@ static bool has_result(const struct writer *w)
 {
     const struct method *method = w->body->code->method;
     struct cf_reference callee;
-    cf_reference_at(method->pool->file, cf_u2(method->code->bytes + w->at->pc + 1), &callee);
+    cf_reference_at(method->class->file, cf_u2(method->code->bytes + w->at->pc + 1), &callee);
     return strcmp(callee.descriptor + strlen(callee.descriptor) - 2, ")V") != 0;
 }
 

@@ -19,6 +19,7 @@ final class Lambdas {
     private final List<String> interfaces = new ArrayList<>();
     private final List<String> descriptors = new ArrayList<>();
     private final Code factory;
+    private final boolean isSerializable;
 
     /** The arguments are those of LambdaMetafactory.altMetafactory, or the first three of them. */
     private Lambdas(String className, String descriptor, String[] arguments) {
@@ -35,7 +36,8 @@ final class Lambdas {
         if ((flags & BRIDGES) != 0) {
             addCounted(descriptors, arguments, next);
         }
-        if ((flags & SERIALIZABLE) != 0) {
+        isSerializable = (flags & SERIALIZABLE) != 0;
+        if (isSerializable) {
             interfaces.add("java/io/Serializable");
         }
         factory = Code.forCall(className, descriptor, interfaces.toArray(new String[0]));
@@ -49,13 +51,50 @@ final class Lambdas {
         return end;
     }
 
-    static byte[] write(String className, String name, String descriptor, String[] arguments) {
+    static byte[] write(String className, String caller, String name, String descriptor,
+            String[] arguments) {
         Lambdas lambda = new Lambdas(className, descriptor, arguments);
         lambda.writeFactory();
         for (String implemented : lambda.descriptors) {
             lambda.writeMethod(new Code(lambda.factory.writer, ACC_FINAL, name, implemented));
         }
+        if (lambda.isSerializable) {
+            lambda.writeReplacement(caller, name);
+        }
         return lambda.factory.classBytes();
+    }
+
+    /** A stream gets a SerializedLambda, which the caller's $deserializeLambda$ turns back. */
+    private void writeReplacement(String caller, String name) {
+        String serialized = "java/lang/invoke/SerializedLambda";
+        Type[] captured = factory.parameters;
+        Code code = new Code(factory.writer, ACC_FINAL, "writeReplace", "()" + Code.OBJECT);
+        code.visitTypeInsn(NEW, serialized);
+        code.visitInsn(DUP);
+        for (Object fact : new Object[] {Type.getObjectType(caller), interfaces.get(0), name,
+                descriptors.get(0), target.kind, target.owner, target.name, target.descriptor,
+                instantiated, captured.length}) {
+            code.visitLdcInsn(fact);
+        }
+        code.visitTypeInsn(ANEWARRAY, Code.OBJECT.getInternalName());
+        for (int i = 0; i < captured.length; i++) {
+            code.visitInsn(DUP);
+            code.visitLdcInsn(i);
+            loadCaptured(code, i);
+            code.convert(captured[i], Code.OBJECT);
+            code.visitInsn(AASTORE);
+        }
+        String text = Code.STRING.getDescriptor();
+        code.visitMethodInsn(INVOKESPECIAL, serialized, "<init>",
+                "(Ljava/lang/Class;" + text.repeat(3) + "I" + text.repeat(4) + "[" + Code.OBJECT + ")V",
+                false);
+        code.end();
+    }
+
+    private void loadCaptured(Code code, int index) {
+        code.visitVarInsn(ALOAD, 0);
+        code.visitFieldInsn(GETFIELD, className, "arg$" + (index + 1),
+                factory.parameters[index].getDescriptor());
     }
 
     private void writeFactory() {
@@ -72,10 +111,11 @@ final class Lambdas {
             factory.visitTypeInsn(NEW, className);
         }
         for (int i = 0; i < captured.length; i++) {
-            factory.writer.visitField(ACC_FINAL, "arg$" + i, captured[i].getDescriptor(), null, null);
+            String field = "arg$" + (i + 1);
+            factory.writer.visitField(ACC_PRIVATE | ACC_FINAL, field, captured[i].getDescriptor(), null, null);
             factory.visitInsn(DUP);
             factory.loadParameter(i);
-            factory.visitFieldInsn(PUTFIELD, className, "arg$" + i, captured[i].getDescriptor());
+            factory.visitFieldInsn(PUTFIELD, className, field, captured[i].getDescriptor());
         }
         factory.end();
     }
@@ -88,8 +128,7 @@ final class Lambdas {
         }
         Type[] captured = factory.parameters;
         for (int i = 0; i < captured.length; i++) {
-            code.visitVarInsn(ALOAD, 0);
-            code.visitFieldInsn(GETFIELD, className, "arg$" + i, captured[i].getDescriptor());
+            loadCaptured(code, i);
         }
         Type[] given = Type.getArgumentTypes(instantiated);
         Type[] wanted = Type.getArgumentTypes(target.descriptor);
