@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Keys in rising order, with their marks. */
 struct shape {
@@ -12,6 +13,7 @@ struct shape {
     uint32_t count;
     uint32_t backedges;
     uint32_t checksum;
+    bool is_array; /* the compiler gave no keys, and indexes the counters itself */
 };
 
 static int compare_pairs(const void *left, const void *right)
@@ -41,7 +43,7 @@ static em_status sort_shape(struct shape *shape, uint64_t *pairs, em_error *erro
     uint32_t *keys = (void *)(pairs + shape->count);
     uint8_t *marks = (void *)(keys + shape->count);
     for (uint32_t i = 0; i < shape->count; i++)
-        pairs[i] = (uint64_t)shape->keys[i] << 1 | (shape->marks && shape->marks[i]);
+        pairs[i] = (uint64_t)(shape->is_array ? i : shape->keys[i]) << 1 | (shape->marks && shape->marks[i]);
     qsort(pairs, shape->count, sizeof *pairs, compare_pairs);
     for (uint32_t i = 0; i < shape->count; i++) {
         keys[i] = (uint32_t)(pairs[i] >> 1);
@@ -63,11 +65,10 @@ static em_status read_spec(const struct kind *kind, const em_profile_spec *given
     if (given && spec != given)
         TRY(COPY_SIZED(&copy, given, em_profile_spec, checksum, error));
     *shape = (struct shape){spec->keys, NULL, spec->key_count, 0, spec->checksum};
+    shape->is_array = shape->count > 0 && !shape->keys;
     if (shape->count > EM_MAX_KEYS)
         return FAIL(error, EM_ERROR_LIMIT, "a profile may have %d keys, not %" PRIu32, EM_MAX_KEYS,
                     shape->count);
-    if (shape->count > 0 && !shape->keys)
-        return FAIL(error, EM_ERROR_ARGUMENT, "key_count is not 0, but keys is NULL");
     if (shape->count > 0 && !kind->takes_keys)
         return FAIL(error, EM_ERROR_ARGUMENT, "entry-backedge and trace profiles have no keys");
     if (kind->backedges == BACKEDGES_ONE)
@@ -79,6 +80,8 @@ static em_status read_spec(const struct kind *kind, const em_profile_spec *given
             backedges += shape->marks[i] != 0;
         shape->backedges = backedges;
     }
+    if (shape->is_array && shape->marks && memchr(shape->marks, 0, shape->backedges))
+        return FAIL(error, EM_ERROR_ARGUMENT, "where keys is NULL, the backedges must come first");
     return EM_OK;
 }
 
@@ -103,7 +106,7 @@ static uint32_t cell_size(const em_collector *collector, const struct shape *sha
 {
     if (!collector->kind->has_counters)
         return 0;
-    return 1 + (collector->slabs.stripes > 1 ? shape->count : shape->backedges);
+    return 1 + (collector->slabs.stripes > 1 || shape->is_array ? shape->count : shape->backedges);
 }
 
 static size_t body_bytes(const em_collector *collector, const struct shape *shape)
@@ -136,6 +139,7 @@ static em_profile *build(em_collector *collector, struct stored_method *method,
                             .checksum = shape->checksum,
                             .key_count = shape->count,
                             .backedge_count = shape->backedges & (2 * EM_MAX_KEYS - 1),
+                            .is_array = shape->is_array,
                             .has_dense_keys = dense,
                             .has_wide_keys = wide,
                             .cell = (uint16_t)cell.index,
@@ -157,7 +161,8 @@ static em_status add_locked(em_collector *collector, em_method handle, const str
         return emi_method_find(store, handle, &method, error);
     method = row[1];
     em_profile *known = row[2 + collector->index];
-    if (known && (known->checksum != shape->checksum || known->key_count != shape->count))
+    if (known && (known->checksum != shape->checksum || known->key_count != shape->count ||
+                  known->is_array != shape->is_array))
         return FAIL(error, EM_ERROR_STALE, "%s has a profile of other code for method %p",
                     collector->config->name, handle);
     *profile = known;
@@ -194,7 +199,7 @@ em_status em_profile_create(em_collector *collector, em_method method, const em_
     REQUIRE(collector && method, error);
     struct shape shape;
     TRY(read_spec(collector->kind, spec, &shape, error));
-    if (is_rising(&shape))
+    if (!shape.is_array && is_rising(&shape))
         return add(collector, method, &shape, profile, error);
     struct heap *heap = &collector->store->fixed;
     uint64_t *scratch = emi_allocate(heap, scratch_bytes(&shape));

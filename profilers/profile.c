@@ -46,7 +46,7 @@ uint32_t emi_profile_key(const em_profile *profile, uint32_t place)
 
 em_counter *emi_profile_address(const em_profile *profile, uint32_t counter)
 {
-    if (counter <= profile->backedge_count || profile->slab->stripes > 1)
+    if (counter <= profile->backedge_count || profile->is_array || profile->slab->stripes > 1)
         return cell_counters(profile_cell(profile)) + counter;
     em_counter *rest =
         (void *)((char *)profile_body(profile) + profile_collector(profile)->kind->fixed_bytes);

@@ -3,7 +3,7 @@
  * The keys are two sorted runs: the backedges, then the rest. They take 16 bits each if all fit.
  * If the keys are 0 to n - 1, as most compilers' are, only the first run is stored.
  * Counter 0 is the entry counter, and counter 1 + i is key i's. The entry and backedge counters are
- * in a slab's cell and the others in the body; striped, they are all in the cell.
+ * in a slab's cell and the others in the body; striped or as an array, all are in the cell.
  * An entry-backedge profile is an edge profile with one backedge, EM_NO_KEY.
  * The body starts with whatever the profile's kind keeps: see kinds/kind.h. */
 #ifndef PROFILERS_PROFILE_H
@@ -17,7 +17,8 @@ struct em_profile {
     struct slab *slab; /* NULL for values and traces */
     uint32_t checksum;
     uint32_t key_count;
-    uint32_t backedge_count : 30;
+    uint32_t backedge_count : 29;
+    uint32_t is_array : 1; /* each key is its own place */
     uint32_t has_dense_keys : 1;
     uint32_t has_wide_keys : 1;
     uint16_t cell;

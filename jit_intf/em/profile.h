@@ -65,7 +65,9 @@ em_status em_collector_reset(em_collector *collector, em_error *error);
 
 typedef struct em_profile_spec {
     size_t size;
-    const uint32_t *keys; /* distinct, in any order */
+    /* Distinct, in any order. NULL stands for 0 to key_count - 1, with any backedges first, and
+     * makes the counters one array: key k's is em_profile_counter(profile, 0) + k. */
+    const uint32_t *keys;
     /* For an edge profile: not zero where keys[i] is a backedge. NULL makes every key one. */
     const uint8_t *backedges;
     uint32_t key_count;
@@ -97,7 +99,8 @@ typedef struct em_counter_layout {
 em_counter_layout em_profile_layout(const em_profile *profile);
 
 /* Adds to a counter as its layout asks; compiled code does the same inline. `thread` is any small
- * number that differs between threads. Returns the new count, which is that of one stripe. */
+ * number that differs between threads. Returns the new count, which is that of one stripe.
+ * The library also exports it under this name, for languages that do not read C headers. */
 static inline uint64_t em_count(em_counter *counter, uint64_t amount, em_counter_layout layout,
                                 uint32_t thread)
 {
