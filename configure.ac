@@ -59,6 +59,8 @@ AS_IF([test "$enable_hosts" = no], [
     AC_SUBST([POSTGRES_LIBDIR], [`$PG_CONFIG --pkglibdir`])
   ], [postgres="no (needs the server headers of PostgreSQL 15; set PG_CONFIG)"])
 ])
+PKG_CHECK_MODULES([ZIP], [libzip],
+  [emprof=yes ZIP_CFLAGS="$ZIP_CFLAGS -DHAVE_LIBZIP"], [emprof="yes, but reads no jars (needs libzip)"])
 PKG_CHECK_MODULES([CUNIT], [cunit], [], [tests="no (needs CUnit)"])
 
 AC_SUBST([JNI_CFLAGS], ['-isystem "$(JAVA_HOME)/include" -isystem "$(JAVA_HOME)/include/linux"'])
@@ -75,7 +77,7 @@ AC_CONFIG_FILES([Makefile libem.pc])
 AC_OUTPUT
 
 AC_MSG_NOTICE([libem $PACKAGE_VERSION, for $prefix
-  library and emprof   yes
+  library and emprof   $emprof
   OpenJDK agent        $agent
   emvm                 $emvm
   emvm's compilers     $jit

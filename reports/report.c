@@ -12,7 +12,8 @@
 #include <string.h>
 
 enum {
-    NARROWEST_NAME = 24
+    NARROWEST_NAME = 24,
+    MOST_SKIPPED = 10
 };
 
 struct row {
@@ -22,6 +23,7 @@ struct row {
 };
 
 struct report {
+    const em_snapshot *snapshot;
     em_report_options options;
     FILE *out;
     struct heap heap;
@@ -167,6 +169,53 @@ static int width_of(uint64_t count, const char *title)
     return (int)larger(strlen(emi_grouped(count).text), strlen(title));
 }
 
+static bool is_skipped(const em_method_record *method)
+{
+    return method->state == EM_STATE_SKIPPED;
+}
+
+static bool is_larger(const em_method_record *a, const em_method_record *b)
+{
+    return a->bytecode_size != b->bytecode_size ? a->bytecode_size > b->bytecode_size
+                                                : strcmp(a->name, b->name) < 0;
+}
+
+/* Any of them may be the hottest of all. The largest come first, as the likeliest. */
+static void put_skipped(const struct report *report)
+{
+    const em_method_record *last = NULL;
+    for (size_t shown = 0;; shown++) {
+        const em_method_record *next = NULL;
+        size_t left = 0;
+        for (size_t i = 0; i < report->snapshot->method_count; i++) {
+            const em_method_record *method = report->snapshot->methods[i].record;
+            if (!is_skipped(method) || (last && !is_larger(last, method)))
+                continue;
+            left++;
+            next = !next || is_larger(method, next) ? method : next;
+        }
+        if (!next)
+            return;
+        if (shown == MOST_SKIPPED) {
+            fprintf(report->out, "  and %s more\n", emi_grouped(left).text);
+            return;
+        }
+        fputs(shown ? "  " : "Skipped, so their work is missing; 'emprof why' has the reasons:\n  ",
+              report->out);
+        put_name(report, next->name, 2);
+        last = next;
+    }
+}
+
+static void put_notes(const struct report *report)
+{
+    for (size_t i = 0; i < report->snapshot->note_count; i++) {
+        const char *text = report->snapshot->notes[i].text;
+        put_span(report->out, text, text + strlen(text));
+        fputc('\n', report->out);
+    }
+}
+
 static void put_caveats(const struct report *report)
 {
     static const char *const meanings[] = {
@@ -208,6 +257,7 @@ static void put_top(const struct report *report)
                          em_counts_name(row->method->counts)));
     }
     put_caveats(report);
+    put_skipped(report);
 }
 
 static uint32_t line_at(const em_graph *graph, uint32_t offset)
@@ -293,7 +343,8 @@ em_status em_report(const em_snapshot *snapshot, em_report_kind kind,
 {
     static void (*const writers[])(const struct report *) = {put_top, put_blocks, put_traces};
     REQUIRE(snapshot && out && (uint32_t)kind <= EM_REPORT_COMPILES, error);
-    struct report report = {.out = out, .heap.allocator = snapshot->heap.allocator};
+    struct report report = {
+        .snapshot = snapshot, .out = out, .heap.allocator = snapshot->heap.allocator};
     if (options)
         TRY(COPY_SIZED(&report.options, options, em_report_options, width, error));
     em_status status = EM_OK;
@@ -301,8 +352,10 @@ em_status em_report(const em_snapshot *snapshot, em_report_kind kind,
         put_compiles(&report, snapshot);
     } else {
         status = rank(&report, snapshot, kind, error);
-        if (status == EM_OK)
+        if (status == EM_OK) {
             writers[kind](&report);
+            put_notes(&report);
+        }
     }
     emi_free(&report.heap, report.rows, report.capacity * sizeof *report.rows);
     return status == EM_OK ? emi_file_flush(out, "the report", error) : status;

@@ -9,4 +9,5 @@ libclassfile_la_SOURCES = \
 	hosts/classfile/graph.c hosts/classfile/graph.h \
 	hosts/classfile/lines.c \
 	hosts/classfile/opcodes.c hosts/classfile/opcodes.h \
-	hosts/classfile/pool.c hosts/classfile/pool.h
+	hosts/classfile/pool.c hosts/classfile/pool.h \
+	hosts/classfile/smap.c hosts/classfile/smap.h

@@ -4,7 +4,7 @@
 #define HOSTS_CLASSFILE_DESCRIBE_H
 
 #include "hosts/classfile/calls.h"
-#include "hosts/classfile/graph.h"
+#include "hosts/classfile/smap.h"
 
 #include <em/graph.h>
 #include <stdlib.h>
@@ -21,6 +21,7 @@ static inline em_graph *cf_describe(const struct cf_class *cls, const struct cf_
                         graph->edge_count * sizeof(em_edge) + line_count * sizeof(em_line);
     em_graph *copy = source ? malloc(size) : NULL;
     if (copy) {
+        cf_lines_bring_home(cls, source, line_count);
         em_block *blocks = (em_block *)(copy + 1);
         em_edge *edges = (em_edge *)(blocks + graph->block_count);
         em_line *lines = (em_line *)(edges + graph->edge_count);

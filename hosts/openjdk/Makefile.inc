@@ -10,16 +10,20 @@ libemagent_la_SOURCES = \
 	hosts/openjdk/agent.c \
 	hosts/openjdk/classes.c hosts/openjdk/classes.h \
 	hosts/openjdk/counters.c hosts/openjdk/counters.h \
+	hosts/openjdk/early.c hosts/openjdk/early.h \
 	hosts/openjdk/flush.c hosts/openjdk/flush.h \
 	hosts/openjdk/host.c hosts/openjdk/host.h \
+	hosts/openjdk/jdk.c hosts/openjdk/jdk.h hosts/openjdk/jdk_options.h \
 	hosts/openjdk/jvm.c hosts/openjdk/jvm.h \
 	hosts/openjdk/loaders.c hosts/openjdk/loaders.h \
 	hosts/openjdk/method.c hosts/openjdk/method.h \
+	hosts/openjdk/notes.c hosts/openjdk/notes.h \
 	hosts/openjdk/options.c hosts/openjdk/options.h \
 	hosts/openjdk/probes.c hosts/openjdk/probes.h \
 	hosts/openjdk/steps.c hosts/openjdk/steps.h \
 	hosts/openjdk/stripes.c hosts/openjdk/stripes.h \
 	hosts/openjdk/rewrite/buffer.c hosts/openjdk/rewrite/buffer.h \
+	hosts/openjdk/rewrite/checkpoints.c hosts/openjdk/rewrite/checkpoints.h \
 	hosts/openjdk/rewrite/code.c hosts/openjdk/rewrite/code.h \
 	hosts/openjdk/rewrite/frames.c hosts/openjdk/rewrite/frames.h \
 	hosts/openjdk/rewrite/monitors.c hosts/openjdk/rewrite/monitors.h \
@@ -28,6 +32,10 @@ libemagent_la_SOURCES = \
 	hosts/openjdk/rewrite/sites.c hosts/openjdk/rewrite/sites.h \
 	hosts/openjdk/rewrite/tables.c hosts/openjdk/rewrite/tables.h \
 	hosts/openjdk/rewrite/throws.c hosts/openjdk/rewrite/throws.h
+
+pkglib_LTLIBRARIES += libemlaunch.la
+libemlaunch_la_LDFLAGS = -module -avoid-version -shared
+libemlaunch_la_SOURCES = hosts/openjdk/launch/launch.c hosts/openjdk/launch/launch.h
 
 CLEANFILES += hosts/openjdk/probe_class.c
 hosts/openjdk/probe_class.c: hosts/openjdk/embed.sh hosts/openjdk/java/EmProbe.java

@@ -6,20 +6,22 @@
  *
  * The EM is stopped, and never destroyed: daemon threads load classes until the process ends. */
 #include "hosts/openjdk/classes.h"
-#include "hosts/openjdk/counters.h"
+#include "hosts/openjdk/early.h"
 #include "hosts/openjdk/host.h"
+#include "hosts/openjdk/notes.h"
 #include "hosts/openjdk/options.h"
 #include "hosts/openjdk/probes.h"
 #include "hosts/openjdk/steps.h"
 #include "hosts/openjdk/stripes.h"
 
-#include <errno.h>
-#include <string.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #define STOP_TIMEOUT (UINT64_C(5) * 1000000000)
 
-static char *profile_path;
-static uint64_t *counter_memory;
+/* The process that has yet to stop the EM, or 0. A child that it forks must not. */
+static _Atomic pid_t running_in;
 
 static bool listen_for(jvmtiEvent event)
 {
@@ -42,21 +44,36 @@ static void JNICALL on_thread_end(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
     stripes_leave();
 }
 
+static void stop(void)
+{
+    em_error error;
+    if (atomic_exchange(&running_in, 0) == getpid() &&
+        em_stop(agent.em, STOP_TIMEOUT, &error) != EM_OK)
+        agent_warn("%s", error.message);
+}
+
 /* The class hook starts only now, since an earlier one would switch class-data sharing off. */
 static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
 {
     (void)jvmti;
-    if (!probes_define(jni, counter_memory) || !classes_prepare(jni)) {
+    /* A JVM whose heap is full ends without VMDeath. */
+    running_in = getpid();
+    if (atexit(stop) != 0)
+        agent_warn("no profile will be written if the heap is full at the end");
+    listen_for(JVMTI_EVENT_VM_DEATH);
+    if (!probes_define(jni) || stripes_extend(jni, 1) || !classes_prepare(jni)) {
         agent_warn("this JVM did not take the probe class, so nothing will be profiled");
+        notes_add(NOTE_NO_PROBES);
         (*jni)->ExceptionDescribe(jni);
         return;
     }
     stripes_join(jni, thread);
+    stripes_adopt_threads(jni);
     listen_for(JVMTI_EVENT_THREAD_END);
     listen_for(JVMTI_EVENT_THREAD_START);
     listen_for(JVMTI_EVENT_CLASS_FILE_LOAD_HOOK);
     listen_for(JVMTI_EVENT_DATA_DUMP_REQUEST);
-    listen_for(JVMTI_EVENT_VM_DEATH);
+    early_classes_catch_up(jni);
     em_error error;
     if (host_start(jni, &error) != EM_OK)
         agent_warn("%s", error.message);
@@ -74,9 +91,7 @@ static void JNICALL on_vm_death(jvmtiEnv *jvmti, JNIEnv *jni)
 {
     (void)jvmti;
     (void)jni;
-    em_error error;
-    if (em_stop(agent.em, STOP_TIMEOUT, &error) != EM_OK)
-        agent_warn("%s", error.message);
+    stop();
 }
 
 static jvmtiEnv *open_jvmti(const jvmtiCapabilities *wanted)
@@ -108,7 +123,7 @@ static bool create_em(const char *options)
 {
     em_config *config = NULL;
     em_error error;
-    if (options_load(options, &config, &profile_path, &error) == EM_OK &&
+    if (options_load(options, &config, &agent.counts_jdk, &error) == EM_OK &&
         em_create(&agent_host, config, &agent.em, &error) == EM_OK &&
         steps_register(&error) == EM_OK)
         return true;
@@ -128,14 +143,12 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved)
     agent.vm = vm;
     if (!create_em(options))
         return JNI_ERR;
-    counter_memory = counters_reserve();
-    if (!counter_memory) {
-        agent_warn("cannot reserve 2.1 GiB of address space for counters: %s", strerror(errno));
-        return JNI_ERR;
-    }
     if (!connect_to_jvm()) {
-        agent_warn("this JVM cannot tag objects or retransform classes; use OpenJDK 17 or later");
-        return JNI_ERR;
+        /* A recorded build may well start an older JVM, which must still run. */
+        agent_warn("this JVM is older than OpenJDK 17, so nothing will be profiled");
+        notes_add(NOTE_NO_PROBES);
+        running_in = getpid();
+        stop();
     }
     return JNI_OK;
 }

@@ -1,6 +1,8 @@
 #include "hosts/openjdk/classes.h"
 
+#include "hosts/openjdk/jdk.h"
 #include "hosts/openjdk/loaders.h"
+#include "hosts/openjdk/notes.h"
 #include "hosts/openjdk/steps.h"
 
 #include <stdatomic.h>
@@ -43,12 +45,22 @@ bool classes_prepare(JNIEnv *jni)
         return false;
     platform_loader = (*jni)->NewGlobalRef(jni, loader);
     compiles_huge_methods = jvm_has_option(jni, HUGE_METHODS_OPTION);
+    notes_add(agent.counts_jdk ? NOTE_WITH_JDK : NOTE_WITHOUT_JDK);
+    if (agent.counts_jdk &&
+        !(jvm_has_option(jni, STRING_OPTION) && jvm_has_option(jni, THROW_OPTION)))
+        notes_add(NOTE_JDK_OPTIONS);
     return true;
+}
+
+bool classes_is_jdk_loader(JNIEnv *jni, jobject loader)
+{
+    return !loader || (*jni)->IsSameObject(jni, loader, platform_loader);
 }
 
 static void warn_once(const char *cause)
 {
     static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    notes_add(NOTE_CLASS_MISSED);
     if (!atomic_flag_test_and_set(&has_warned))
         agent_warn("some methods will be missing from the profile: %s", cause);
 }
@@ -70,22 +82,52 @@ static void start_method(struct loader *loader, struct draft *draft)
         warn_once(error.message);
 }
 
+static void mute_method(struct draft *draft)
+{
+    const struct cf_class *cls = draft->rewriter.cls;
+    struct plan plan;
+    struct cf_error fault;
+    if (!plan_make(cls, &cls->methods[draft->method], PLAN_MUTED, &plan, &fault) ||
+        !rewriter_add(&draft->rewriter, draft->method, &plan, PROBE_MUTE, 0, &fault))
+        warn_once(fault.message);
+    plan_free(&plan);
+}
+
+static void treat_method(struct loader *loader, struct draft *draft)
+{
+    const struct cf_class *cls = draft->rewriter.cls;
+    const enum treatment treatment =
+        draft->is_of_jdk ? jdk_treatment(cls, &cls->methods[draft->method]) : TREAT_COUNT;
+    if (treatment == TREAT_COUNT)
+        start_method(loader, draft);
+    else if (treatment == TREAT_MUTE)
+        mute_method(draft);
+}
+
+static void pass_on(const char *name, const char *cause)
+{
+    notes_add(NOTE_CLASS_MISSED);
+    agent_warn("%s is passed on without probes: %s", name ? name : "a class", cause);
+}
+
 /* Returns whether `out` holds a new class file. */
 static bool rewrite(JNIEnv *jni, jobject loader_object, const struct cf_class *cls,
                     struct buffer *out)
 {
     struct loader *loader = loader_of(jni, loader_object);
-    struct draft draft = {.jni = jni};
+    struct draft draft = {.jni = jni, .is_of_jdk = classes_is_jdk_loader(jni, loader_object)};
+    if (draft.is_of_jdk && jdk_leaves_class(cls))
+        return false;
     if (!loader || !rewriter_init(&draft.rewriter, cls)) {
         warn_once("out of memory");
         return false;
     }
     draft.rewriter.allows_huge_methods = compiles_huge_methods;
-    if (!loader_sees_probes(jni, loader, loader_object))
+    if (!draft.is_of_jdk && !loader_sees_probes(jni, loader, loader_object))
         draft.refusal = "its loader does not pass on the request for java.lang.EmProbe";
     for (draft.method = 0; draft.method < cls->method_count; draft.method++) {
         if (cls->methods[draft.method].code.bytes)
-            start_method(loader, &draft);
+            treat_method(loader, &draft);
     }
     const bool is_changed = rewriter_finish(&draft.rewriter, out);
     rewriter_free(&draft.rewriter);
@@ -98,12 +140,12 @@ void JNICALL on_class_file(jvmtiEnv *jvmti, JNIEnv *jni, jclass redefined, jobje
 {
     (void)redefined;
     (void)domain;
-    if (!loader || (*jni)->IsSameObject(jni, loader, platform_loader))
+    if (!agent.counts_jdk && classes_is_jdk_loader(jni, loader))
         return;
     struct cf_class cls;
     struct cf_error error;
     if (!cf_class_read(bytes, (size_t)size, &cls, &error)) {
-        agent_warn("%s is passed on without probes: %s", name ? name : "a class", error.message);
+        pass_on(name, error.message);
         return;
     }
     struct buffer out = {0};
@@ -117,7 +159,7 @@ void JNICALL on_class_file(jvmtiEnv *jvmti, JNIEnv *jni, jclass redefined, jobje
         }
     }
     if (out.failed)
-        agent_warn("%s is passed on without probes: out of memory", cls.name);
+        pass_on(cls.name, "out of memory");
     free(out.bytes);
     cf_class_free(&cls);
 }

@@ -8,6 +8,9 @@
 /* Comes before the first class. False if it left an exception. */
 bool classes_prepare(JNIEnv *jni);
 
+/* Whether it is the boot loader, which is NULL, or the platform loader. */
+bool classes_is_jdk_loader(JNIEnv *jni, jobject loader);
+
 /* JVMTI's ClassFileLoadHook. */
 void JNICALL on_class_file(jvmtiEnv *jvmti, JNIEnv *jni, jclass redefined, jobject loader,
                            const char *name, jobject domain, jint size, const unsigned char *bytes,

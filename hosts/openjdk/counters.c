@@ -6,7 +6,6 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum {
     EXACT_SIZES = 32, /* longer runs are rounded up to a power of two */
@@ -15,30 +14,43 @@ enum {
 };
 
 /* All by id. */
-struct tables {
-    uint64_t stripes[MAX_STRIPES][MAX_PROBES];
-    uint64_t totals[MAX_PROBES]; /* over all stripes, as last read */
-    uint64_t copied[MAX_PROBES]; /* the totals that the EM has been given */
-    struct method *owners[MAX_PROBES];
-    uint32_t next_free[MAX_PROBES]; /* at the first id of a free run */
-};
+static struct {
+    uint64_t *totals; /* over all stripes, as last read */
+    uint64_t *copied; /* the totals that the EM has been given */
+    struct method **owners;
+    uint32_t *next_free; /* at the first id of a free run */
+    uint32_t capacity;
+} tables;
 
-/* It guards all here but `stripes`, which probes write at any time. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct tables *tables;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards all here */
 static uint32_t free_runs[SIZE_CLASSES]; /* lists that end at id 0, which is never given out */
 static uint32_t id_end = 1;
 
-uint64_t *counters_reserve(void)
+/* A table that cannot grow stays as it is, and sets `has_failed`. */
+static void *grown(void *table, size_t item_size, uint32_t capacity, bool *has_failed)
 {
-    void *memory = mmap(NULL, sizeof *tables, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED)
+    char *larger = realloc(table, capacity * item_size);
+    *has_failed |= !larger;
+    if (larger)
+        memset(larger + tables.capacity * item_size, 0, (capacity - tables.capacity) * item_size);
+    return larger ? larger : table;
+}
+
+static const char *make_room(JNIEnv *jni, uint32_t end)
+{
+    if (end > MAX_PROBES)
+        return "all 4,194,304 probes are in use";
+    if (end <= tables.capacity)
         return NULL;
-    /* Or each thread's first count would take two megabytes. */
-    madvise(memory, sizeof *tables, MADV_NOHUGEPAGE);
-    tables = memory;
-    return tables->stripes[0];
+    const uint32_t capacity = (end + CHUNK_SIZE - 1) / CHUNK_SIZE * CHUNK_SIZE;
+    bool has_failed = false;
+    tables.totals = grown(tables.totals, sizeof *tables.totals, capacity, &has_failed);
+    tables.copied = grown(tables.copied, sizeof *tables.copied, capacity, &has_failed);
+    tables.owners = grown(tables.owners, sizeof(void *), capacity, &has_failed);
+    tables.next_free = grown(tables.next_free, sizeof *tables.next_free, capacity, &has_failed);
+    const char *fault = has_failed ? "out of memory" : stripes_extend(jni, capacity);
+    tables.capacity = fault ? tables.capacity : capacity;
+    return fault;
 }
 
 /* Rounds `count` up to the size of its list's runs. */
@@ -54,20 +66,20 @@ static uint32_t *free_list(uint32_t *count)
 static void free_run(uint32_t first_id, uint32_t count)
 {
     uint32_t *list = free_list(&count);
-    tables->next_free[first_id] = *list;
+    tables.next_free[first_id] = *list;
     *list = first_id;
 }
 
 static const char *take_run(JNIEnv *jni, uint32_t count, uint32_t *first_id)
 {
     uint32_t *list = free_list(&count);
-    if (!*list && count > MAX_PROBES - id_end)
-        return "all 4,194,304 probes are in use";
+    const char *fault = *list ? NULL : make_room(jni, id_end + count);
+    if (fault)
+        return fault;
     *first_id = *list ? *list : id_end;
-    if (!probes_switch(jni, *first_id, count, true))
-        return "the Java heap has no room for its probes' switches";
+    probes_switch(jni, *first_id, count, SWITCH_ON);
     if (*list)
-        *list = tables->next_free[*first_id];
+        *list = tables.next_free[*first_id];
     else
         id_end += count;
     return NULL;
@@ -93,30 +105,24 @@ void counters_attach(struct method *method, uint32_t first_id)
     pthread_mutex_lock(&lock);
     method->first_id = first_id;
     for (uint32_t i = 0; i < method->probe_count; i++)
-        tables->owners[first_id + i] = method;
+        tables.owners[first_id + i] = method;
     pthread_mutex_unlock(&lock);
 }
 
-/* These reads race with the probes. An aligned 64-bit count is read whole. */
 static void read_totals(uint32_t first_id, uint32_t count)
 {
-    uint64_t *restrict totals = &tables->totals[first_id];
-    memcpy(totals, &tables->stripes[0][first_id], count * sizeof *totals);
-    for (uint32_t stripe = 1, used = stripes_used(); stripe < used; stripe++) {
-        const uint64_t *restrict counts = &tables->stripes[stripe][first_id];
-        for (uint32_t i = 0; i < count; i++)
-            totals[i] += counts[i];
-    }
+    stripes_sum(first_id, count, &tables.totals[first_id]);
 }
 
 /* Returns the new hits of probes that are switched off. */
 static uint64_t copy_counts(const struct method *method)
 {
-    const uint64_t *totals = &tables->totals[method->first_id];
-    uint64_t *copied = &tables->copied[method->first_id];
+    const uint64_t *totals = &tables.totals[method->first_id];
+    uint64_t *copied = &tables.copied[method->first_id];
     uint64_t stale_hits = 0;
     read_totals(method->first_id, method->probe_count);
-    for (uint32_t i = 0; method->is_switched_off && i < method->probe_count; i++)
+    for (uint32_t i = 0; method->is_switched_off && method->has_switches && i < method->probe_count;
+         i++)
         stale_hits += totals[i] > copied[i] ? totals[i] - copied[i] : 0;
     if (method->is_switched_off || method_add_counts(method, copied, totals))
         memcpy(copied, totals, method->probe_count * sizeof *copied);
@@ -129,20 +135,16 @@ void counters_switch_off(JNIEnv *jni, struct method *method)
     if (method->first_id) {
         copy_counts(method);
         method->is_switched_off = true;
-        probes_switch(jni, method->first_id, method->probe_count, false);
+        probes_switch(jni, method->first_id, method->probe_count, SWITCH_OFF);
     }
     pthread_mutex_unlock(&lock);
 }
 
 static void clear_id(uint32_t id)
 {
-    /* Writing a zero over a zero would bring its page into memory. */
-    for (uint32_t stripe = 0, used = stripes_used(); stripe < used; stripe++) {
-        if (tables->stripes[stripe][id])
-            tables->stripes[stripe][id] = 0;
-    }
-    tables->copied[id] = 0;
-    tables->owners[id] = NULL;
+    stripes_clear(id);
+    tables.copied[id] = 0;
+    tables.owners[id] = NULL;
 }
 
 void counters_detach(struct method *method)
@@ -162,11 +164,11 @@ static uint64_t collect_range(uint32_t first_id, uint32_t count)
 {
     uint64_t stale_hits = 0;
     read_totals(first_id, count);
-    if (memcmp(&tables->totals[first_id], &tables->copied[first_id], count * sizeof(uint64_t)) == 0)
+    if (memcmp(&tables.totals[first_id], &tables.copied[first_id], count * sizeof(uint64_t)) == 0)
         return 0;
     for (uint32_t id = first_id; id < first_id + count; id++) {
-        if (tables->totals[id] != tables->copied[id] && tables->owners[id])
-            stale_hits += copy_counts(tables->owners[id]);
+        if (tables.totals[id] != tables.copied[id] && tables.owners[id])
+            stale_hits += copy_counts(tables.owners[id]);
     }
     return stale_hits;
 }
@@ -175,10 +177,10 @@ static uint64_t collect_range(uint32_t first_id, uint32_t count)
 uint64_t counters_collect(void)
 {
     uint64_t stale_hits = 0;
-    for (uint32_t id = 0, left = 1; left > 0;) {
+    for (uint32_t id = 1, left = 1; left > 0;) {
         pthread_mutex_lock(&lock);
         const uint32_t count = id_end - id < SCAN_SIZE ? id_end - id : SCAN_SIZE;
-        stale_hits += collect_range(id, count);
+        stale_hits += count ? collect_range(id, count) : 0;
         id += count;
         left = id_end - id;
         pthread_mutex_unlock(&lock);

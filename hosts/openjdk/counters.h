@@ -8,10 +8,6 @@
 #include "hosts/openjdk/jvm.h"
 #include "hosts/openjdk/method.h"
 
-/* Reserves address space, of which only the pages that are counted in take memory. Returns the
- * counters, or NULL with errno set. */
-uint64_t *counters_reserve(void);
-
 /* Finds a run of ids, at zero and switched on. Returns why not, or NULL. */
 const char *counters_take(JNIEnv *jni, uint32_t count, uint32_t *first_id);
 

@@ -3,6 +3,7 @@
 #include "hosts/openjdk/counters.h"
 #include "hosts/openjdk/flush.h"
 #include "hosts/openjdk/loaders.h"
+#include "hosts/openjdk/notes.h"
 #include "hosts/openjdk/steps.h"
 
 /* However many probes and threads there are, ticks read counters for at most this part of the time.
@@ -22,14 +23,6 @@ static void describe_method(void *context, em_method handle, em_method_info *inf
 {
     (void)context;
     *info = ((const struct method *)handle)->info;
-}
-
-static void put_graph(void *context, em_method handle, em_graph_sink *sink)
-{
-    (void)context;
-    const em_graph *graph = ((const struct method *)handle)->graph;
-    if (graph)
-        em_graph_put(sink, graph, NULL);
 }
 
 static void read_counters_if_due(void)
@@ -87,13 +80,14 @@ const em_host agent_host = {
     .size = sizeof agent_host,
     .plugin_directory = PKGLIBDIR,
     .describe_method = describe_method,
-    .graph = put_graph,
+    .graph = method_put_graph,
     .release_loader = loader_release,
     .collect = collect,
     .counting_changed = steps_counting_changed,
     .thread_started = attach_thread,
     .thread_ending = detach_thread,
     .warn = pass_on_warning,
+    .annotate = notes_annotate,
 };
 
 em_status host_start(JNIEnv *jni, em_error *error)

@@ -10,9 +10,10 @@ struct agent {
     JavaVM *vm;
     /* It cannot retransform, so its probes outlast another agent's retransformations. */
     jvmtiEnv *jvmti;
-    /* It can, and only flushes the probe class. */
+    /* It can: it flushes the probe class, and gives probes to classes that loaded early. */
     jvmtiEnv *flusher;
     em_manager *em;
+    bool counts_jdk;
 };
 
 extern struct agent agent;

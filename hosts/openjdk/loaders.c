@@ -49,8 +49,21 @@ static struct loader *add_loader(JNIEnv *jni, jobject object)
     return loader;
 }
 
+static struct loader *boot_loader(void)
+{
+    static struct loader boot;
+    static bool is_added;
+    pthread_mutex_lock(&lock);
+    is_added = is_added || em_loader_add(agent.em, &boot, "boot", NULL) == EM_OK;
+    struct loader *loader = is_added ? &boot : NULL;
+    pthread_mutex_unlock(&lock);
+    return loader;
+}
+
 struct loader *loader_of(JNIEnv *jni, jobject object)
 {
+    if (!object)
+        return boot_loader();
     union {
         jlong number;
         struct loader *loader;

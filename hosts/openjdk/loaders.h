@@ -9,7 +9,8 @@
 /* Its address is the EM's handle. */
 struct loader;
 
-/* Finds a loader, or adds it to the EM. NULL if memory runs out. */
+/* Finds a loader, or adds it to the EM. A NULL object is the boot loader. NULL if memory runs out.
+ */
 struct loader *loader_of(JNIEnv *jni, jobject object);
 
 /* Whether classes of this loader could call a probe. */

@@ -33,6 +33,8 @@ void method_free(struct method *method)
 {
     free(method->derivations);
     free(method->keys);
+    free(method->checkpoints);
+    free(method->calls);
     free(method->graph);
     free(method);
 }
@@ -40,16 +42,22 @@ void method_free(struct method *method)
 static bool copy_plan(struct method *method, const struct plan *plan, enum plan_kind kind)
 {
     method->probe_count = plan->site_count;
-    method->derivation_count = kind == PLAN_EXACT ? plan->derivation_count : 0;
+    method->derivation_count = kind == PLAN_SPARSE ? 0 : plan->derivation_count;
+    method->checkpoint_count = 0;
     /* An earlier step may have tried, and failed. */
     free(method->keys);
     free(method->derivations);
+    free(method->checkpoints);
     method->keys = calloc(method->probe_count, sizeof *method->keys);
     method->derivations = calloc(method->derivation_count + 1, sizeof *method->derivations);
-    if (!method->keys || !method->derivations)
+    method->checkpoints = calloc(plan->checkpoint_count + 1, sizeof *method->checkpoints);
+    if (!method->keys || !method->derivations || !method->checkpoints)
         return false;
-    for (uint32_t i = 0; i < method->probe_count; i++)
+    for (uint32_t i = 0; i < method->probe_count; i++) {
         method->keys[i] = plan->sites[i].edge;
+        if (plan->sites[i].kind == SITE_CHECKPOINT)
+            method->checkpoints[method->checkpoint_count++].offset = plan->sites[i].offset;
+    }
     memcpy(method->derivations, plan->derivations,
            method->derivation_count * sizeof *method->derivations);
     return true;
@@ -59,15 +67,17 @@ em_status method_create_profile(struct method *method, em_collector *collector,
                                 const struct cf_class *cls, const struct cf_code *code,
                                 const struct plan *plan, enum plan_kind kind, em_error *error)
 {
+    if (!method->calls)
+        method->calls = cf_calls(cls, code);
     if (!method->graph)
         method->graph = cf_describe(cls, code, &plan->graph);
     uint32_t *keys = calloc(plan->graph.edge_count + 1, sizeof *keys);
     uint8_t *backedges = calloc(plan->graph.edge_count + 1, sizeof *backedges);
     em_status status = EM_ERROR_MEMORY;
-    if (method->graph && keys && backedges && copy_plan(method, plan, kind)) {
-        const uint32_t count = kind == PLAN_EXACT ? plan->graph.edge_count : plan->site_count - 1;
+    if (method->graph && method->calls && keys && backedges && copy_plan(method, plan, kind)) {
+        const uint32_t count = kind == PLAN_SPARSE ? plan->site_count - 1 : plan->graph.edge_count;
         for (uint32_t i = 0; i < count; i++) {
-            keys[i] = kind == PLAN_EXACT ? i : method->keys[1 + i];
+            keys[i] = kind == PLAN_SPARSE ? method->keys[1 + i] : i;
             backedges[i] = plan->graph.edges[keys[i]].backedge;
         }
         const em_profile_spec spec = {sizeof spec, keys, backedges, count, method->info.checksum};
@@ -78,6 +88,15 @@ em_status method_create_profile(struct method *method, em_collector *collector,
     free(backedges);
     free(keys);
     return status;
+}
+
+/* The EM asks only once the method has a profile, and so after the plan has been copied. */
+void method_put_graph(void *context, em_method handle, em_graph_sink *sink)
+{
+    (void)context;
+    const struct method *method = handle;
+    if (method->graph && em_graph_put(sink, method->graph, NULL) == EM_OK)
+        cf_put_details(method->calls, method->checkpoints, method->checkpoint_count, sink);
 }
 
 /* A derived count can fall: probes are read one by one, while the program runs. */
@@ -99,8 +118,10 @@ static void start_surplus(const struct method *method, const uint64_t *probes, i
 {
     const em_graph *graph = method->graph;
     surplus[0] = (int64_t)probes[0];
-    for (uint32_t i = 1; i < method->probe_count; i++)
-        pass_along(surplus, &graph->edges[method->keys[i]], (int64_t)probes[i]);
+    for (uint32_t i = 1; i < method->probe_count; i++) {
+        if (method->keys[i] != CF_NONE)
+            pass_along(surplus, &graph->edges[method->keys[i]], (int64_t)probes[i]);
+    }
 }
 
 static int64_t derive(const em_edge *edge, uint32_t block, int64_t *surplus)
@@ -135,8 +156,11 @@ bool method_add_counts(const struct method *method, const uint64_t *before, cons
 {
     if (method->derivation_count > 0 && !add_derived(method, before, after))
         return false;
+    em_checkpoint *checkpoint = method->checkpoints;
     for (uint32_t i = 0; i < method->probe_count; i++) {
-        if (after[i] != before[i])
+        if (i > 0 && method->keys[i] == CF_NONE)
+            checkpoint++->reached = after[i] > 0;
+        else if (after[i] != before[i])
             move_counter(i == 0 ? em_profile_entries(method->profile)
                                 : em_profile_counter(method->profile, method->keys[i]),
                          (int64_t)(after[i] - before[i]));

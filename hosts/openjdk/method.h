@@ -3,6 +3,7 @@
 #ifndef HOSTS_OPENJDK_METHOD_H
 #define HOSTS_OPENJDK_METHOD_H
 
+#include "hosts/classfile/calls.h"
 #include "hosts/openjdk/rewrite/plan.h"
 
 #include <em/em.h>
@@ -14,8 +15,12 @@ struct method {
 
     /* These are set if it has probes. */
     _Atomic(em_graph *) graph;
+    struct cf_calls *calls;
+    em_checkpoint *checkpoints;
+    uint32_t checkpoint_count;
     em_profile *profile;
-    uint32_t *keys;                 /* by probe; probe 0 is the entry's */
+    bool has_switches; /* or its probes count even when they are switched off */
+    uint32_t *keys; /* by probe; CF_NONE for probe 0, which is the entry's, and for checkpoints */
     struct derivation *derivations; /* those that the agent works out, and not the EM */
     uint32_t derivation_count;
     uint32_t probe_count;
@@ -36,6 +41,9 @@ void method_free(struct method *method);
 em_status method_create_profile(struct method *method, em_collector *collector,
                                 const struct cf_class *cls, const struct cf_code *code,
                                 const struct plan *plan, enum plan_kind kind, em_error *error);
+
+/* The host's `graph`. */
+void method_put_graph(void *context, em_method handle, em_graph_sink *sink);
 
 /* Brings the profile from one reading of the probes up to the next. Calls for one method must not
  * overlap. False, with nothing done, if memory runs out. */

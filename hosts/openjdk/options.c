@@ -26,7 +26,7 @@ static char *cut_option(char *text)
 }
 
 static em_status parse(char *text, const char **overrides, em_config_source *source,
-                       em_error *error)
+                       bool *counts_jdk, em_error *error)
 {
     while (*text) {
         const char *option = text + strspn(text, " ");
@@ -35,11 +35,14 @@ static em_status parse(char *text, const char **overrides, em_config_source *sou
             source->name = option + 5;
         else if (strncmp(option, "-XX:", 4) == 0)
             overrides[source->override_count++] = option;
+        else if (strcmp(option, "--jdk") == 0)
+            *counts_jdk = true;
         else if (*option)
-            return FAIL(error, EM_ERROR_ARGUMENT,
-                        "the agent takes -Xem:NAME and -XX:KEY=VALUE, with a comma between options "
-                        "and two for a comma within one, but was given: %s",
-                        option);
+            return FAIL(
+                error, EM_ERROR_ARGUMENT,
+                "the agent takes --jdk, -Xem:NAME and -XX:KEY=VALUE, with a comma between options "
+                "and two for a comma within one, but was given: %s",
+                option);
     }
     return EM_OK;
 }
@@ -88,23 +91,27 @@ static em_status check_folder(const char *profile_path, em_error *error)
                  : EM_OK;
 }
 
-em_status options_load(const char *options, em_config **config, char **profile_path,
-                       em_error *error)
+em_status options_load(const char *options, em_config **config, bool *counts_jdk, em_error *error)
 {
+    char *path = NULL;
     char *text = strdup(options ? options : "");
     const char **overrides = text ? calloc(strlen(text) + 1, sizeof *overrides) : NULL;
     em_config_source source = {.size = sizeof source, .name = "adaptive", .overrides = overrides};
-    em_status status = overrides ? parse(text, overrides, &source, error)
+    em_status status = overrides ? parse(text, overrides, &source, counts_jdk, error)
                                  : FAIL(error, EM_ERROR_MEMORY, "out of memory");
     if (status == EM_OK)
-        status = load(&source, config, profile_path, error);
-    if (status == EM_OK && !**profile_path && !em_config_property(*config, PATH_KEY)) {
+        status = load(&source, config, &path, error);
+    if (status == EM_OK && !*path && !em_config_property(*config, PATH_KEY)) {
         em_config_free(*config);
-        free(*profile_path);
+        free(path);
+        path = NULL;
         overrides[source.override_count++] = PATH_KEY "=libem.emprof";
-        status = load(&source, config, profile_path, error);
+        status = load(&source, config, &path, error);
     }
     free((void *)overrides);
     free(text);
-    return status == EM_OK && **profile_path ? check_folder(*profile_path, error) : status;
+    if (status == EM_OK && *path)
+        status = check_folder(path, error);
+    free(path);
+    return status;
 }

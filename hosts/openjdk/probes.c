@@ -5,19 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    CHUNK_SIZE = 1 << 14,
-    SWITCH_ON = 1,
-    SWITCH_OFF = 2
-};
-
 /* The references are global. */
 static struct {
     jclass cls;
     jobjectArray switches;
-    jbyteArray chunks[MAX_PROBES / CHUNK_SIZE];
-    jlongArray stripes;
-    const uint64_t *counters;
+    jobjectArray stripes;
+    jbyteArray switches_of[MAX_CHUNKS];
+    jlongArray stripes_of[MAX_CHUNKS];
+    jfieldID thread_id;
     jfieldID is_window_open;
     jclass class_class;
     jmethodID for_name;
@@ -57,7 +52,7 @@ static jobject static_array(JNIEnv *jni, const char *name, const char *type)
     return (*jni)->NewGlobalRef(jni, (*jni)->GetStaticObjectField(jni, probes.cls, field));
 }
 
-bool probes_define(JNIEnv *jni, const uint64_t *counters)
+bool probes_define(JNIEnv *jni)
 {
     jclass cls = define_class(jni);
     /* This runs its initialiser. */
@@ -66,10 +61,9 @@ bool probes_define(JNIEnv *jni, const uint64_t *counters)
         return false;
     probes.cls = (*jni)->NewGlobalRef(jni, cls);
     probes.switches = static_array(jni, "switches", "[[B");
-    probes.stripes = static_array(jni, "stripes", "[J");
-    probes.counters = counters;
-    for (uint32_t slot = 0; slot < THREAD_SLOTS; slot++)
-        probes_set_stripe(jni, slot, 0);
+    probes.stripes = static_array(jni, "stripes", "[[J");
+    probes.thread_id =
+        (*jni)->GetFieldID(jni, (*jni)->FindClass(jni, "java/lang/Thread"), "tid", "J");
     probes.class_class = (*jni)->NewGlobalRef(jni, (*jni)->GetObjectClass(jni, cls));
     probes.for_name =
         (*jni)->GetStaticMethodID(jni, probes.class_class, "forName",
@@ -85,33 +79,38 @@ bool probes_visible_to(JNIEnv *jni, jobject loader)
     return !jvm_caught(jni) && (*jni)->IsSameObject(jni, found, probes.cls);
 }
 
-static jbyteArray chunk_at(JNIEnv *jni, uint32_t index)
+/* Returns a global reference in the place of the local one. */
+static jobject keep_in(JNIEnv *jni, jobjectArray table, uint32_t chunk, jobject array)
 {
-    if (probes.chunks[index])
-        return probes.chunks[index];
-    jbyteArray chunk = (*jni)->NewByteArray(jni, CHUNK_SIZE);
-    if (jvm_caught(jni))
-        return NULL;
-    (*jni)->SetObjectArrayElement(jni, probes.switches, (jsize)index, chunk);
-    probes.chunks[index] = (*jni)->NewGlobalRef(jni, chunk);
-    (*jni)->DeleteLocalRef(jni, chunk);
-    return probes.chunks[index];
+    (*jni)->SetObjectArrayElement(jni, table, (jsize)chunk, array);
+    jobject kept = (*jni)->NewGlobalRef(jni, array);
+    (*jni)->DeleteLocalRef(jni, array);
+    return kept;
 }
 
-bool probes_switch(JNIEnv *jni, uint32_t first_id, uint32_t count, bool is_on)
+bool probes_add_chunk(JNIEnv *jni, uint32_t chunk, const jlong addresses[THREAD_SLOTS])
+{
+    jbyteArray switches = (*jni)->NewByteArray(jni, CHUNK_SIZE);
+    jlongArray stripes = switches ? (*jni)->NewLongArray(jni, THREAD_SLOTS) : NULL;
+    if (jvm_caught(jni))
+        return false;
+    (*jni)->SetLongArrayRegion(jni, stripes, 0, THREAD_SLOTS, addresses);
+    probes.switches_of[chunk] = keep_in(jni, probes.switches, chunk, switches);
+    probes.stripes_of[chunk] = keep_in(jni, probes.stripes, chunk, stripes);
+    return probes.switches_of[chunk] && probes.stripes_of[chunk];
+}
+
+void probes_switch(JNIEnv *jni, uint32_t first_id, uint32_t count, enum probe_switch value)
 {
     jbyte values[256];
-    memset(values, is_on ? SWITCH_ON : SWITCH_OFF, sizeof values);
+    memset(values, (int)value, sizeof values);
     for (uint32_t id = first_id, end = first_id + count; id < end;) {
-        jbyteArray chunk = chunk_at(jni, id / CHUNK_SIZE);
-        if (!chunk)
-            return false;
         const uint32_t room = (uint32_t)(sizeof values - id % sizeof values);
         const uint32_t length = end - id < room ? end - id : room;
-        (*jni)->SetByteArrayRegion(jni, chunk, (jsize)(id % CHUNK_SIZE), (jsize)length, values);
+        (*jni)->SetByteArrayRegion(jni, probes.switches_of[id / CHUNK_SIZE],
+                                   (jsize)(id % CHUNK_SIZE), (jsize)length, values);
         id += length;
     }
-    return true;
 }
 
 /* Compiled code depends on each method that it inlines, so retransforming the class, with no
@@ -127,8 +126,13 @@ void probes_set_window(JNIEnv *jni, bool is_open)
     (*jni)->SetStaticBooleanField(jni, probes.cls, probes.is_window_open, is_open);
 }
 
-void probes_set_stripe(JNIEnv *jni, uint32_t slot, uint32_t stripe)
+uint32_t probes_slot_of(JNIEnv *jni, jthread thread)
 {
-    const jlong address = (jlong)(uintptr_t)&probes.counters[(size_t)stripe * MAX_PROBES];
-    (*jni)->SetLongArrayRegion(jni, probes.stripes, (jsize)slot, 1, &address);
+    return (uint32_t)(*jni)->GetLongField(jni, thread, probes.thread_id) % THREAD_SLOTS;
+}
+
+void probes_set_stripe(JNIEnv *jni, uint32_t chunk, uint32_t slot, const uint64_t *counters)
+{
+    const jlong address = (jlong)(uintptr_t)counters;
+    (*jni)->SetLongArrayRegion(jni, probes.stripes_of[chunk], (jsize)slot, 1, &address);
 }

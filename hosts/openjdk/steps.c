@@ -6,6 +6,9 @@
 
 #include <stdatomic.h>
 
+/* No count reaches such a threshold, so the probes need no switches. */
+#define OUT_OF_REACH (UINT64_C(1) << 60)
+
 /* Probes have one window, so only one collector can count in windows. */
 static _Atomic(em_collector *) windowed;
 
@@ -23,14 +26,19 @@ void steps_counting_changed(void *context, em_collector *collector, bool countin
         probes_set_window(jni, counting);
 }
 
-static em_status choose_call(em_collector *collector, enum probe_call *call, em_error *error)
+static em_status choose_call(em_collector *collector, bool is_of_jdk, enum probe_call *call,
+                             em_error *error)
 {
     em_collector_info info = {.size = sizeof info};
     if (em_collector_describe(collector, &info, NULL) != EM_OK)
         return refuse(error, "its genProfile names no EDGE_PROFILER");
-    *call = info.counting == EM_COUNTING_CONTINUOUS ? PROBE_HIT : PROBE_SAMPLE;
-    if (*call == PROBE_HIT)
+    if (info.counting == EM_COUNTING_CONTINUOUS) {
+        const bool can_be_hot =
+            info.entry_threshold < OUT_OF_REACH || info.backedge_threshold < OUT_OF_REACH;
+        *call = is_of_jdk ? PROBE_HIT_IN_JDK : can_be_hot ? PROBE_HIT : PROBE_COUNT;
         return EM_OK;
+    }
+    *call = is_of_jdk ? PROBE_SAMPLE_IN_JDK : PROBE_SAMPLE;
     em_collector *earlier = NULL;
     if (atomic_compare_exchange_strong(&windowed, &earlier, collector))
         steps_counting_changed(NULL, collector, em_collector_is_counting(collector));
@@ -38,29 +46,45 @@ static em_status choose_call(em_collector *collector, enum probe_call *call, em_
 }
 
 static em_status plant(struct method *method, em_collector *collector, const struct plan *plan,
-                       enum plan_kind kind, em_error *error)
+                       enum plan_kind kind, enum probe_call call, em_error *error)
 {
     struct draft *draft = method->draft;
     const struct cf_class *cls = draft->rewriter.cls;
-    enum probe_call call = PROBE_HIT;
-    em_status status = choose_call(collector, &call, error);
-    if (status != EM_OK)
-        return status;
     uint32_t first_id = 0;
     const char *shortage = counters_take(draft->jni, plan->site_count, &first_id);
     if (shortage)
         return refuse(error, shortage);
+    for (uint32_t i = 0; i < plan->site_count; i++) {
+        if (plan->sites[i].kind == SITE_CHECKPOINT)
+            probes_switch(draft->jni, first_id + i, 1, SWITCH_WAITING);
+    }
+    method->has_switches = call != PROBE_COUNT;
     struct cf_error fault;
-    status = rewriter_add(&draft->rewriter, draft->method, plan, call, first_id, &fault)
-                 ? method_create_profile(method, collector, cls, &cls->methods[draft->method].code,
-                                         plan, kind, error)
-                 : refuse(error, fault.message);
+    const em_status status =
+        rewriter_add(&draft->rewriter, draft->method, plan, call, first_id, &fault)
+            ? method_create_profile(method, collector, cls, &cls->methods[draft->method].code, plan,
+                                    kind, error)
+            : refuse(error, fault.message);
     if (status == EM_OK) {
         counters_attach(method, first_id);
     } else {
         rewriter_remove(&draft->rewriter, draft->method);
         counters_give_back(first_id, plan->site_count);
     }
+    return status;
+}
+
+static em_status plan_and_plant(struct method *method, em_collector *collector, enum plan_kind kind,
+                                enum probe_call call, em_error *error)
+{
+    const struct cf_class *cls = method->draft->rewriter.cls;
+    struct plan plan;
+    struct cf_error fault;
+    const em_status status =
+        plan_make(cls, &cls->methods[method->draft->method], kind, &plan, &fault)
+            ? plant(method, collector, &plan, kind, call, error)
+            : refuse(error, fault.message);
+    plan_free(&plan);
     return status;
 }
 
@@ -73,15 +97,18 @@ static em_status add_probes(void *context, em_job *job, void **code, em_error *e
         return refuse(error, "probes can be added only as a class loads");
     if (method->draft->refusal)
         return refuse(error, method->draft->refusal);
-    const struct cf_class *cls = method->draft->rewriter.cls;
-    struct plan plan;
-    struct cf_error fault;
-    const em_status status =
-        plan_make(cls, &cls->methods[method->draft->method], kind, &plan, &fault)
-            ? plant(method, em_job_collector(job, EM_COLLECTOR_EDGE), &plan, kind, error)
-            : refuse(error, fault.message);
-    plan_free(&plan);
-    return status;
+    em_collector *collector = em_job_collector(job, EM_COLLECTOR_EDGE);
+    enum probe_call call = PROBE_HIT;
+    em_status status = choose_call(collector, method->draft->is_of_jdk, &call, error);
+    if (status != EM_OK)
+        return status;
+    /* A method that has no room for checkpoints can still be counted. */
+    if (kind == PLAN_EXACT && (call == PROBE_COUNT || call == PROBE_HIT)) {
+        status = plan_and_plant(method, collector, PLAN_CHECKED, call, error);
+        if (status != EM_ERROR_UNSUPPORTED)
+            return status;
+    }
+    return plan_and_plant(method, collector, kind, call, error);
 }
 
 /* It must not take a method that the step before it refused, or that would not count as skipped. */

@@ -14,7 +14,8 @@
 struct draft {
     JNIEnv *jni;
     struct rewriter rewriter;
-    uint32_t method;     /* the one being started, by its place in the class */
+    uint32_t method; /* the one being started, by its place in the class */
+    bool is_of_jdk;
     const char *refusal; /* why no method of the class can have probes, or NULL */
 };
 

@@ -1,9 +1,16 @@
 #include "hosts/openjdk/stripes.h"
 
+#include "hosts/openjdk/notes.h"
 #include "hosts/openjdk/probes.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum {
+    MAX_STRIPES = 1024
+};
 
 /* Live threads whose ids leave the same remainder share a slot, and so a stripe. */
 struct slot {
@@ -11,41 +18,97 @@ struct slot {
     uint32_t stripe;
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards the next two */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards all changes */
 static struct slot slots[THREAD_SLOTS];
 static uint32_t threads_in[MAX_STRIPES];
 
-static _Atomic uint32_t used = 1;
+/* Every cell below both counts is mapped, and never moves. */
+static uint64_t *cells[MAX_CHUNKS][MAX_STRIPES];
+static _Atomic uint32_t stripe_count = 1;
+static uint32_t chunk_count;
+
 static _Thread_local struct slot *own_slot;
 
-static uint32_t quietest_stripe(void)
+/* Only the pages that are counted in take memory. */
+static bool map_cell(uint32_t chunk, uint32_t stripe)
 {
-    uint32_t best = 1;
-    for (uint32_t stripe = 2; stripe < MAX_STRIPES; stripe++) {
-        if (threads_in[stripe] < threads_in[best])
+    const size_t size = CHUNK_SIZE * sizeof(uint64_t);
+    if (cells[chunk][stripe])
+        return true;
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED)
+        return false;
+    /* Or, where cells lie side by side, one count would take two megabytes. */
+    madvise(memory, size, MADV_NOHUGEPAGE);
+    cells[chunk][stripe] = memory;
+    return true;
+}
+
+static const char *add_chunk(JNIEnv *jni)
+{
+    static jlong addresses[THREAD_SLOTS];
+    for (uint32_t stripe = 0; stripe < stripe_count; stripe++) {
+        if (!map_cell(chunk_count, stripe))
+            return "there is no address space left for its counters";
+    }
+    for (uint32_t slot = 0; slot < THREAD_SLOTS; slot++)
+        addresses[slot] = (jlong)(uintptr_t)cells[chunk_count][slots[slot].stripe];
+    if (!probes_add_chunk(jni, chunk_count, addresses))
+        return "the Java heap has no room for its probes' switches";
+    chunk_count++;
+    return NULL;
+}
+
+const char *stripes_extend(JNIEnv *jni, uint32_t id_end)
+{
+    const char *fault = NULL;
+    pthread_mutex_lock(&lock);
+    while (!fault && chunk_count * CHUNK_SIZE < id_end)
+        fault = add_chunk(jni);
+    pthread_mutex_unlock(&lock);
+    return fault;
+}
+
+static bool add_stripe(void)
+{
+    bool is_mapped = stripe_count < MAX_STRIPES;
+    for (uint32_t chunk = 0; is_mapped && chunk < chunk_count; chunk++)
+        is_mapped = map_cell(chunk, stripe_count);
+    stripe_count += is_mapped;
+    return is_mapped;
+}
+
+/* A free stripe, or a new one, or else the one with the fewest threads. */
+static uint32_t choose_stripe(void)
+{
+    uint32_t best = 0;
+    for (uint32_t stripe = 1; stripe < stripe_count; stripe++) {
+        if (best == 0 || threads_in[stripe] < threads_in[best])
             best = stripe;
     }
-    return best;
+    return (best == 0 || threads_in[best] > 0) && add_stripe() ? stripe_count - 1 : best;
+}
+
+static struct slot *give_stripe(JNIEnv *jni, jthread thread)
+{
+    const uint32_t index = probes_slot_of(jni, thread);
+    struct slot *slot = &slots[index];
+    pthread_mutex_lock(&lock);
+    if (slot->threads++ == 0)
+        slot->stripe = choose_stripe();
+    if (threads_in[slot->stripe]++ > 0)
+        notes_add(NOTE_SHARED_COUNTERS);
+    for (uint32_t chunk = 0; chunk < chunk_count; chunk++)
+        probes_set_stripe(jni, chunk, index, cells[chunk][slot->stripe]);
+    pthread_mutex_unlock(&lock);
+    return slot;
 }
 
 void stripes_join(JNIEnv *jni, jthread thread)
 {
-    static _Atomic(jfieldID) id_field;
-    if (own_slot)
-        return;
-    if (!id_field)
-        id_field = (*jni)->GetFieldID(jni, (*jni)->FindClass(jni, "java/lang/Thread"), "tid", "J");
-    const uint32_t index = (uint32_t)(*jni)->GetLongField(jni, thread, id_field) % THREAD_SLOTS;
-    own_slot = &slots[index];
-    pthread_mutex_lock(&lock);
-    if (own_slot->threads++ == 0)
-        own_slot->stripe = quietest_stripe();
-    const uint32_t stripe = own_slot->stripe;
-    threads_in[stripe]++;
-    if (stripe >= used)
-        used = stripe + 1;
-    pthread_mutex_unlock(&lock);
-    probes_set_stripe(jni, index, stripe);
+    if (!own_slot)
+        own_slot = give_stripe(jni, thread);
 }
 
 void stripes_leave(void)
@@ -59,7 +122,42 @@ void stripes_leave(void)
     own_slot = NULL;
 }
 
-uint32_t stripes_used(void)
+void stripes_adopt_threads(JNIEnv *jni)
 {
-    return used;
+    jint count = 0;
+    jthread *threads = NULL;
+    if ((*agent.jvmti)->GetAllThreads(agent.jvmti, &count, &threads) != JVMTI_ERROR_NONE)
+        return;
+    for (jint i = 0; i < count; i++) {
+        if (slots[probes_slot_of(jni, threads[i])].threads == 0)
+            give_stripe(jni, threads[i]);
+    }
+    (*agent.jvmti)->Deallocate(agent.jvmti, (unsigned char *)threads);
+}
+
+void stripes_sum(uint32_t first_id, uint32_t count, uint64_t *restrict totals)
+{
+    memset(totals, 0, count * sizeof *totals);
+    while (count > 0) {
+        const uint32_t start = first_id % CHUNK_SIZE;
+        const uint32_t length = count < CHUNK_SIZE - start ? count : CHUNK_SIZE - start;
+        for (uint32_t stripe = 0, used = stripe_count; stripe < used; stripe++) {
+            const uint64_t *restrict counts = cells[first_id / CHUNK_SIZE][stripe] + start;
+            for (uint32_t i = 0; i < length; i++)
+                totals[i] += counts[i];
+        }
+        first_id += length;
+        totals += length;
+        count -= length;
+    }
+}
+
+void stripes_clear(uint32_t id)
+{
+    for (uint32_t stripe = 0, used = stripe_count; stripe < used; stripe++) {
+        uint64_t *counter = &cells[id / CHUNK_SIZE][stripe][id % CHUNK_SIZE];
+        /* Writing a zero over a zero would bring its page into memory. */
+        if (*counter)
+            *counter = 0;
+    }
 }

@@ -1,16 +1,26 @@
-/* Gives each thread a stripe of the counters to itself, so that it needs no atomic add and shares
- * no cache line. Once all are taken, a new thread shares the one with the fewest threads. Stripe 0
- * is for the JVM's threads that started before the agent did. */
+/* The memory that probes count in. Each thread has a stripe of counters to itself, so that it needs
+ * no atomic add and shares no cache line. A stripe is in chunks, and both are mapped as they are
+ * needed. Stripe 0 is for code that runs while the JVM sets a thread up. */
 #ifndef HOSTS_OPENJDK_STRIPES_H
 #define HOSTS_OPENJDK_STRIPES_H
 
 #include "hosts/openjdk/jvm.h"
 
-/* Called on the thread itself, as it starts and ends. Calling either again does no harm. */
+/* Gives stripes to the threads that run already. */
+void stripes_adopt_threads(JNIEnv *jni);
+
+/* Called on the thread itself, as it starts and ends. Calling either again does no harm. A thread
+ * that has to share a stripe puts a gap in the profile's notes. */
 void stripes_join(JNIEnv *jni, jthread thread);
 void stripes_leave(void);
 
-/* No stripe from this one up has ever been used. */
-uint32_t stripes_used(void);
+/* Makes sure that there are counters for the ids below `id_end`. Returns why not, or NULL. */
+const char *stripes_extend(JNIEnv *jni, uint32_t id_end);
+
+/* Sums each counter over all stripes. It races with the probes: an aligned count is read whole. */
+void stripes_sum(uint32_t first_id, uint32_t count, uint64_t *totals);
+
+/* Zeroes a counter that no probe uses any more. */
+void stripes_clear(uint32_t id);
 
 #endif

@@ -3,7 +3,7 @@
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../lib.sh"
 
-gcc -std=c11 -g -fsanitize=address,undefined -fno-sanitize-recover=all -I"$TOP" -o dump \
+gcc -std=c11 -D_GNU_SOURCE -g -fsanitize=address,undefined -fno-sanitize-recover=all -I"$TOP" -o dump \
     "$TOP/tests/classfile/dump.c" "$TOP"/hosts/classfile/*.c
 
 cat >Shapes.java <<'END'

@@ -99,3 +99,65 @@ diff_limit() {
     fails 1 "idle.emprof has no counts" emprof diff one.emprof idle.emprof
 }
 check "diff ignores a run's length, and exits with 3 below --min-overlap" diff_limit
+
+./mockvm base.emprof a/A big 80 a/A small 2 a/A less 18
+./mockvm more.emprof a/A big 90 a/A small 6 a/A less 13 a/A fresh 1
+
+growth_limits() {
+    same "Change   +990 opcodes (+10.00%)
+Grew
+   +990    +12.50%  7,920  8,910    a/A.big()I
+   +396   +200.00%    198    594 !  a/A.small()I
+    +99        new      0     99 !  a/A.fresh()I
+Shrank
+   -495    -27.78%  1,782  1,287    a/A.less()I
+! The method is past its limit." \
+        "$(emprof diff --max-method-growth 50 base.emprof more.emprof | tail -n +4 | grep -vE '^( change|$)')"
+    emprof diff --max-growth 10 base.emprof more.emprof
+    emprof diff --max-growth 0 more.emprof base.emprof
+    fails 3 "by 10.00% (990 opcodes), more than the limit of 9.9%; most of all in a/A.big()I" \
+        emprof diff --max-growth 9.9% base.emprof more.emprof
+    fails 3 "1 method grew by more than the limit of 50%; most of all a/A.small()I" \
+        emprof diff --max-method-growth 50 --min-change 396 base.emprof more.emprof
+    emprof diff --max-method-growth 50 --min-change 397 base.emprof more.emprof
+    emprof merge --weights 10 -o tenfold.emprof base.emprof
+    fails 3 "900.00%" emprof diff --max-growth 500 --min-overlap 100 base.emprof tenfold.emprof
+    contains "$(emprof diff --absolute base.emprof tenfold.emprof)" "+71,280"
+    fails 2 "not '2,5'" emprof diff --max-growth 2,5 base.emprof more.emprof
+}
+check "diff exits with 3 if the total or a method grew past its limit" growth_limits
+
+growth_formats() {
+    same '[false,1,9900,10890,990,10,"a/A.big()I",12.5,null,-495]' \
+        "$(emprof diff --format json --max-growth 5 base.emprof more.emprof | jq -c '[.passed, (.failures | length),
+            .old.total, .new.total, .change, .growth, .grew[0].method, .grew[0].growth, .grew[2].growth, .shrank[0].change]')"
+    fails 3 "### Failed: +990 opcodes (+10.00%)" emprof diff --format markdown --max-growth 5 base.emprof more.emprof
+    fails 0 "| a/A.small()I | +396 | +200.00% | 198 | 594 |" emprof diff --format markdown base.emprof more.emprof
+    ./mockvm marked.emprof '<b>|*x*' '[a](b)' 1
+    contains "$(emprof diff --format markdown base.emprof marked.emprof)" '| \<b\>\|\*x\*.\[a\](b)()I |'
+}
+check "diff writes JSON, and Markdown in which names stay text" growth_formats
+
+gate_refuses() {
+    fails 1 "the counts of demo/Loop.sum()I are not complete (stopped)" \
+        emprof diff --max-growth 1000 base.emprof demo.emprof
+    ./mockvm -u -XX:em.profile.keepUnloaded=1 lossy.emprof a/A big 80 a/A small 2
+    fails 1 "1 unloaded method" emprof diff --max-method-growth 1000 lossy.emprof base.emprof
+    ./mockvm skipping.emprof a/A big 80 a/A refused 2
+    contains "$(emprof top skipping.emprof)" $'has the reasons:\n  a/A.refused()I'
+    same a/A.refused\(\)I "$(emprof top --format json -n 1 skipping.emprof | jq -r '.skipped[]')"
+    fails 1 "a/A.refused()I was skipped" emprof diff --max-growth 1000 base.emprof skipping.emprof
+    emprof diff --max-growth 1000 --allow-skipped base.emprof skipping.emprof
+}
+check "the gate refuses counts that stopped, were lost or were skipped" gate_refuses
+
+subtracts() {
+    emprof merge -o later.emprof one.emprof two.emprof
+    emprof subtract -o window.emprof later.emprof one.emprof
+    same "up=60 steady=20 fresh=15 down=5 gone=0" "$(calls_in window.emprof)"
+    same "$(emprof blocks two.emprof up)" "$(emprof blocks window.emprof up)"
+    fails 1 "give the later one first" emprof subtract -o window.emprof one.emprof later.emprof
+    contains "$(calls_in window.emprof)" up=60
+    fails 2 "needs -o" emprof subtract later.emprof one.emprof
+}
+check "subtract leaves the counts between two profiles, and refuses the wrong order" subtracts

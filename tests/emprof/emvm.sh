@@ -14,7 +14,7 @@ export_as() {
 }
 
 coverage() {
-    fails 0 "whose source is not in" export_as lcov counted
+    fails 0 "is not in the folders" export_as lcov counted
     same "Dice.java Harness.java Json.java" \
         "$(sed -n 's|^SF:.*/||p' counted.lcov | grep -vx Program.java | xargs)"
     genhtml --branch-coverage -o coverage counted.lcov
@@ -26,7 +26,7 @@ check "lcov: genhtml takes the program's files, without the class library's" cov
 costs() {
     export_as callgrind counted
     same "$(emprof top --format json counted.emprof | jq .opcodes)" \
-        "$(awk '/^0x/ { sum += $3 } END { printf "%d", sum }' counted.callgrind)"
+        "$(awk '/^calls=/ { getline; next } /^0x/ { sum += $3 } END { printf "%d", sum }' counted.callgrind)"
     same "" "$(callgrind_annotate --auto=yes counted.callgrind 2>&1 >/dev/null)"
 }
 check "callgrind: every opcode is accounted for" costs

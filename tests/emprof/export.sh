@@ -5,7 +5,7 @@ source "$(dirname "$0")/../lib.sh"
 # shellcheck source=tests/emprof/common.bash
 source "$TOP/tests/emprof/common.bash"
 
-mkdir -p src/demo
+mkdir -p src/demo none
 for class in Loop Other; do
     lines "package demo;" "class $class {" "int s = 0;" "for (int i = 0; i < 10; i++)" "s += i;" \
         "return s;" "catch" "}" >src/demo/$class.java
@@ -115,7 +115,7 @@ export_refuses() {
     echo earlier >out
     fails 1 "no control-flow graph" emprof export --format dot -o out empty.emprof
     fails 1 "javac -g" emprof export --format lcov -o out empty.emprof
-    fails 1 "none of the profile's source files" emprof export --format lcov --source . -o out demo.emprof
+    fails 1 "none of the profile's source files" emprof export --format lcov --source none -o out demo.emprof
     fails 1 "install Graphviz" env PATH="$BUILD/bin" emprof export --format html -o out demo.emprof
     fails 1 "not a folder" emprof export --format html --source out -o out demo.emprof
     same earlier "$(cat out)"
@@ -130,6 +130,6 @@ sources_stay_in_root() {
     page=$(emprof export --format html --source src escape.emprof)
     contains "$page" "return s;"
     lacks "$page" "private text"
-    fails 0 "none of the profile's source files" emprof export --format html --source . -o x demo.emprof
+    fails 0 "none of the profile's source files" emprof export --format html --source none -o x demo.emprof
 }
 check "a name in a profile cannot lead out of --source" sources_stay_in_root

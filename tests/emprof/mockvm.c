@@ -12,7 +12,8 @@
  *   6  return s;
  *   7  catch
  *
- * It is hot at 100 calls. The optimiser fails on a method called "broken". The clock is the mock's
+ * It is hot at 100 calls. The optimiser fails on a method called "broken", and no step takes
+ * "refused". The clock is the mock's
  * own, so the file is the same on every run. */
 #include <em/em.h>
 #include <pthread.h>
@@ -150,6 +151,8 @@ static em_status compile(void *context, em_job *job, void **code, em_error *erro
     (void)context, (void)code;
     static const uint32_t inlines[EM_INLINE_EVENTS] = {20, 12, 1, 2, 7, 3, 7, 6};
     const struct method *method = job->method;
+    if (strcmp(method->name, "refused") == 0)
+        return EM_ERROR_UNSUPPORTED;
     if (job->level == 0) {
         run_method(job);
         return EM_OK;

@@ -35,14 +35,57 @@ leaves_program_alone() {
 check "record leaves input, output, arguments and exit status as they are" leaves_program_alone
 
 output_names() {
-    emprof record -o 'a,b =#c,,.emprof,' java Echo </dev/null
-    contains "$(emprof top 'a,b =#c,,.emprof,')" Echo.sum
+    emprof record -o "a,b =#'c\",,.emprof," java Echo </dev/null
+    contains "$(emprof top "a,b =#'c\",,.emprof,")" Echo.sum
     emprof record -Xem:adaptive -XX:em.profile.out=key.emprof -- java Echo </dev/null
     contains "$(emprof top key.emprof)" Echo.sum
     emprof record -XX:em.profile.out=loser.emprof -o winner.emprof -- java Echo </dev/null
     [[ -f winner.emprof && ! -e loser.emprof ]]
 }
-check "the profile's name may have commas, and -o beats em.profile.out" output_names
+check "the profile's name may have commas and quotes, and -o beats em.profile.out" output_names
+
+sum_row() {
+    emprof top --format csv "$1" | grep -o '^Echo.sum()I,[0-9]*'
+}
+
+any_command() {
+    mkdir elsewhere
+    cp "$TOP/config/exact.emconf" my.emconf
+    local script='cd elsewhere; for _ in 1 2 3 4; do java -cp .. Echo </dev/null & done; wait; exit 9'
+    fails 9 90 emprof record -Xem:my.emconf -o many.emprof -- sh -c "$script"
+    same "Echo.sum()I,8" "$(sum_row many.emprof)"
+    emprof record -XX:em.profile.add=true -o many.emprof -- java Echo </dev/null
+    same "Echo.sum()I,10" "$(sum_row many.emprof)"
+    emprof diff --max-growth 0 many.emprof many.emprof
+    contains "$(emprof why many.emprof sum | xargs)" "why this configuration never promotes it state counted"
+    emprof record -o many.emprof -- true
+    contains "$(emprof top many.emprof)" "the command started no JVM"
+    emprof record -o 'own-%p.emprof' -- sh -c 'echo $$ >pid; exec java Echo' </dev/null
+    same "Echo.sum()I,2" "$(sum_row "own-$(cat pid).emprof")"
+}
+check "record takes any command, and JVMs that end together lose nothing" any_command
+
+same_output() {
+    same "$("$@" -version 2>&1 | sed 's/, sharing//')" "$(emprof record -- "$@" -version 2>&1 | sed 's/, sharing//')"
+}
+
+quiet_start() {
+    same_output java
+    same_output "${NEWEST_JAVA_HOME:-$JAVA_HOME}/bin/java"
+    JAVA_TOOL_OPTIONS=-Dmine=1 same_output java
+}
+check "a JVM announces only the user's own JAVA_TOOL_OPTIONS" quiet_start
+
+killed() {
+    mkfifo to from
+    emprof record -o killed.emprof -- sh -c 'java Echo </dev/null >/dev/null; exec java Echo' <>to >from &
+    read -r _ <from
+    kill -KILL $!
+    wait $! || true
+    contains "$(emprof top killed.emprof)" "Process $! "
+    fails 1 "saved no counts" emprof diff --max-growth 5 killed.emprof killed.emprof
+}
+check "a profile says that one of its JVMs was killed, and the gate refuses it" killed
 
 signals() {
     mkfifo input output
@@ -64,7 +107,9 @@ checks_first() {
     fails 1 "cannot write no/such.emprof" emprof record -o no/such.emprof -- java Echo
     fails 1 "not a regular file" emprof record -o . -- java Echo
     fails 1 "cannot run no/java" emprof record -- no/java Echo
-    fails 2 "JAVA_TOOL_OPTIONS" emprof record -- javac Echo.java
+    cp libem.emprof before.emprof
+    fails 1 "cannot run no-such-tool" emprof record -- no-such-tool
+    cmp libem.emprof before.emprof
     fails 2 "'-Xmx1g' is neither" emprof record -Xmx1g -- java Echo
 }
 check "record refuses a mistake before the program runs" checks_first
@@ -76,7 +121,7 @@ ecj_exports() {
     opcodes=$(emprof top --format json ecj.emprof | jq .opcodes)
     ((opcodes > 100000))
     emprof export --format callgrind -o ecj.callgrind ecj.emprof
-    same "$opcodes" "$(awk '/^0x/ { sum += $3 } END { printf "%d", sum }' ecj.callgrind)"
+    same "$opcodes" "$(awk '/^calls=/ { getline; next } /^0x/ { sum += $3 } END { printf "%d", sum }' ecj.callgrind)"
     same "" "$(callgrind_annotate --auto=no ecj.callgrind 2>&1 >/dev/null)"
     emprof export --format dot ecj.emprof Scanner.getNextChar\(\) | dot -Tsvg >/dev/null
     emprof export --format html -o ecj.html ecj.emprof

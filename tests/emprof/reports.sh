@@ -118,7 +118,8 @@ check "a profile may be empty" empty_profile
 
 bad_input() {
     head -n -1 demo.emprof >cut.emprof
-    for command in top stats events traces "export --format html" "diff demo.emprof" "merge -o x"; do
+    for command in top stats events traces "export --format html" "diff demo.emprof" "merge -o x" \
+        "subtract -o x demo.emprof"; do
         for file in cut.emprof missing.emprof mockvm .; do
             # shellcheck disable=SC2086
             fails 1 "$file" emprof $command $file
@@ -148,7 +149,7 @@ check "bad usage exits with 2" bad_usage
 help_and_manual() {
     local commands
     commands=$(emprof --help | awk '/^  [a-z]+  +[A-Z]/ { print $1 }')
-    same 11 "$(wc -l <<<"$commands")"
+    same 13 "$(wc -l <<<"$commands")"
     for command in $commands; do
         contains "$(emprof "$command" --help)" "Usage: emprof $command "
         grep -q "^\.SS $command\$" "$BUILD/share/man/man1/emprof.1"

@@ -1,5 +1,6 @@
 /* libFuzzer target: the class-file reader, and what it promises of a graph. */
-#include "hosts/classfile/graph.h"
+#include "hosts/classfile/calls.h"
+#include "hosts/classfile/smap.h"
 
 #include <stdlib.h>
 
@@ -38,7 +39,10 @@ static void check_method(const struct cf_class *cls, const struct cf_code *code)
         expect(lines[i - 1].offset < lines[i].offset);
     if (lines && count > 0)
         expect(cf_line_at(cls, code, lines[count / 2].offset) == lines[count / 2].line);
+    if (lines)
+        cf_lines_bring_home(cls, lines, count);
     free(lines);
+    free(cf_calls(cls, code));
     cf_checksum(cls, code);
     struct cf_graph graph;
     struct cf_error error;

@@ -30,9 +30,10 @@ static uint32_t add_method(struct rewriter *rewriter, uint32_t method, enum plan
     struct cf_error error;
     uint32_t probes = 0;
     if (plan_make(rewriter->cls, &rewriter->cls->methods[method], kind, &plan, &error)) {
-        expect(plan.site_count - 1 + plan.derivation_count == plan.graph.edge_count);
-        if (rewriter_add(rewriter, method, &plan, method % PROBE_CALLS, INT16_MAX - 2, &error))
-            probes = plan.site_count;
+        const bool is_muted = kind == PLAN_MUTED;
+        expect(is_muted || plan.site_count - 1 - plan.checkpoint_count + plan.derivation_count == plan.graph.edge_count);
+        if (rewriter_add(rewriter, method, &plan, is_muted ? PROBE_MUTE : method % PROBE_REACH, INT16_MAX - 2, &error))
+            probes = plan.site_count + is_muted;
     }
     plan_free(&plan);
     return probes;
@@ -80,6 +81,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (cf_class_read(data, size, &cls, &error)) {
         rewrite(&cls, PLAN_EXACT);
         rewrite(&cls, PLAN_SPARSE);
+        rewrite(&cls, PLAN_CHECKED);
+        rewrite(&cls, PLAN_MUTED);
         cf_class_free(&cls);
     }
     return 0;

@@ -58,16 +58,14 @@ check "a step that the agent lacks is named" fails 0 "step probed is left out" \
 check "a profile that could not be written is refused before the program runs" \
     fails 1 "nowhere/a.emprof" profiled -XX:em.profile.out=nowhere/a.emprof "${RUN[@]}"
 
-capped() {
-    ulimit -v 2000000
-    profiled "" -Xmx32m "${RUN[@]}"
-}
-check "too little address space gets a clear refusal" fails 1 "address space for counters" capped
-
 example() {
     javac -J-XX:TieredStopAtLevel=1 -d demo "$TOP/examples/java/Demo.java"
     contains "$(profiled "" -cp demo Demo)" "primes below 20,000,000: 1270607"
     same 3 "$(figure loaders_unloaded)"
-    contains "$(emprof why libem.emprof fibonacci)" recompiled
+    contains "$(emprof why libem.emprof fibonacci)" "so its probes were removed"
+    contains "$(emprof events libem.emprof)" "probes off"
+    emprof events -n 0 libem.emprof | finds_nothing compiled
+    contains "$(emprof top --format csv libem.emprof)" recompiled,stopped
+    contains "$(emprof top libem.emprof)" "unloaded methods are missing"
 }
 check "the example gets hot and unloads its plug-ins" example

@@ -106,3 +106,16 @@ terminate() {
 on_each_jdk "System.exit leaves a whole profile" ends 7 ask exit
 on_each_jdk "an uncaught exception leaves a whole profile" ends 1 ask nonsense
 on_each_jdk "SIGTERM leaves a whole profile" ends 143 terminate
+
+window() {
+    start -Xem:exact,-XX:em.profile.add=true "${PUPPET[@]}"
+    ask "load 3"
+    dump && cp libem.emprof earlier.emprof
+    ask "load 5"
+    dump && mv libem.emprof later.emprof
+    fails 1 "had not ended" emprof diff --max-growth 1 earlier.emprof later.emprof
+    emprof subtract -o libem.emprof later.emprof earlier.emprof
+    same "Puppet\$Plugin.applyAsInt(I)I,5,4545" "$(counts applyAsInt)"
+    emprof diff --max-growth 0 libem.emprof libem.emprof
+}
+check "two dumps of a running JVM subtract to the work between them" window

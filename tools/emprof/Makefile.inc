@@ -1,19 +1,26 @@
 bin_PROGRAMS += emprof
 dist_man_MANS += tools/emprof/emprof.1
-emprof_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) -iquote .
-emprof_LDADD = libem.la $(JANSSON_LIBS) -lm
+emprof_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) $(ZIP_CFLAGS) -iquote .
+emprof_LDADD = libem.la libclassfile.la $(JANSSON_LIBS) $(ZIP_LIBS) -lm
 emprof_SOURCES = \
-	tools/emprof/commands.h tools/emprof/diff.c tools/emprof/events.c tools/emprof/fail.c \
-	tools/emprof/fail.h tools/emprof/main.c tools/emprof/match.c tools/emprof/match.h \
-	tools/emprof/merge.c tools/emprof/options.c tools/emprof/options.h tools/emprof/profile.c \
+	tools/emprof/commands.h tools/emprof/events.c tools/emprof/fail.c tools/emprof/fail.h \
+	tools/emprof/files.c tools/emprof/files.h tools/emprof/flow.c tools/emprof/flow.h \
+	tools/emprof/main.c tools/emprof/match.c tools/emprof/match.h tools/emprof/merge.c \
+	tools/emprof/options.c tools/emprof/options.h tools/emprof/profile.c \
 	tools/emprof/profile.h tools/emprof/record.c tools/emprof/show.c tools/emprof/story.c \
 	tools/emprof/story.h tools/emprof/terminal.c tools/emprof/terminal.h tools/emprof/text.c \
-	tools/emprof/text.h tools/emprof/top.c \
-	tools/emprof/export/callgrind.c tools/emprof/export/dot.c tools/emprof/export/export.c \
-	tools/emprof/export/export.h tools/emprof/export/flow.c tools/emprof/export/flow.h \
-	tools/emprof/export/html.c tools/emprof/export/layout.c tools/emprof/export/layout.h \
-	tools/emprof/export/lcov.c tools/emprof/export/source.c tools/emprof/export/source.h \
-	tools/emprof/export/trace.c
+	tools/emprof/text.h tools/emprof/top.c tools/emprof/totals.c tools/emprof/totals.h \
+	tools/emprof/calls/callers.c tools/emprof/calls/graph.c tools/emprof/calls/graph.h \
+	tools/emprof/calls/inclusive.c tools/emprof/calls/inclusive.h tools/emprof/calls/types.c \
+	tools/emprof/calls/types.h tools/emprof/diff/compare.h tools/emprof/diff/diff.c \
+	tools/emprof/diff/gate.c tools/emprof/diff/growth.c tools/emprof/diff/shares.c \
+	tools/emprof/export/callgrind.c tools/emprof/export/classes.c \
+	tools/emprof/export/classes.h tools/emprof/export/coverage.c \
+	tools/emprof/export/coverage.h tools/emprof/export/dot.c tools/emprof/export/export.c \
+	tools/emprof/export/export.h tools/emprof/export/generated.c \
+	tools/emprof/export/generated.h tools/emprof/export/html.c tools/emprof/export/layout.c \
+	tools/emprof/export/layout.h tools/emprof/export/lcov.c tools/emprof/export/source.c \
+	tools/emprof/export/source.h tools/emprof/export/trace.c
 
 # The page's files are compiled in, as lists of bytes. Its scripts run in this order.
 PAGE_JS = \

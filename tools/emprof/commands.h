@@ -13,6 +13,8 @@ int run_traces(const struct options *options);
 int run_events(const struct options *options);
 int run_why(const struct options *options);
 int run_merge(const struct options *options);
+int run_subtract(const struct options *options);
+int run_callers(const struct options *options);
 int run_diff(const struct options *options);
 int run_export(const struct options *options);
 

@@ -31,15 +31,15 @@ static enum colour event_colour(em_event_kind kind)
     }
 }
 
-static void print_event(const em_event *event, bool with_name)
+static void print_event(const struct profile *profile, const em_event *event)
 {
     printf("%8.3f s  %s%-11s%s ", (double)event->time / 1e9, colour(event_colour(event->kind)),
-           em_event_name(event->kind), colour(PLAIN));
-    if (with_name && event->method) {
+           event_word(profile, event), colour(PLAIN));
+    if (!profile->only && event->method) {
         print_name_line(event->method, EVENT_INDENT);
         printf("%*s", EVENT_INDENT, "");
     }
-    char *story = event_story(event);
+    char *story = event_story(profile, event);
     print_wrapped(story, EVENT_INDENT);
     free(story);
 }
@@ -65,7 +65,7 @@ static size_t print_events(const struct profile *profile, size_t limit)
         if (!is_listed(profile, event))
             continue;
         if (place < head || place - head >= hidden)
-            print_event(event, !profile->only);
+            print_event(profile, event);
         else if (place == head)
             printf("%s%10s  %s more%s\n", colour(DIM), "...", grouped(hidden).text, colour(PLAIN));
         place++;
@@ -93,10 +93,11 @@ int run_events(const struct options *options)
     struct profile profile = profile_read(options->operands[0]);
     const uint64_t loaders = profile_stat(&profile, "loaders_unloaded");
     const uint64_t purged = profile_stat(&profile, "profiles_purged");
-    print_and_free(formatted("%s promoted, %s recompiled, %s failed, %s invalidated, %s skipped; "
+    print_and_free(formatted("%s promoted, %s %s, %s failed, %s invalidated, %s skipped; "
                              "%s loader%s unloaded, %s profile%s purged",
                              grouped(profile_stat(&profile, "promoted")).text,
                              grouped(profile_stat(&profile, "recompiled")).text,
+                             profile_is_of_agent(&profile) ? "with probes removed" : "recompiled",
                              grouped(profile_stat(&profile, "compiles_failed")).text,
                              grouped(profile_stat(&profile, "invalidated")).text,
                              grouped(profile_stat(&profile, "methods_skipped")).text,
@@ -119,8 +120,8 @@ static void print_field(const char *label, char *value)
 
 static void print_standing(const struct profile *profile, method_ref method)
 {
-    print_field("why", formatted("%s", method->why));
-    print_field("state", formatted("%s%s", em_state_name(method->state),
+    print_field("why", why_story(profile, method));
+    print_field("state", formatted("%s%s", state_word(profile, method),
                                    method->unloaded ? ", and since unloaded" : ""));
     if (method->step)
         print_field("step", formatted("%s", method->step));
@@ -150,6 +151,7 @@ int run_why(const struct options *options)
     }
     print_events(&profile, MOST_IN_HISTORY);
     print_lost(&profile);
+    print_notes(&profile);
     profile_free(&profile);
     return EXIT_SUCCESS;
 }

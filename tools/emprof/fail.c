@@ -60,3 +60,9 @@ void *allocate(size_t count, size_t size)
 {
     return require_memory(calloc(count ? count : 1, size));
 }
+
+void *make_room(void *items, size_t count, size_t size)
+{
+    const bool is_full = (count & (count - 1)) == 0;
+    return require_memory(is_full ? reallocarray(items, count ? 2 * count : 1, size) : items);
+}

@@ -26,4 +26,7 @@ __attribute__((returns_nonnull)) void *require_memory(void *block);
 /* A zeroed array, which may be empty. */
 __attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);
 
+/* For an array that starts as NULL and grows only so: returns it with room for item `count`. */
+__attribute__((returns_nonnull)) void *make_room(void *items, size_t count, size_t size);
+
 #endif

@@ -15,15 +15,22 @@
     "that which fits only one method.\n"
 
 static const struct command commands[] = {
-    {"record", run_record, "+Xo", 1, SIZE_MAX,
-     "[-Xem:NAME|FILE] [-XX:KEY=VALUE]... [-o FILE] -- java ARGS...",
-     "Run a Java program and save its profile",
+    {"record", run_record, "+Xoj", 1, SIZE_MAX,
+     "[--jdk] [-Xem:NAME|FILE] [-XX:KEY=VALUE]... [-o FILE] -- COMMAND...",
+     "Run a command, and save the profile of every JVM that it starts",
+     "  --jdk             count the JDK's own code too\n"
      "  -Xem:NAME|FILE    exact (default), adaptive, periodic or an .emconf file\n" HELP_OVERRIDE
-     "  -o FILE           the profile to write (default libem.emprof)\n"},
-    {"top", run_top, "fnm", 1, 1, "[--format text|csv|json] [-n N] [--min N] FILE",
-     "List the methods that ran the most opcodes",
+     "  -o FILE           the profile to write (default libem.emprof);\n"
+     "                    with %p in it, one for each process\n"},
+    {"top", run_top, "fnmb", 1, 1,
+     "[--by method|class|package] [--format text|csv|json] [-n N] [--min N] FILE",
+     "List the methods, classes or packages that did the most work",
+     "  --by WHAT         method (default), class or package\n"
      "  --format FORMAT   text (default), csv or json\n" HELP_ROWS
-     "  --min N           leave out methods that ran fewer than N opcodes\n"},
+     "  --min N           leave out what ran fewer than N opcodes\n"},
+    {"callers", run_callers, "fn", 2, 2, "[--format text|json] [-n N] FILE METHOD",
+     "List who calls a method, and what it calls",
+     "  --format FORMAT   text (default) or json\n" HELP_ROWS "\n" HELP_METHOD},
     {"events", run_events, "n", 1, 1, "[-n N] FILE", "List the EM's decisions in order",
      "  -n N              show the first and last of them, N in all\n"
      "                    (default 20; 0 for every one)\n"},
@@ -33,7 +40,8 @@ static const struct command commands[] = {
     {"traces", run_traces, "n", 1, 1, "[-n N] FILE", "List the hottest pieces of compiled code",
      HELP_ROWS},
     {"stats", run_stats, "", 1, 1, "FILE", "Print the EM's figures as key=value lines", ""},
-    {"export", run_export, "fos", 1, 2, "--format FORMAT [--source DIR] [-o OUT] FILE [METHOD]",
+    {"export", run_export, "fosc", 1, 2,
+     "--format FORMAT [--source DIR]... [--classes PATH]... [-o OUT] FILE [METHOD]",
      "Write a profile as a web page, or for another tool",
      "  --format html         one page that works offline; needs Graphviz's dot\n"
      "           dot          control-flow graphs, of METHOD or the ten hottest\n"
@@ -41,16 +49,25 @@ static const struct command commands[] = {
      "           callgrind    for KCachegrind and callgrind_annotate\n"
      "           trace        the timeline, for Perfetto\n"
      "           inline-csv   a row for each compile, with its inlining figures\n"
-     "  --source DIR          the root of the sources, for html, lcov and callgrind\n"
+     "  --source DIR          a folder to search for sources, for html, lcov and callgrind\n"
+     "  --classes PATH        a class folder or jar for lcov to cover, loaded or not\n"
      "  -o OUT                the file to write (default standard output)\n\n" HELP_METHOD},
     {"merge", run_merge, "ow", 1, SIZE_MAX, "[--weights W,W,...] -o OUT FILE...",
      "Add up the profiles of several runs",
      "  --weights W,W,...  multiply each file's counts by its weight (default 1)\n"
      "  -o OUT             the profile to write; it may be one of the files\n"},
-    {"diff", run_diff, "nl", 2, 2, "[-n N] [--min-overlap PERCENT] OLD NEW",
-     "Show what got hotter or colder, appeared or went",
-     "  -n N                    show N rows of each kind (default 20; 0 for all)\n"
-     "  --min-overlap PERCENT   exit with 3 if the profiles overlap less\n"},
+    {"subtract", run_subtract, "o", 2, 2, "-o OUT LATER EARLIER",
+     "Keep what a process did between two of its profiles", "  -o OUT   the profile to write\n"},
+    {"diff", run_diff, "nlfagGdk", 2, 2, "[OPTION]... OLD NEW",
+     "Compare two profiles, and fail if the work has grown",
+     "  --absolute                    compare opcodes, where the default is shares\n"
+     "  --format FORMAT               text (default), json or markdown\n"
+     "  -n N                          show N rows of each kind (default 20; 0 for all)\n"
+     "  --max-growth PERCENT          exit with 3 if the total of opcodes grew by more\n"
+     "  --max-method-growth PERCENT   likewise for any one method\n"
+     "  --min-change N                let growth of under N opcodes pass those limits\n"
+     "  --allow-skipped               apply them even if some methods had no probes\n"
+     "  --min-overlap PERCENT         exit with 3 if the shares overlap less\n"},
     {"check", run_check, "X", 1, 1, "[-XX:KEY=VALUE]... NAME|FILE.emconf",
      "Check a configuration, and print it with its defaults", HELP_OVERRIDE},
 };
@@ -61,7 +78,7 @@ static void print_overview(FILE *out)
 {
     fputs("Usage: emprof COMMAND [ARGS]\n\nRecord and read the profiles of libem.\n\n", out);
     for (size_t i = 0; i < command_count; i++)
-        fprintf(out, "  %-8s %s\n", commands[i].name, commands[i].summary);
+        fprintf(out, "  %-9s %s\n", commands[i].name, commands[i].summary);
     fputs("\n'emprof COMMAND --help' gives a command's arguments, and 'emprof --version' the\n"
           "version. To begin:\n\n"
           "  emprof record -- java -jar app.jar\n"
@@ -78,7 +95,7 @@ static int run_command(int argc, char **argv)
         const int status = options_parse(&commands[i], argc, argv, &options)
                                ? commands[i].run(&options)
                                : EXIT_SUCCESS;
-        free(options.overrides);
+        options_free(&options);
         return status;
     }
     fail_usage("there is no %s '%s'", argv[0][0] == '-' ? "option" : "command", argv[0]);

@@ -1,5 +1,5 @@
-/* `merge`: adds up profiles. One input is in memory at a time, beside the sum, and the output is
- * written only after every input has been read. */
+/* `merge` and `subtract`: sums and differences of profiles. One input is in memory at a time,
+ * beside the result, and the output is written only after every input has been read. */
 #include "tools/emprof/commands.h"
 #include "tools/emprof/profile.h"
 #include "tools/emprof/terminal.h"
@@ -71,5 +71,25 @@ int run_merge(const struct options *options)
     progress_end();
     em_snapshot_free(sum);
     free(weights);
+    return EXIT_SUCCESS;
+}
+
+int run_subtract(const struct options *options)
+{
+    if (!options->output)
+        fail_usage("subtract needs -o OUT");
+    em_snapshot *later = NULL;
+    em_snapshot *earlier = NULL;
+    em_error error;
+    require_ok(em_snapshot_read(options->operands[0], NULL, &later, &error), &error);
+    require_ok(em_snapshot_read(options->operands[1], NULL, &earlier, &error), &error);
+    const em_status status = em_snapshot_subtract(later, earlier, &error);
+    if (status == EM_ERROR_STALE)
+        fail("%s is no earlier profile of the same run as %s: %s; give the later one first",
+             options->operands[1], options->operands[0], error.message);
+    require_ok(status, &error);
+    require_ok(em_snapshot_write(later, options->output, &error), &error);
+    em_snapshot_free(earlier);
+    em_snapshot_free(later);
     return EXIT_SUCCESS;
 }

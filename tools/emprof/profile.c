@@ -1,7 +1,9 @@
 #include "tools/emprof/profile.h"
 
-#include "tools/emprof/fail.h"
+#include "hosts/openjdk/jdk_options.h"
 #include "tools/emprof/match.h"
+#include "tools/emprof/terminal.h"
+#include "tools/emprof/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,6 +35,42 @@ static int compare_heat(const void *left_place, const void *right_place)
     return order ? order : COMPARE(left->checksum, right->checksum);
 }
 
+/* The methods that were unloaded, and left no record. */
+static uint64_t count_forgotten(const struct profile *profile)
+{
+    const uint64_t started = profile_stat(profile, "methods_started");
+    uint64_t recorded = 0;
+    bool keeps_unloaded = false;
+    for (size_t i = 0; i < profile->method_count; i++) {
+        recorded = add_counts(recorded, profile->methods[i]->copies);
+        keeps_unloaded |= profile->methods[i]->unloaded;
+    }
+    if (keeps_unloaded || profile_stat(profile, "loaders_unloaded") == 0 || started < recorded)
+        return profile_stat(profile, "methods_not_kept");
+    return started - recorded;
+}
+
+/* The gaps that a file shows without naming them. */
+static void add_notes(const struct profile *profile)
+{
+    em_error error;
+    const uint64_t forgotten = count_forgotten(profile);
+    if (forgotten) {
+        char *text = formatted("The counts of %s unloaded method%s are missing; "
+                               "em.profile.keepUnloaded says how many are kept.",
+                               grouped(forgotten).text, plural(forgotten));
+        require_ok(em_snapshot_add_note(profile->snapshot, EM_NOTE_GAP, text, &error), &error);
+        free(text);
+    }
+    if (!em_snapshot_stat(profile->snapshot, 0) && !em_snapshot_note(profile->snapshot, 0) &&
+        profile->method_count == 0)
+        require_ok(em_snapshot_add_note(profile->snapshot, EM_NOTE_GAP,
+                                        "Nothing was recorded: the command started no JVM, or none "
+                                        "that saw JAVA_TOOL_OPTIONS.",
+                                        &error),
+                   &error);
+}
+
 struct profile profile_read(const char *path)
 {
     struct profile profile = {.path = path};
@@ -48,6 +86,7 @@ struct profile profile_read(const char *path)
         profile.calls = add_counts(profile.calls, method->calls);
     }
     qsort(profile.methods, profile.method_count, sizeof(method_ref), compare_heat);
+    add_notes(&profile);
     return profile;
 }
 
@@ -71,6 +110,49 @@ void profile_narrow(struct profile *profile, const char *query)
 bool profile_has_event(const struct profile *profile, const em_event *event)
 {
     return !profile->only || (event->method && strcmp(event->method, profile->only) == 0);
+}
+
+const char *profile_gap(const struct profile *profile)
+{
+    const em_note *each = NULL;
+    for (size_t i = 0; (each = em_snapshot_note(profile->snapshot, i)); i++) {
+        if (each->kind != EM_NOTE_SCOPE)
+            return each->text;
+    }
+    return NULL;
+}
+
+json_t *profile_notes(const struct profile *profile)
+{
+    json_t *notes = require_memory(json_array());
+    for (size_t i = 0; em_snapshot_note(profile->snapshot, i); i++)
+        append(notes, json_name(em_snapshot_note(profile->snapshot, i)->text));
+    return notes;
+}
+
+void print_notes(const struct profile *profile)
+{
+    for (size_t i = 0; em_snapshot_note(profile->snapshot, i); i++) {
+        fputs(i ? "" : "\n", stdout);
+        print_wrapped(em_snapshot_note(profile->snapshot, i)->text, 0);
+    }
+}
+
+void profile_warn(const struct profile *profile)
+{
+    const em_note *each = NULL;
+    for (size_t i = 0; (each = em_snapshot_note(profile->snapshot, i)); i++)
+        note("%s: %s", each->kind == EM_NOTE_SCOPE ? "note" : "warning", each->text);
+}
+
+bool profile_is_of_agent(const struct profile *profile)
+{
+    const em_note *each = NULL;
+    for (size_t i = 0; (each = em_snapshot_note(profile->snapshot, i)); i++) {
+        if (strncmp(each->text, JDK_NOTE_START, strlen(JDK_NOTE_START)) == 0)
+            return true;
+    }
+    return false;
 }
 
 uint64_t profile_stat(const struct profile *profile, const char *name)

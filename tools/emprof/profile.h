@@ -4,6 +4,7 @@
 
 #include <em/report.h>
 #include <em/snapshot.h>
+#include <jansson.h>
 
 typedef const em_method_record *method_ref;
 
@@ -25,6 +26,21 @@ void profile_narrow(struct profile *profile, const char *query);
 
 /* Whether an event is of a method that the profile still has; all are, unless it is narrowed. */
 bool profile_has_event(const struct profile *profile, const em_event *event);
+
+/* The first note that says counts are missing, or NULL. */
+const char *profile_gap(const struct profile *profile);
+
+/* The texts of all notes, as a new array. */
+json_t *profile_notes(const struct profile *profile);
+
+/* Prints them for people, after an empty line. */
+void print_notes(const struct profile *profile);
+
+/* Puts the notes on standard error, for a format that has no place for them. */
+void profile_warn(const struct profile *profile);
+
+/* Whether the OpenJDK agent made it. */
+bool profile_is_of_agent(const struct profile *profile);
 
 /* One of the EM's figures, or 0. */
 uint64_t profile_stat(const struct profile *profile, const char *name);

@@ -3,6 +3,46 @@
 #include "tools/emprof/text.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+static bool is_never_promoted(method_ref method)
+{
+    return method->state == EM_STATE_COLD &&
+           (strstr(method->why, "has no thresholds") ||
+            strstr(method->why, "nothing that could make it hot"));
+}
+
+static bool has_lost_probes(const struct profile *profile, method_ref method)
+{
+    return method->state == EM_STATE_RECOMPILED && profile_is_of_agent(profile);
+}
+
+const char *state_word(const struct profile *profile, method_ref method)
+{
+    if (is_never_promoted(method))
+        return method->counts == EM_COUNTS_NONE ? "uncounted" : "counted";
+    return has_lost_probes(profile, method) ? "promoted" : em_state_name(method->state);
+}
+
+char *why_story(const struct profile *profile, method_ref method)
+{
+    const char *rest = strstr(method->why, "; ");
+    if (is_never_promoted(method))
+        return formatted("this configuration never promotes it%s", rest ? rest : "");
+    if (has_lost_probes(profile, method))
+        return formatted("it became hot, so its probes were removed%s", rest ? rest : "");
+    return formatted("%s", method->why);
+}
+
+static bool removes_probes(const struct profile *profile, const em_event *event)
+{
+    return event->kind == EM_EVENT_COMPILED && profile && profile_is_of_agent(profile);
+}
+
+const char *event_word(const struct profile *profile, const em_event *event)
+{
+    return removes_probes(profile, event) ? "probes off" : em_event_name(event->kind);
+}
 
 static char *event_facts(const em_event *event)
 {
@@ -31,8 +71,12 @@ static char *event_facts(const em_event *event)
                      plural(event->profiles), grouped(event->loader).text);
 }
 
-char *event_story(const em_event *event)
+char *event_story(const struct profile *profile, const em_event *event)
 {
+    if (removes_probes(profile, event))
+        return formatted("its probes were removed, and its counts stop here");
+    if (event->kind == EM_EVENT_QUEUED && profile && profile_is_of_agent(profile))
+        return formatted("to have its probes removed");
     char *facts = event_facts(event);
     if (!event->detail || !*event->detail)
         return facts;

@@ -2,10 +2,17 @@
 #ifndef EMPROF_STORY_H
 #define EMPROF_STORY_H
 
-#include <em/snapshot.h>
+#include "tools/emprof/profile.h"
 
-/* What there is to say of an event beyond its kind and its method. The caller frees it. */
-char *event_story(const em_event *event);
+/* What there is to say of an event beyond its kind and its method. The caller frees it. With no
+ * profile it has the words of the file. */
+char *event_story(const struct profile *profile, const em_event *event);
+
+/* The words for people, where the file's would mislead: a method is not "cold" if nothing could
+ * make it hot, and the agent compiles nothing. The caller frees `why_story`. */
+const char *event_word(const struct profile *profile, const em_event *event);
+char *why_story(const struct profile *profile, method_ref method);
+const char *state_word(const struct profile *profile, method_ref method);
 
 /* How far counts of this kind can be trusted. */
 const char *counts_story(em_counts counts);

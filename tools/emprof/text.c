@@ -128,3 +128,9 @@ const char *plural(uint64_t count)
 {
     return count == 1 ? "" : "s";
 }
+
+int column_width(uint64_t most, const char *title)
+{
+    const size_t digits = strlen(grouped(most).text);
+    return (int)(digits > strlen(title) ? digits : strlen(title));
+}

@@ -4,6 +4,7 @@
 #include "tools/emprof/profile.h"
 #include "tools/emprof/terminal.h"
 #include "tools/emprof/text.h"
+#include "tools/emprof/totals.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -52,26 +53,52 @@ static void print_json_row(const struct row *row)
              stdout);
 }
 
+/* What the rows leave out goes in members that a whole profile does not have. */
+static void end_json(const struct profile *profile)
+{
+    json_t *skipped = require_memory(json_array());
+    for (size_t i = 0; i < profile->method_count; i++) {
+        if (profile->methods[i]->state == EM_STATE_SKIPPED)
+            append(skipped, json_name(profile->methods[i]->name));
+    }
+    if (json_array_size(skipped) > 0) {
+        fputs(",\"skipped\":", stdout);
+        put_json(json_incref(skipped), stdout);
+    }
+    json_decref(skipped);
+    if (em_snapshot_note(profile->snapshot, 0)) {
+        fputs(",\"notes\":", stdout);
+        put_json(profile_notes(profile), stdout);
+    }
+    puts("}");
+}
+
 int run_top(const struct options *options)
 {
-    const char *format = options->format ? options->format : "text";
-    const bool is_csv = strcmp(format, "csv") == 0;
-    const bool is_json = strcmp(format, "json") == 0;
-    if (!is_csv && !is_json && strcmp(format, "text") != 0)
-        fail_usage("top has no format '%s'; choose text, csv or json", format);
+    const enum top_format format = (enum top_format)choose(
+        "top", "format", options->format, (const char *const[]){"text", "csv", "json", NULL});
+    const enum grouping grouping =
+        (enum grouping)choose("top", "--by", options->grouping,
+                              (const char *const[]){"method", "class", "package", NULL});
     struct profile profile = profile_read(options->operands[0]);
-    if (is_csv) {
+    if (grouping != BY_METHOD) {
+        print_totals(&profile, grouping, format, options);
+    } else if (format == TOP_CSV) {
         puts("method,calls,opcodes,share,cumulative,state,counts");
         print_rows(&profile, options, print_csv_row);
-    } else if (is_json) {
+    } else if (format == TOP_JSON) {
         printf("{\"opcodes\":%" PRIu64 ",\"methods\":[", profile.opcodes);
         print_rows(&profile, options, print_json_row);
-        puts("\n]}");
+        fputs("\n]", stdout);
     } else {
         const em_report_options report = {
             .limit = options->limit, .minimum = options->minimum, .width = terminal_width()};
         profile_report(&profile, EM_REPORT_TOP, report, stdout);
     }
+    if (format == TOP_JSON)
+        end_json(&profile);
+    if (format == TOP_CSV)
+        profile_warn(&profile);
     profile_free(&profile);
     return EXIT_SUCCESS;
 }

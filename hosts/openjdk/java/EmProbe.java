@@ -1,22 +1,29 @@
 package java.lang;
 
 import jdk.internal.misc.Unsafe;
+import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 import jdk.internal.vm.annotation.Hidden;
 import jdk.internal.vm.annotation.Stable;
 
 /**
  * What probes call. The agent defines it in java.base, where every loader and module can see it and
- * HotSpot honours its annotations, and sets its fields. The numbers are those of probes.h.
+ * HotSpot honours its annotations, and sets its fields. The numbers are those of probes.h. It calls
+ * only native methods, since any other might have probes itself.
  *
- * <p>Compiled code takes a probe's switch as a constant, since neither of its values is zero: a probe
- * that is off leaves no code behind, and one that is on counts until its code is flushed.
+ * <p>Compiled code takes a switch that is not zero as a constant: a probe that is off leaves no code
+ * behind, and one that is on counts until its code is flushed.
+ *
+ * <p>C1 adds the operand stack of what it inlines to the caller's frame, so expressions are shallow.
  */
 public final class EmProbe {
     private static final int CHUNK_BITS = 14;
-    private static final int MAX_PROBES = 1 << 22;
+    private static final int IN_CHUNK = (1 << CHUNK_BITS) - 1;
+    private static final int CHUNKS = 256;
     private static final int THREAD_SLOTS = 8192;
+    private static final byte WAITING = 0;
     private static final byte ON = 1;
+    private static final byte OFF = 2;
 
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
@@ -24,14 +31,35 @@ public final class EmProbe {
     private static final long THREAD_ID = UNSAFE.objectFieldOffset(Thread.class, "tid");
 
     /** By id, in chunks that the agent adds as it needs them. */
-    @Stable private static final byte[][] switches = new byte[MAX_PROBES >> CHUNK_BITS][];
+    @Stable private static final byte[][] switches = new byte[CHUNKS][];
 
-    /** By thread id: the address of that thread's counters, which are outside the heap. */
-    private static final long[] stripes = new long[THREAD_SLOTS];
+    /** By chunk and thread id: the address of that thread's counters, which are outside the heap. */
+    @Stable private static final long[][] stripes = new long[CHUNKS][];
 
     private static boolean isWindowOpen;
 
     private EmProbe() {}
+
+    @ForceInline
+    @Hidden
+    public static void count(int id) {
+        int slot = (int) UNSAFE.getLong(Thread.currentThread(), THREAD_ID) & THREAD_SLOTS - 1;
+        long address = stripes[id >>> CHUNK_BITS][slot] + (id & IN_CHUNK) * 8L;
+        long count = UNSAFE.getLong(null, address) + 1;
+        UNSAFE.putLong(null, address, count);
+    }
+
+    @ForceInline
+    @Hidden
+    public static void hit(int id) {
+        if (switches[id >>> CHUNK_BITS][id & IN_CHUNK] == ON) {
+            // A call of count would make a larger frame, and more work for HotSpot's compilers.
+            int slot = (int) UNSAFE.getLong(Thread.currentThread(), THREAD_ID) & THREAD_SLOTS - 1;
+            long address = stripes[id >>> CHUNK_BITS][slot] + (id & IN_CHUNK) * 8L;
+            long count = UNSAFE.getLong(null, address) + 1;
+            UNSAFE.putLong(null, address, count);
+        }
+    }
 
     @ForceInline
     @Hidden
@@ -41,19 +69,50 @@ public final class EmProbe {
         }
     }
 
+    /** A checkpoint counts once, and then switches itself off. */
     @ForceInline
     @Hidden
-    public static void hit(int id) {
-        if (switches[id >>> CHUNK_BITS][id & (1 << CHUNK_BITS) - 1] == ON) {
+    public static void reach(int id) {
+        if (switches[id >>> CHUNK_BITS][id & IN_CHUNK] == WAITING) {
+            reachFirst(id);
+        }
+    }
+
+    @DontInline
+    @Hidden
+    private static void reachFirst(int id) {
+        count(id);
+        switches[id >>> CHUNK_BITS][id & IN_CHUNK] = OFF;
+    }
+
+    /** Counter 0 has no probe. It holds how many intrinsics the thread is within. */
+    @ForceInline
+    @Hidden
+    private static long depthAddress() {
+        return stripes[0][(int) UNSAFE.getLong(Thread.currentThread(), THREAD_ID) & THREAD_SLOTS - 1];
+    }
+
+    @ForceInline
+    @Hidden
+    public static void mute(int change) {
+        long address = depthAddress();
+        long depth = UNSAFE.getLong(null, address) + change;
+        UNSAFE.putLong(null, address, depth);
+    }
+
+    @ForceInline
+    @Hidden
+    public static void hitInJdk(int id) {
+        if (switches[id >>> CHUNK_BITS][id & IN_CHUNK] == ON && UNSAFE.getLong(null, depthAddress()) == 0) {
             count(id);
         }
     }
 
     @ForceInline
     @Hidden
-    private static void count(int id) {
-        int slot = (int) UNSAFE.getLong(Thread.currentThread(), THREAD_ID) & THREAD_SLOTS - 1;
-        long address = stripes[slot] + id * 8L;
-        UNSAFE.putLong(null, address, UNSAFE.getLong(null, address) + 1);
+    public static void sampleInJdk(int id) {
+        if (isWindowOpen) {
+            hitInJdk(id);
+        }
     }
 }

@@ -61,6 +61,7 @@ static struct place put_sites(struct writer *writer, uint32_t offset, bool is_fa
     put_trampolines(writer, place.trampolines, is_fallen_into);
     place.label = (uint32_t)writer->out->size;
     put_probes(writer, sites_ahead(writer, offset, SITE_DIRECT));
+    put_probes(writer, sites_ahead(writer, offset, SITE_CHECKPOINT));
     place.instruction = (uint32_t)writer->out->size;
     return place;
 }
@@ -147,6 +148,10 @@ bool code_write(struct layout *layout, const struct probe *probes, struct buffer
 {
     struct writer writer = {.layout = layout, .probes = probes, .out = out};
     put_instructions(&writer);
+    if (layout->rescue) {
+        put_bytes(out, &layout->rescue->probe, PROBE_SIZE);
+        put_number(out, 1, OP_ATHROW);
+    }
     for (uint32_t block = 0; block < layout->plan->graph.block_count; block++)
         aim_branch(&writer, block);
     if (out->failed)

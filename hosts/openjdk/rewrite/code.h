@@ -22,11 +22,19 @@ struct place {
     bool is_instruction;
 };
 
+/* A handler that is added after the code, for all of it: it runs a probe and throws again. */
+struct rescue {
+    struct probe probe;
+    uint32_t throwable;   /* the constant of that class */
+    uint32_t frames_name; /* the constant "StackMapTable" */
+};
+
 struct layout {
     const struct cf_code *code;
     const struct plan *plan;
-    struct place *places; /* by old offset, with one for the end */
-    uint32_t *landings;   /* by key: where the edge's trampoline is, or 0 */
+    struct place *places;        /* by old offset, with one for the end */
+    uint32_t *landings;          /* by key: where the edge's trampoline is, or 0 */
+    const struct rescue *rescue; /* or NULL */
 };
 
 /* Fills the layout's zeroed arrays, and puts the bytecode in `out`, which is empty. probes[i] is

@@ -87,6 +87,17 @@ static bool put_frames(struct frame_writer *writer, const struct place *place, u
     return true;
 }
 
+/* No locals, and the exception on the stack. */
+static void put_rescue_frame(struct frame_writer *writer)
+{
+    const struct layout *layout = writer->layout;
+    const uint32_t throwable = layout->rescue->throwable;
+    const uint8_t types[] = {
+        0, 0, 0, 1, TYPE_OBJECT, (uint8_t)(throwable >> 8), (uint8_t)throwable};
+    put_frame(writer, layout->places[layout->code->length].start, FULL,
+              &(struct cf_cursor){types, sizeof types});
+}
+
 bool frames_write(const struct layout *layout, struct cf_cursor *in, struct buffer *out)
 {
     struct frame_writer writer = {.layout = layout, .out = out};
@@ -103,6 +114,8 @@ bool frames_write(const struct layout *layout, struct cf_cursor *in, struct buff
         if (in->overrun || !place || !put_frames(&writer, place, form, in))
             return false;
     }
+    if (layout->rescue)
+        put_rescue_frame(&writer);
     set_number(out, count_at, 2, writer.count);
     return true;
 }

@@ -77,7 +77,7 @@ static void count_catch_alls(const struct cf_code *code, struct point *points)
 }
 
 bool monitors_mark_exposed(const struct cf_code *code, const struct cf_graph *graph,
-                           struct site *sites)
+                           struct site *sites, uint32_t count)
 {
     if (!memchr(code->bytes, OP_MONITORENTER, code->length))
         return true;
@@ -87,9 +87,9 @@ bool monitors_mark_exposed(const struct cf_code *code, const struct cf_graph *gr
     if (has_memory) {
         count_monitors(&walk);
         count_catch_alls(code, walk.points);
-        for (uint32_t key = 0; key < graph->edge_count; key++) {
-            const struct point *point = &walk.points[sites[key].offset];
-            sites[key].is_exposed = point->monitors > 0 && point->catch_alls == 0;
+        for (uint32_t i = 0; i < count; i++) {
+            const struct point *point = &walk.points[sites[i].offset];
+            sites[i].is_exposed = point->monitors > 0 && point->catch_alls == 0;
         }
     }
     free(walk.pending);

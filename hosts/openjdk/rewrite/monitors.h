@@ -6,8 +6,8 @@
 
 #include "hosts/openjdk/rewrite/sites.h"
 
-/* Sets is_exposed in the site of each edge. False if memory runs out. */
+/* Sets is_exposed in each site. False if memory runs out. */
 bool monitors_mark_exposed(const struct cf_code *code, const struct cf_graph *graph,
-                           struct site *sites);
+                           struct site *sites, uint32_t count);
 
 #endif

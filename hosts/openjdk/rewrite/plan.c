@@ -1,6 +1,7 @@
 #include "hosts/openjdk/rewrite/plan.h"
 
 #include "hosts/classfile/opcodes.h"
+#include "hosts/openjdk/rewrite/checkpoints.h"
 #include "hosts/openjdk/rewrite/throws.h"
 
 #include <stdlib.h>
@@ -33,7 +34,7 @@ static void describe_blocks(struct planner *planner, const struct cf_class *cls,
 {
     const struct cf_graph *graph = &planner->plan->graph;
     struct node *nodes = planner->nodes;
-    const bool keeps_this = planner->kind == PLAN_EXACT && method_keeps_this(method);
+    const bool keeps_this = planner->kind != PLAN_SPARSE && method_keeps_this(method);
     for (uint32_t key = 0; key < graph->edge_count; key++) {
         if (graph->edges[key].backedge) {
             nodes[graph->edges[key].to].loop_depth++;
@@ -44,8 +45,9 @@ static void describe_blocks(struct planner *planner, const struct cf_class *cls,
         const struct cf_block *block = &graph->blocks[i];
         nodes[i + 1].loop_depth += nodes[i].loop_depth;
         nodes[i].is_balanced =
-            block->edge_count > 0 && (planner->kind == PLAN_SPARSE ||
-                                      !block_may_throw(cls, &method->code, block, keeps_this));
+            block->edge_count > 0 &&
+            (planner->kind == PLAN_SPARSE ||
+             !range_may_throw(cls, &method->code, block->offset, block->last + 1, keeps_this));
         nodes[i].parent = nodes[i].is_balanced ? i : graph->block_count;
     }
     nodes[graph->block_count].parent = graph->block_count;
@@ -93,7 +95,7 @@ static void spare_edges(struct planner *planner)
     const struct cf_graph *graph = &planner->plan->graph;
     uint32_t count = 0;
     for (uint32_t key = 0; key < graph->edge_count && graph->edges[key].from != CF_NONE; key++) {
-        if (planner->kind == PLAN_EXACT || !graph->edges[key].backedge)
+        if (planner->kind != PLAN_SPARSE || !graph->edges[key].backedge)
             planner->candidates[count++] = (struct candidate){key, probe_cost(planner, key)};
     }
     qsort(planner->candidates, count, sizeof *planner->candidates, dearest_first);
@@ -154,7 +156,6 @@ static bool list_sites(struct planner *planner, struct cf_error *error)
                            site->offset);
         plan->sites[plan->site_count++] = *site;
     }
-    qsort(plan->sites, plan->site_count, sizeof *plan->sites, in_code_order);
     return true;
 }
 
@@ -168,7 +169,26 @@ static bool choose_sites(struct planner *planner, const struct cf_class *cls,
     describe_blocks(planner, cls, method);
     spare_edges(planner);
     order_derivations(planner);
-    return list_sites(planner, error);
+    if (!list_sites(planner, error))
+        return false;
+    if (planner->kind == PLAN_CHECKED && !checkpoints_add(cls, method, plan))
+        return CF_FAIL(error, "out of memory");
+    qsort(plan->sites, plan->site_count, sizeof *plan->sites, in_code_order);
+    return true;
+}
+
+static bool list_returns(const struct cf_code *code, struct plan *plan, struct cf_error *error)
+{
+    plan->sites = calloc((size_t)plan->graph.block_count + 1, sizeof *plan->sites);
+    if (!plan->sites)
+        return CF_FAIL(error, "out of memory");
+    plan->sites[plan->site_count++] = (struct site){0, CF_NONE, SITE_ENTRY};
+    for (uint32_t i = 0; i < plan->graph.block_count; i++) {
+        const uint32_t last = plan->graph.blocks[i].last;
+        if (code->bytes[last] >= OP_IRETURN && code->bytes[last] <= OP_RETURN)
+            plan->sites[plan->site_count++] = (struct site){last, CF_NONE, SITE_DIRECT};
+    }
+    return true;
 }
 
 bool plan_make(const struct cf_class *cls, const struct cf_member *method, enum plan_kind kind,
@@ -182,6 +202,8 @@ bool plan_make(const struct cf_class *cls, const struct cf_member *method, enum 
     if (method->code.length == 1 && strcmp(method->name, "finalize") == 0 &&
         strcmp(method->descriptor, "()V") == 0)
         return CF_FAIL(error, "a probe in an empty finalize() would make its objects finalizable");
+    if (kind == PLAN_MUTED)
+        return list_returns(&method->code, plan, error);
     const size_t blocks = (size_t)plan->graph.block_count + 1;
     const size_t edges = (size_t)plan->graph.edge_count + 1;
     plan->sites = calloc(edges, sizeof *plan->sites);

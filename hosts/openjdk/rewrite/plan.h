@@ -12,7 +12,11 @@ enum plan_kind {
     /* Only blocks that can neither throw nor call are balanced, so every count is exact. */
     PLAN_EXACT,
     /* Every block with a successor is taken as balanced, and every backedge gets a probe. */
-    PLAN_SPARSE
+    PLAN_SPARSE,
+    /* As PLAN_EXACT, with checkpoints too. */
+    PLAN_CHECKED,
+    /* Nothing is counted: the sites are the entry and the returns. */
+    PLAN_MUTED
 };
 
 /* An edge with no probe, and the block whose balance gives its count. */
@@ -25,6 +29,7 @@ struct plan {
     struct cf_graph graph;
     struct site *sites; /* in the order of the code, so the entry's is first */
     uint32_t site_count;
+    uint32_t checkpoint_count;      /* of the sites */
     struct derivation *derivations; /* each needs only probes and earlier derivations */
     uint32_t derivation_count;
 };

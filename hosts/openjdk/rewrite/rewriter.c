@@ -12,7 +12,8 @@ enum {
     CODE_HEAD_SIZE = 8 /* max_stack, max_locals and code_length */
 };
 
-static const char *const call_names[PROBE_CALLS] = {"hit", "sample"};
+static const char *const call_names[PROBE_CALLS] = {"count",       "hit",   "sample", "hitInJdk",
+                                                    "sampleInJdk", "reach", "mute"};
 
 bool class_has_probes(const struct cf_class *cls)
 {
@@ -53,21 +54,44 @@ static uint32_t add_text(struct rewriter *rewriter, const char *text)
     return index;
 }
 
-static uint32_t add_call(struct rewriter *rewriter, enum probe_call call)
+static uint32_t constant_for(struct rewriter *rewriter, enum probe_call call)
 {
-    const uint32_t owner = add_constant(rewriter, CF_CLASS, 2, add_text(rewriter, PROBE_CLASS));
-    const uint32_t name = add_text(rewriter, call_names[call]);
-    const uint32_t type = add_text(rewriter, "(I)V");
-    const uint32_t names = add_constant(rewriter, CF_NAME_AND_TYPE, 4, name << 16 | type);
-    return add_constant(rewriter, CF_METHODREF, 4, owner << 16 | names);
+    if (!rewriter->calls[call]) {
+        const uint32_t owner = add_constant(rewriter, CF_CLASS, 2, add_text(rewriter, PROBE_CLASS));
+        const uint32_t name = add_text(rewriter, call_names[call]);
+        const uint32_t type = add_text(rewriter, "(I)V");
+        const uint32_t names = add_constant(rewriter, CF_NAME_AND_TYPE, 4, name << 16 | type);
+        rewriter->calls[call] = add_constant(rewriter, CF_METHODREF, 4, owner << 16 | names);
+    }
+    return rewriter->calls[call];
 }
 
-static struct probe make_probe(struct rewriter *rewriter, uint32_t call, uint32_t id)
+static struct probe make_probe(struct rewriter *rewriter, enum probe_call call, int32_t argument)
 {
-    const bool is_short = id <= INT16_MAX;
-    const uint32_t operand = is_short ? id : add_constant(rewriter, CF_INTEGER, 4, id);
+    const uint32_t callee = constant_for(rewriter, call);
+    const bool is_short = argument <= INT16_MAX;
+    const uint32_t operand =
+        is_short ? (uint32_t)argument : add_constant(rewriter, CF_INTEGER, 4, (size_t)argument);
     return (struct probe){{is_short ? OP_SIPUSH : OP_LDC_W, (uint8_t)(operand >> 8),
-                           (uint8_t)operand, OP_INVOKESTATIC, (uint8_t)(call >> 8), (uint8_t)call}};
+                           (uint8_t)operand, OP_INVOKESTATIC, (uint8_t)(callee >> 8),
+                           (uint8_t)callee}};
+}
+
+static struct probe probe_at(struct rewriter *rewriter, const struct site *site,
+                             enum probe_call call, uint32_t id)
+{
+    if (call == PROBE_MUTE)
+        return make_probe(rewriter, call, site->kind == SITE_ENTRY ? 1 : -1);
+    return make_probe(rewriter, site->kind == SITE_CHECKPOINT ? PROBE_REACH : call, (int32_t)id);
+}
+
+static struct rescue make_rescue(struct rewriter *rewriter)
+{
+    struct rescue rescue = {.probe = make_probe(rewriter, PROBE_MUTE, -1)};
+    rescue.throwable =
+        add_constant(rewriter, CF_CLASS, 2, add_text(rewriter, "java/lang/Throwable"));
+    rescue.frames_name = add_text(rewriter, "StackMapTable");
+    return rescue;
 }
 
 static bool write_code(const struct rewriter *rewriter, struct layout *layout,
@@ -80,7 +104,7 @@ static bool write_code(const struct rewriter *rewriter, struct layout *layout,
         fits = CF_FAIL(error, "with probes it would pass 8,000 bytes, and HotSpot would no longer "
                               "compile it; to count it, give java " HUGE_METHODS_OPTION);
     if (fits) {
-        put_number(out, 2, layout->code->max_stack + 1U);
+        put_number(out, 2, layout->code->max_stack + (layout->rescue ? 2U : 1U));
         put_number(out, 2, layout->code->max_locals);
         put_number(out, 4, bytecode.size);
         put_bytes(out, bytecode.bytes, bytecode.size);
@@ -90,20 +114,22 @@ static bool write_code(const struct rewriter *rewriter, struct layout *layout,
 }
 
 static bool add_method(struct rewriter *rewriter, uint32_t method, const struct plan *plan,
-                       uint32_t call, uint32_t first_id, struct cf_error *error)
+                       enum probe_call call, uint32_t first_id, struct cf_error *error)
 {
     const struct cf_code *code = &rewriter->cls->methods[method].code;
     struct layout layout = {code, plan, calloc(code->length + 1, sizeof *layout.places),
                             calloc(plan->graph.edge_count + 1, sizeof *layout.landings)};
     struct probe *probes = calloc(plan->site_count, sizeof *probes);
     for (uint32_t i = 0; probes && i < plan->site_count; i++)
-        probes[i] = make_probe(rewriter, call, first_id + i);
+        probes[i] = probe_at(rewriter, &plan->sites[i], call, first_id + i);
+    const struct rescue rescue = call == PROBE_MUTE ? make_rescue(rewriter) : (struct rescue){0};
+    layout.rescue = call == PROBE_MUTE ? &rescue : NULL;
     bool is_added = false;
     if (!layout.places || !layout.landings || !probes || rewriter->pool.failed)
         cf_explain(error, "out of memory");
     else if (rewriter->constant_count > UINT16_MAX)
         cf_explain(error, "its class's constant pool has no room for probes");
-    else if (code->max_stack == UINT16_MAX)
+    else if (code->max_stack >= UINT16_MAX - 1)
         cf_explain(error, "its operand stack has no room for a probe");
     else
         is_added = write_code(rewriter, &layout, probes, &rewriter->codes[method], error);
@@ -118,12 +144,10 @@ bool rewriter_add(struct rewriter *rewriter, uint32_t method, const struct plan 
 {
     const size_t pool_size = rewriter->pool.size;
     const uint32_t constant_count = rewriter->constant_count;
-    const uint32_t callee =
-        rewriter->calls[call] ? rewriter->calls[call] : add_call(rewriter, call);
-    if (add_method(rewriter, method, plan, callee, first_id, error)) {
-        rewriter->calls[call] = callee;
+    if (add_method(rewriter, method, plan, call, first_id, error))
         return true;
-    }
+    for (size_t i = 0; i < PROBE_CALLS; i++)
+        rewriter->calls[i] = rewriter->calls[i] < constant_count ? rewriter->calls[i] : 0;
     rewriter_remove(rewriter, method);
     rewriter->pool.size = pool_size;
     rewriter->pool.failed = false;

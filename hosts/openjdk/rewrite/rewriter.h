@@ -3,16 +3,21 @@
 #ifndef HOSTS_OPENJDK_REWRITE_REWRITER_H
 #define HOSTS_OPENJDK_REWRITE_REWRITER_H
 
+#include "hosts/openjdk/jdk_options.h"
 #include "hosts/openjdk/rewrite/buffer.h"
 #include "hosts/openjdk/rewrite/plan.h"
 
 #define PROBE_CLASS "java/lang/EmProbe"
-#define HUGE_METHODS_OPTION "-XX:-DontCompileHugeMethods"
 
 /* The methods of PROBE_CLASS that a probe can call. */
 enum probe_call {
+    PROBE_COUNT,
     PROBE_HIT,
     PROBE_SAMPLE,
+    PROBE_HIT_IN_JDK,
+    PROBE_SAMPLE_IN_JDK,
+    PROBE_REACH, /* what checkpoints call */
+    PROBE_MUTE,  /* for a PLAN_MUTED */
     PROBE_CALLS
 };
 
@@ -32,7 +37,8 @@ bool class_has_probes(const struct cf_class *cls);
 bool rewriter_init(struct rewriter *rewriter, const struct cf_class *cls);
 void rewriter_free(struct rewriter *rewriter);
 
-/* The probe at the plan's sites[i] passes first_id + i. A failure says why, and changes nothing. */
+/* The probe at the plan's sites[i] passes first_id + i; PROBE_MUTE passes 1 on the way in and -1 on
+ * every way out. A failure says why, and changes nothing. */
 bool rewriter_add(struct rewriter *rewriter, uint32_t method, const struct plan *plan,
                   enum probe_call call, uint32_t first_id, struct cf_error *error);
 

@@ -2,23 +2,13 @@
 
 #include "hosts/classfile/opcodes.h"
 #include "hosts/openjdk/rewrite/monitors.h"
+#include "hosts/openjdk/rewrite/throws.h"
 
 #include <stdlib.h>
 
-static bool is_handler_prologue(uint8_t opcode)
-{
-    return opcode == OP_ALOAD || opcode == OP_ASTORE || opcode == OP_MONITOREXIT ||
-           (opcode >= OP_ALOAD_0 && opcode <= OP_ALOAD_3) ||
-           (opcode >= OP_ASTORE_0 && opcode <= OP_ASTORE_3);
-}
-
-/* The handlers of `synchronized` and `finally` cover their own first instructions. A call there
- * would make HotSpot's C1 give up, and would loop for ever on a full stack. */
 static struct site handler_site(const struct cf_code *code, const struct cf_block *block)
 {
-    uint32_t offset = block->offset;
-    while (offset <= block->last && is_handler_prologue(code->bytes[offset]))
-        offset += cf_instruction_length(code->bytes, code->length, offset);
+    const uint32_t offset = handler_body(code, block);
     return (struct site){.offset = offset, .kind = offset > block->last ? SITE_FALL : SITE_DIRECT};
 }
 
@@ -54,5 +44,5 @@ bool sites_find(const struct cf_code *code, const struct cf_graph *graph, struct
         sites[key].edge = key;
     }
     free(ways_in);
-    return monitors_mark_exposed(code, graph, sites);
+    return monitors_mark_exposed(code, graph, sites, graph->edge_count);
 }

@@ -1,8 +1,7 @@
 /* Where the probe of an edge would stand. Probes go before an instruction, in this order, and
  * within that instruction's exception ranges:
  *
- *         ENTRY  FALL...  goto L   T1: TRAMPOLINE  goto L   T2: TRAMPOLINE   L: DIRECT...
- * instruction
+ *   ENTRY  FALL  goto L  T1: TRAMPOLINE  goto L  T2: TRAMPOLINE  L: DIRECT  CHECKPOINT  instruction
  *
  * A branch leads to its edge's trampoline if it has one, and to L if not. */
 #ifndef HOSTS_OPENJDK_REWRITE_SITES_H
@@ -14,12 +13,13 @@ enum site_kind {
     SITE_ENTRY,
     SITE_FALL, /* reached only from the instruction above */
     SITE_TRAMPOLINE,
-    SITE_DIRECT /* reached whenever its instruction is */
+    SITE_DIRECT,    /* reached whenever its instruction is */
+    SITE_CHECKPOINT /* likewise, but of no edge: see checkpoints.h */
 };
 
 struct site {
     uint32_t offset;
-    uint32_t edge; /* CF_NONE for the entry */
+    uint32_t edge; /* or CF_NONE */
     enum site_kind kind;
     bool is_exposed; /* see monitors.h */
 };

@@ -7,7 +7,7 @@
 static void put_handlers(const struct layout *layout, struct buffer *out)
 {
     const struct cf_graph *graph = &layout->plan->graph;
-    put_number(out, 2, layout->code->handler_count);
+    put_number(out, 2, layout->code->handler_count + (layout->rescue ? 1U : 0));
     for (uint32_t i = 0; i < layout->code->handler_count; i++) {
         const struct cf_handler handler = cf_handler_at(layout->code, i);
         const struct cf_block *target = &graph->blocks[cf_block_at(graph, handler.target)];
@@ -15,6 +15,13 @@ static void put_handlers(const struct layout *layout, struct buffer *out)
         put_number(out, 2, layout->places[handler.end].start);
         put_number(out, 2, layout_target(layout, target->handler_edge));
         put_number(out, 2, handler.catch_type);
+    }
+    if (layout->rescue) {
+        const uint32_t end = layout->places[layout->code->length].start;
+        put_number(out, 2, PROBE_SIZE);
+        put_number(out, 2, end);
+        put_number(out, 2, end);
+        put_number(out, 2, 0);
     }
 }
 
@@ -68,6 +75,18 @@ static table_writer *writer_for(const char *name)
     return NULL;
 }
 
+static bool put_table(const struct layout *layout, struct cf_attribute *table, table_writer *write,
+                      struct buffer *out, struct cf_error *error)
+{
+    put_number(out, 2, table->name_index);
+    put_number(out, 4, 0);
+    const size_t body = out->size;
+    if (!write(layout, &table->body, out) || table->body.overrun || table->body.left)
+        return CF_FAIL(error, "its %s is malformed", table->name);
+    set_number(out, body - 4, 4, out->size - body);
+    return true;
+}
+
 bool tables_write(const struct cf_class *cls, const struct layout *layout, struct buffer *out,
                   struct cf_error *error)
 {
@@ -75,19 +94,21 @@ bool tables_write(const struct cf_class *cls, const struct layout *layout, struc
     const size_t count_at = out->size;
     size_t count = 0;
     put_number(out, 2, 0);
+    bool needs_frames = layout->rescue != NULL;
     struct cf_attribute table;
     for (struct cf_attributes rest = layout->code->attributes;
          cf_next_attribute(cls, &rest, &table);) {
         table_writer *write = writer_for(table.name);
-        if (!write)
-            continue;
-        put_number(out, 2, table.name_index);
-        put_number(out, 4, 0);
-        const size_t body = out->size;
-        if (!write(layout, &table.body, out) || table.body.overrun || table.body.left)
-            return CF_FAIL(error, "its %s is malformed", table.name);
-        set_number(out, body - 4, 4, out->size - body);
-        count++;
+        if (write && !put_table(layout, &table, write, out, error))
+            return false;
+        needs_frames &= write != frames_write;
+        count += write != NULL;
+    }
+    if (needs_frames) {
+        static const uint8_t no_frames[2] = {0};
+        table = (struct cf_attribute){
+            "StackMapTable", (uint16_t)layout->rescue->frames_name, {no_frames, sizeof no_frames}};
+        count += put_table(layout, &table, frames_write, out, error);
     }
     set_number(out, count_at, 2, count);
     return !out->failed || CF_FAIL(error, "out of memory");

@@ -2,8 +2,8 @@
 
 #include "hosts/classfile/opcodes.h"
 
-/* The search for a field is linear, so it stops here. */
-#define MAX_FIELDS_SEARCHED 256
+/* The searches for a field and a handler are linear, so they stop here. */
+#define MAX_SEARCHED 256
 
 bool method_keeps_this(const struct cf_member *method)
 {
@@ -24,7 +24,7 @@ static bool is_own_field(const struct cf_class *cls, uint16_t index)
     struct cf_reference field;
     if (!cf_reference_at(cls, index, &field) || field.class_name != cls->name)
         return false;
-    for (uint32_t i = 0; i < cls->field_count && i < MAX_FIELDS_SEARCHED; i++) {
+    for (uint32_t i = 0; i < cls->field_count && i < MAX_SEARCHED; i++) {
         if (cls->fields[i].name == field.name && cls->fields[i].descriptor == field.descriptor)
             return !(cls->fields[i].access & CF_ACC_STATIC);
     }
@@ -58,15 +58,50 @@ static bool may_throw(const struct cf_class *cls, const uint8_t *at, bool follow
     }
 }
 
-bool block_may_throw(const struct cf_class *cls, const struct cf_code *code,
-                     const struct cf_block *block, bool keeps_this)
+bool range_may_throw(const struct cf_class *cls, const struct cf_code *code, uint32_t start,
+                     uint32_t end, bool keeps_this)
 {
     bool follows_this = false;
-    for (uint32_t offset = block->offset; offset <= block->last;
+    for (uint32_t offset = start; offset < end;
          offset += cf_instruction_length(code->bytes, code->length, offset)) {
         if (may_throw(cls, code->bytes + offset, follows_this))
             return true;
         follows_this = keeps_this && code->bytes[offset] == OP_ALOAD_0;
     }
     return false;
+}
+
+static bool is_prologue(uint8_t opcode)
+{
+    return opcode == OP_ALOAD || opcode == OP_ASTORE || opcode == OP_MONITOREXIT ||
+           (opcode >= OP_ALOAD_0 && opcode <= OP_ALOAD_3) ||
+           (opcode >= OP_ASTORE_0 && opcode <= OP_ASTORE_3);
+}
+
+/* Constants, variables, fields, and arithmetic that cannot fail. */
+static bool is_bookkeeping(uint8_t opcode)
+{
+    return opcode <= OP_SIPUSH || (opcode >= OP_ILOAD && opcode < OP_IALOAD) ||
+           (opcode >= OP_ISTORE && opcode < OP_IASTORE) || (opcode >= OP_POP && opcode < OP_IDIV) ||
+           (opcode >= OP_INEG && opcode < OP_IFEQ) ||
+           (opcode >= OP_GETSTATIC && opcode <= OP_PUTFIELD);
+}
+
+static bool catches_all(const struct cf_code *code, uint32_t target)
+{
+    for (uint32_t i = 0; i < code->handler_count && i < MAX_SEARCHED; i++) {
+        if (cf_handler_at(code, i).target == target)
+            return cf_handler_at(code, i).catch_type == 0;
+    }
+    return false;
+}
+
+uint32_t handler_body(const struct cf_code *code, const struct cf_block *block)
+{
+    const bool is_finally = catches_all(code, block->offset);
+    uint32_t offset = block->offset;
+    while (offset <= block->last && (is_prologue(code->bytes[offset]) ||
+                                     (is_finally && is_bookkeeping(code->bytes[offset]))))
+        offset += cf_instruction_length(code->bytes, code->length, offset);
+    return offset;
 }

@@ -24,6 +24,7 @@ public class Puppet {
 
     static final List<IntUnaryOperator> plugins = new ArrayList<>();
     static volatile long spins;
+    static Thread spinner;
 
     static int load(int count) throws Exception {
         byte[] bytes = Puppet.class.getResourceAsStream("Puppet$Plugin.class").readAllBytes();
@@ -45,7 +46,7 @@ public class Puppet {
     }
 
     static long startSpinning() {
-        Thread spinner = new Thread(Puppet::spin);
+        spinner = new Thread(Puppet::spin);
         spinner.setDaemon(true);
         spinner.start();
         return 0;
@@ -65,19 +66,18 @@ public class Puppet {
         return ids;
     }
 
-    /** The hits of all probes, outside this thread's stripe, while the spinner makes a million turns. */
+    /** The hits of all probes in the spinner's stripe, while it makes a million turns. */
     static long hitsWhileSpinning() throws Exception {
-        long before = otherThreadsHits();
+        long before = spinnersHits();
         for (long end = spins + 1_000_000; spins < end; ) Thread.sleep(1);
-        return otherThreadsHits() - before;
+        return spinnersHits() - before;
     }
 
-    static long otherThreadsHits() throws Exception {
+    static long spinnersHits() throws Exception {
         sun.misc.Unsafe unsafe = (sun.misc.Unsafe) field(sun.misc.Unsafe.class, "theUnsafe");
-        long counters = ((long[]) field(Class.forName("java.lang.EmProbe"), "stripes"))[0];
+        long[] stripes = ((long[][]) field(Class.forName("java.lang.EmProbe"), "stripes"))[0];
         long hits = 0;
-        for (long stripe = 2; stripe < 64; stripe++)
-            for (int id = 0; id < 512; id++) hits += unsafe.getLong(counters + (stripe << 25) + id * 8);
+        for (int id = 0; id < 512; id++) hits += unsafe.getLong(stripes[(int) spinner.getId()] + id * 8);
         return hits;
     }
 

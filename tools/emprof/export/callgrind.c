@@ -1,8 +1,9 @@
 /* Callgrind's profile format. A position is a bytecode offset and a line, and the costs are opcodes
- * and calls. A profile does not know who called whom, so there are no call records. */
+ * and calls. A call record has the estimated cost of all that its calls led to. */
+#include "tools/emprof/calls/inclusive.h"
 #include "tools/emprof/export/export.h"
-#include "tools/emprof/export/flow.h"
 #include "tools/emprof/export/source.h"
+#include "tools/emprof/flow.h"
 #include "tools/emprof/text.h"
 
 #include <inttypes.h>
@@ -54,24 +55,66 @@ static void put_jumps(method_ref method, FILE *out)
     exits_free(&exits);
 }
 
-/* Names always come after a number, or one that starts like "(1)" would be read as a reference.
- * Tools add up functions of one name, so versions get their checksum. */
-static void put_names(const struct export_job *job, method_ref method, size_t number)
+struct writer {
+    const struct export_job *job;
+    struct call_graph graph;
+    struct cost *costs;
+    json_t *numbers; /* of the names that have been written */
+};
+
+/* Names always come after a number, or one that starts like "(1)" would be read as a reference. */
+static void put_name(const struct writer *writer, const char *field, bool is_file, const char *name)
 {
-    char *path = source_path(job->source_root, method);
-    fprintf(job->out, "\nfl=(%zu) ", number);
-    put_printable(path ? path : "???", job->out);
-    free(path);
-    fprintf(job->out, "\nfn=(%zu) ", number);
-    put_printable(method->name, job->out);
-    if (em_snapshot_find(job->profile->snapshot, method->name, 1))
-        fprintf(job->out, " #%08" PRIx32, method->checksum);
-    if (method->counts != EM_COUNTS_COMPLETE)
-        fprintf(job->out, " [%s]", em_counts_name(method->counts));
-    fputc('\n', job->out);
+    char *key = formatted("%d%s", is_file, name);
+    const json_t *known = json_object_get(writer->numbers, key);
+    const size_t number =
+        known ? (size_t)json_integer_value(known) : json_object_size(writer->numbers) + 1;
+    fprintf(writer->job->out, "%s=(%zu)", field, number);
+    if (!known) {
+        set_member(writer->numbers, key, json_count(number));
+        fputc(' ', writer->job->out);
+        put_printable(name, writer->job->out);
+    }
+    fputc('\n', writer->job->out);
+    free(key);
 }
 
-void export_callgrind(const struct export_job *job)
+/* Tools add up functions of one name, so versions get their checksum. */
+static void put_names(const struct writer *writer, method_ref method, bool is_callee)
+{
+    char *source = method_source_name(method);
+    const char *path = sources_find(writer->job->sources, source);
+    put_name(writer, is_callee ? "cfi" : "fl", true, path ? path : source ? source : "???");
+    free(source);
+    char version[16] = "";
+    char counts[16] = "";
+    if (em_snapshot_find(writer->job->profile->snapshot, method->name, 1))
+        snprintf(version, sizeof version, " #%08" PRIx32, method->checksum);
+    if (method->counts != EM_COUNTS_COMPLETE)
+        snprintf(counts, sizeof counts, " [%s]", em_counts_name(method->counts));
+    char *name = formatted("%s%s%s", method->name, version, counts);
+    put_name(writer, is_callee ? "cfn" : "fn", false, name);
+    free(name);
+}
+
+static void put_calls(const struct writer *writer, method_ref method)
+{
+    FILE *out = writer->job->out;
+    const struct arcs arcs = arcs_from(&writer->graph, method);
+    for (const struct arc *arc = arcs.items; arc < arcs.items + arcs.count; arc++) {
+        if (!arc->callee || !arc_is_counted(arc))
+            continue;
+        const struct cost *cost = &writer->costs[arc - writer->graph.by_caller];
+        put_names(writer, arc->callee, true);
+        fprintf(out, "calls=%" PRIu64 " ", arc->count);
+        put_position(&arc->callee->graph, 0, out);
+        fputc('\n', out);
+        put_position(&method->graph, arc->site->offset, out);
+        fprintf(out, " %" PRIu64 " %" PRIu64 "\n", cost->opcodes, cost->calls);
+    }
+}
+
+static void put_heading(const struct export_job *job, bool has_calls)
 {
     const struct profile *profile = job->profile;
     uint64_t opcodes = 0;
@@ -82,16 +125,36 @@ void export_callgrind(const struct export_job *job)
     }
     fprintf(job->out, "# callgrind format\nversion: 1\ncreator: emprof %s\ncmd: ", em_version());
     put_printable(profile->path, job->out);
+    if (has_calls)
+        fputs("\ndesc: Estimates: inclusive costs, and the targets of virtual calls", job->out);
+    for (size_t i = 0; em_snapshot_note(profile->snapshot, i); i++) {
+        fputs("\ndesc: Note: ", job->out);
+        put_printable(em_snapshot_note(profile->snapshot, i)->text, job->out);
+    }
     fprintf(job->out,
             "\npositions: instr line\nevents: Opcodes Calls\nsummary: %" PRIu64 " %" PRIu64 "\n",
             opcodes, calls);
+}
+
+void export_callgrind(const struct export_job *job)
+{
+    const struct profile *profile = job->profile;
+    struct writer writer = {job, call_graph_build(profile->snapshot), NULL,
+                            require_memory(json_object())};
+    writer.costs = inclusive_costs(profile->snapshot, &writer.graph);
+    put_heading(job, writer.graph.count > 0);
     for (size_t i = 0; i < profile->method_count; i++) {
         method_ref method = profile->methods[i];
         if (method->calls == 0 && method->opcodes == 0)
             continue;
-        put_names(job, method, i + 1);
+        fputc('\n', job->out);
+        put_names(&writer, method, false);
         put_costs(method, job->out);
         if (has_edge_counts(method))
             put_jumps(method, job->out);
+        put_calls(&writer, method);
     }
+    json_decref(writer.numbers);
+    free(writer.costs);
+    call_graph_free(&writer.graph);
 }

@@ -1,6 +1,6 @@
 /* Control-flow graphs in Graphviz's language: a cluster for each method, coloured by heat. */
 #include "tools/emprof/export/export.h"
-#include "tools/emprof/export/flow.h"
+#include "tools/emprof/flow.h"
 #include "tools/emprof/text.h"
 
 #include <inttypes.h>

@@ -4,6 +4,7 @@
 
 #include "tools/emprof/commands.h"
 #include "tools/emprof/fail.h"
+#include "tools/emprof/files.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -36,14 +37,15 @@ static const struct format *find_format(const char *name)
 
 static void check_paths(const struct options *options)
 {
-    struct stat input;
-    struct stat other;
-    if (options->output && stat(options->operands[0], &input) == 0 &&
-        stat(options->output, &other) == 0 && input.st_dev == other.st_dev &&
-        input.st_ino == other.st_ino)
+    if (options->output && is_same_file(options->operands[0], options->output))
         fail("%s is the profile itself; choose another name for the export", options->output);
-    if (options->source && (stat(options->source, &other) != 0 || !S_ISDIR(other.st_mode)))
-        fail("--source: %s is not a folder", options->source);
+    for (size_t i = 0; i < options->sources.count; i++) {
+        struct stat status;
+        if (stat(options->sources.items[i], &status) != 0 || !S_ISDIR(status.st_mode))
+            fail("--source: %s is not a folder", options->sources.items[i]);
+    }
+    if (options->classes.count > 0 && strcmp(options->format, "lcov") != 0)
+        fail_usage("--classes is for --format lcov");
 }
 
 static void write_file(const char *path, const char *text, size_t size)
@@ -63,7 +65,11 @@ int run_export(const struct options *options)
     char *text = NULL;
     size_t size = 0;
     FILE *out = require_memory(open_memstream(&text, &size));
-    format->write(&(struct export_job){&profile, options->source, out});
+    struct sources sources = sources_open(options->sources);
+    format->write(&(struct export_job){&profile, &sources, options->classes, out});
+    sources_close(&sources);
+    if (format->write != export_html && format->write != export_callgrind)
+        profile_warn(&profile);
     const bool is_whole = !ferror(out);
     require_memory(fclose(out) == 0 && is_whole ? text : NULL);
     if (options->output)

@@ -2,11 +2,12 @@
 #ifndef EMPROF_EXPORT_H
 #define EMPROF_EXPORT_H
 
-#include "tools/emprof/profile.h"
+#include "tools/emprof/export/source.h"
 
 struct export_job {
     const struct profile *profile;
-    const char *source_root; /* or NULL */
+    struct sources *sources; /* it may have no roots */
+    struct words classes;
     FILE *out;
 };
 

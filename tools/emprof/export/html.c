@@ -4,9 +4,9 @@
  * is a line of its own, which the page parses only to show it. No "<" is written within the data,
  * so no name can end its element. */
 #include "tools/emprof/export/export.h"
-#include "tools/emprof/export/flow.h"
 #include "tools/emprof/export/layout.h"
 #include "tools/emprof/export/source.h"
+#include "tools/emprof/flow.h"
 #include "tools/emprof/story.h"
 #include "tools/emprof/terminal.h"
 #include "tools/emprof/text.h"
@@ -53,9 +53,9 @@ static json_t *named_counts(const em_named_count *counts, uint32_t count)
     return array;
 }
 
-static json_t *event_data(const em_event *event)
+static json_t *event_data(const struct profile *profile, const em_event *event)
 {
-    char *story = event_story(event);
+    char *story = event_story(profile, event);
     json_t *data = json_pack("{ss so so so so so sI}", "kind", em_event_name(event->kind), "time",
                              json_count(event->time), "method", json_name(event->method), "story",
                              json_name(story), "waited", json_count(event->waited), "duration",
@@ -85,7 +85,7 @@ static json_t *summary_data(const struct profile *profile)
     const em_event *event = NULL;
     for (size_t i = 0; (event = em_snapshot_event(profile->snapshot, i)); i++) {
         if (profile_has_event(profile, event))
-            append(events, event_data(event));
+            append(events, event_data(profile, event));
     }
     json_t *stats = json_array();
     for (size_t i = 0; em_snapshot_stat(profile->snapshot, i); i++) {
@@ -144,14 +144,15 @@ static json_t *sites_data(method_ref method)
 /* The line of the sources that has the method's file, or -1. */
 static json_int_t source_number(struct page *page, method_ref method)
 {
-    char *path = page->job->source_root ? source_path(page->job->source_root, method) : NULL;
+    char *name = method_source_name(method);
+    const char *path = sources_find(page->job->sources, name);
+    free(name);
     if (!path)
         return -1;
     const json_t *known = json_object_get(page->source_numbers, path);
     const json_int_t number =
         known ? json_integer_value(known) : (json_int_t)json_object_size(page->source_numbers);
     set_member(page->source_numbers, path, json_integer(number));
-    free(path);
     return number;
 }
 
@@ -182,10 +183,8 @@ static void put_sources(struct page *page, FILE *out)
         found += json_is_array(lines);
         put_line(lines, out);
     }
-    if (page->job->source_root && found == 0)
-        note("warning: none of the profile's source files is in %s; name the folder that holds the "
-             "top package",
-             page->job->source_root);
+    if (page->job->sources->roots.count > 0 && found == 0)
+        note("warning: none of the profile's source files is in the folders of --source");
 }
 
 /* Copies the markup up to a marker, and returns what follows that. */

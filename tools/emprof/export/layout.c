@@ -1,6 +1,6 @@
 #include "tools/emprof/export/layout.h"
 
-#include "tools/emprof/export/flow.h"
+#include "tools/emprof/flow.h"
 #include "tools/emprof/terminal.h"
 #include "tools/emprof/text.h"
 

@@ -1,26 +1,148 @@
 #include "tools/emprof/export/source.h"
 
+#include "tools/emprof/files.h"
 #include "tools/emprof/text.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-char *source_path(const char *root, method_ref method)
+/* A package is declared within this many bytes of a file's start. */
+enum {
+    HEAD_SIZE = 64 * 1024
+};
+
+struct sources sources_open(struct words roots)
 {
-    if (!method->source_file || !*method->source_file)
+    return (struct sources){roots, NULL, require_memory(json_object())};
+}
+
+void sources_close(struct sources *sources)
+{
+    json_decref(sources->files);
+    json_decref(sources->found);
+}
+
+char *source_name(const char *owner, size_t package_length, const char *file)
+{
+    if (!file || !*file)
         return NULL;
-    char *path = formatted("%.*s%s", (int)split_name(method->name).package, method->name,
-                           method->source_file);
+    char *path = formatted("%.*s%s", (int)package_length, owner, file);
     if (path[0] == '/' || strncmp(path, "../", 3) == 0 || strstr(path, "/../")) {
         free(path);
         return NULL;
     }
-    if (!root)
-        return path;
-    char *rooted = formatted("%s%s%s", root, root[strlen(root) - 1] == '/' ? "" : "/", path);
-    free(path);
-    return rooted;
+    return path;
+}
+
+char *method_source_name(method_ref method)
+{
+    return source_name(method->name, split_name(method->name).package, method->source_file);
+}
+
+static const char *own_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static void list_file(const char *path, void *files)
+{
+    if (!json_object_get(files, own_name(path)))
+        set_member(files, own_name(path), json_array());
+    append(json_object_get(files, own_name(path)), json_string_nocheck(path));
+}
+
+static const char *skip_past(const char *text, const char *end)
+{
+    const char *found = strstr(text, end);
+    return found ? found + strlen(end) : text + strlen(text);
+}
+
+/* Adds the dotted name that starts at `text`, with a slash after each part. */
+static const char *take_package(const char *text, char *package)
+{
+    package += strlen(package);
+    for (text += strspn(text, " \t\r\n"); *text && !strchr(";{ \t\r\n/", *text); text++) {
+        if (*text != '`')
+            *package++ = (char)(*text == '.' ? '/' : *text);
+    }
+    *package = '/';
+    return text;
+}
+
+/* Such as "org/demo/", from the words before the first import or brace. Scala may have several. */
+static char *declared_package(const char *path)
+{
+    char *head = allocate(HEAD_SIZE + 1, 1);
+    char *package = allocate(HEAD_SIZE + 1, 1);
+    FILE *file = fopen(path, "r");
+    if (file) {
+        head[fread(head, 1, HEAD_SIZE, file)] = '\0';
+        fclose(file);
+    }
+    for (const char *at = head; *at && *at != '{' && strncmp(at, "import ", 7) != 0;) {
+        if (strncmp(at, "//", 2) == 0)
+            at = skip_past(at, "\n");
+        else if (strncmp(at, "/*", 2) == 0)
+            at = skip_past(at + 2, "*/");
+        else if (*at == '"')
+            at = skip_past(at + 1, "\"");
+        else if (strncmp(at, "package", 7) == 0 && isspace((unsigned char)at[7]))
+            at = take_package(at + 7, package);
+        else
+            at++;
+    }
+    free(head);
+    return package;
+}
+
+static json_t *search(struct sources *sources, const char *name)
+{
+    if (!sources->files) {
+        sources->files = require_memory(json_object());
+        for (size_t i = 0; i < sources->roots.count; i++)
+            walk_files(sources->roots.items[i], list_file, sources->files);
+    }
+    const json_t *paths = json_object_get(sources->files, own_name(name));
+    const size_t length = (size_t)(own_name(name) - name);
+    json_t *first = NULL;
+    for (size_t i = 0; i < json_array_size(paths); i++) {
+        json_t *path = json_array_get(paths, i);
+        char *package = declared_package(json_string_value(path));
+        const bool fits = strlen(package) == length && strncmp(package, name, length) == 0;
+        free(package);
+        if (fits && first && !is_same_file(json_string_value(first), json_string_value(path))) {
+            note("warning: %s is taken for %s, but %s would fit too; name fewer folders with "
+                 "--source",
+                 json_string_value(first), name, json_string_value(path));
+            break;
+        }
+        first = fits && !first ? path : first;
+    }
+    return first ? json_incref(first) : json_null();
+}
+
+static json_t *locate(struct sources *sources, const char *name)
+{
+    for (size_t i = 0; i < sources->roots.count; i++) {
+        const char *root = sources->roots.items[i];
+        char *path = formatted("%s%s%s", root, root[strlen(root) - 1] == '/' ? "" : "/", name);
+        json_t *found = is_file(path) ? require_memory(json_string_nocheck(path)) : NULL;
+        free(path);
+        if (found)
+            return found;
+    }
+    return search(sources, name);
+}
+
+const char *sources_find(struct sources *sources, const char *name)
+{
+    if (!name)
+        return NULL;
+    if (!json_object_get(sources->found, name))
+        set_member(sources->found, name, locate(sources, name));
+    return json_string_value(json_object_get(sources->found, name));
 }
 
 /* Tabs become spaces, since a printable text has no control characters. */
@@ -42,8 +164,7 @@ static json_t *line_as_json(const char *line)
 
 json_t *source_lines(const char *path)
 {
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "r") : NULL;
+    FILE *file = fopen(path, "r");
     if (!file)
         return json_null();
     json_t *lines = require_memory(json_array());

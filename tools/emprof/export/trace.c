@@ -72,7 +72,7 @@ static size_t take_track(struct timeline *timeline, const em_event *event, uint6
 
 static json_t *arguments_of(const em_event *event)
 {
-    char *story = event_story(event);
+    char *story = event_story(NULL, event);
     json_t *arguments = json_pack("{so so so}", "method", json_name(event->method), "step",
                                   json_name(event->step), "what", json_name(story));
     free(story);

@@ -1,4 +1,4 @@
-#include "tools/emprof/export/flow.h"
+#include "tools/emprof/flow.h"
 
 #include "tools/emprof/fail.h"
 
@@ -53,6 +53,31 @@ uint32_t line_at(const em_graph *graph, uint32_t offset)
     return entries ? graph->lines[entries - 1].line : 0;
 }
 
+uint64_t offset_runs(method_ref method, uint32_t offset)
+{
+    const em_graph *graph = &method->graph;
+    uint32_t blocks = 0;
+    for (uint32_t high = graph->block_count; blocks < high;) {
+        const uint32_t middle = blocks + (high - blocks) / 2;
+        if (graph->blocks[middle].offset <= offset)
+            blocks = middle + 1;
+        else
+            high = middle;
+    }
+    uint32_t checkpoints = 0;
+    for (uint32_t high = method->checkpoint_count; checkpoints < high;) {
+        const uint32_t middle = checkpoints + (high - checkpoints) / 2;
+        if (method->checkpoints[middle].offset <= offset)
+            checkpoints = middle + 1;
+        else
+            high = middle;
+    }
+    const em_checkpoint *last = checkpoints ? &method->checkpoints[checkpoints - 1] : NULL;
+    if (blocks == 0 || (last && !last->reached && last->offset >= graph->blocks[blocks - 1].offset))
+        return 0;
+    return block_runs(method, blocks - 1);
+}
+
 uint32_t block_end(const em_block *block)
 {
     const uint64_t end = (uint64_t)block->offset + block->length - (block->length > 0);
@@ -96,9 +121,9 @@ struct line_count *method_lines(method_ref method, size_t *count)
     struct piece *pieces = graph_pieces(&method->graph, &piece_count);
     struct line_count *lines = allocate(piece_count, sizeof *lines);
     for (size_t i = 0; i < piece_count; i++) {
-        const uint64_t runs = block_runs(method, pieces[i].block);
-        lines[i] = (struct line_count){pieces[i].line, runs,
-                                       multiply_counts(runs, pieces[i].instructions)};
+        lines[i] = (struct line_count){
+            pieces[i].line, offset_runs(method, pieces[i].offset),
+            multiply_counts(block_runs(method, pieces[i].block), pieces[i].instructions)};
     }
     free(pieces);
     qsort(lines, piece_count, sizeof *lines, compare_lines);

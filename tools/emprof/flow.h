@@ -1,4 +1,4 @@
-/* A method's counts by block, edge and source line, as the exports need them. */
+/* A method's counts by block, edge and source line. */
 #ifndef EMPROF_FLOW_H
 #define EMPROF_FLOW_H
 
@@ -11,6 +11,10 @@ bool has_edge_counts(method_ref method);
 /* By index in the graph; 0 where nothing was counted. */
 uint64_t block_runs(method_ref method, uint32_t block);
 uint64_t edge_runs(method_ref method, uint32_t edge);
+
+/* How often the code at an offset ran: as often as its block, unless a checkpoint of that block
+ * before it was never reached. */
+uint64_t offset_runs(method_ref method, uint32_t offset);
 
 /* The source line of a bytecode offset, or 0. */
 uint32_t line_at(const em_graph *graph, uint32_t offset);
@@ -30,7 +34,7 @@ struct piece {
 /* By rising offset. The caller frees them. */
 struct piece *graph_pieces(const em_graph *graph, size_t *count);
 
-/* A line has run as often as the busiest block that it is in. */
+/* A line has run as often as the busiest block that reached it. */
 struct line_count {
     uint32_t line;
     uint64_t runs;

@@ -1,0 +1,36 @@
+#include "hosts/openjdk/notes.h"
+
+#include "hosts/openjdk/jdk_options.h"
+
+#include <stdatomic.h>
+
+static const em_note notes[NOTES] = {
+    [NOTE_WITHOUT_JDK] = {EM_NOTE_SCOPE, JDK_NOTE_START " is not counted; --jdk counts it."},
+    [NOTE_WITH_JDK] = {EM_NOTE_SCOPE, JDK_NOTE_START
+                       " is counted, apart from the JVM's start, HotSpot's "
+                       "intrinsics and what they call, method handles and reflection's accessors."},
+    [NOTE_LATE_START] = {EM_NOTE_SCOPE, "What an earlier agent or a custom system class loader ran "
+                                        "before the program started is not counted."},
+    [NOTE_NO_PROBES] = {EM_NOTE_GAP, "A JVM could not take probes, and counted nothing."},
+    [NOTE_CLASS_MISSED] = {EM_NOTE_GAP, "Some classes could not be given probes, and are not "
+                                        "counted; the JVM's standard error has the cause."},
+    [NOTE_SHARED_COUNTERS] = {EM_NOTE_GAP,
+                              "Some threads had to share counters, and may have lost counts."},
+    [NOTE_JDK_OPTIONS] = {EM_NOTE_GAP, "HotSpot's compiled code may have skipped work in the JDK; "
+                                       "with --jdk, give java " JDK_OPTIONS(" ") "."}};
+
+static atomic_bool is_added[NOTES];
+
+void notes_add(enum note note)
+{
+    is_added[note] = true;
+}
+
+void notes_annotate(void *context, em_snapshot *snapshot)
+{
+    (void)context;
+    for (enum note note = 0; note < NOTES; note++) {
+        if (is_added[note])
+            em_snapshot_add_note(snapshot, notes[note].kind, notes[note].text, NULL);
+    }
+}

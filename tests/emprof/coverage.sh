@@ -1,0 +1,89 @@
+#!/bin/bash
+# Line coverage: against marked lines, against JaCoCo, and in the layouts that sources have.
+# shellcheck source=tests/lib.sh
+source "$(dirname "$0")/../lib.sh"
+
+HERE=$TOP/tests/emprof/java
+JARS=/usr/share/java
+TOOLS=tools:$JARS/org.jacoco.core.jar:$JARS/asm-all.jar
+javac -J-XX:TieredStopAtLevel=1 -g -d classes "$HERE/Covered.java" || exit
+javac -J-XX:TieredStopAtLevel=1 -cp "$TOOLS" -d tools "$HERE"/{Jacoco,Inlined}.java || exit
+emprof record -- java -cp classes org.demo.Covered || exit
+
+# "FILE:LINE COUNT" for each line of an export.
+covered() {
+    emprof export --format lcov "$@" | awk -F'[:,]' '$1 == "SF" { file = $2 } $1 == "DA" { print file ":" $2, $3 }'
+}
+
+MARKED=$(awk '/\/\/ (yes|no)$/ { print "org/demo/Covered.java:" NR, $NF == "yes" }' "$HERE/Covered.java")
+
+marked_lines() {
+    same "$MARKED" "$(covered --classes classes libem.emprof)"
+    jar -cf all.jar -C classes .
+    same "$MARKED" "$(covered --classes all.jar --classes classes libem.emprof)"
+    contains "$(emprof export --format lcov --classes classes libem.emprof)" $'BRDA:8,0,0,-\nBRDA:8,0,1,-'
+    contains "$(covered libem.emprof)" "Covered.java:15 0"
+    fails 0 "--classes counts it as uncovered" emprof export --format lcov libem.emprof
+}
+check "lines after a throw or an exit, and classes that never loaded, are uncovered" marked_lines
+
+other_code() {
+    sed 's/parseInt/parseUnsignedInt/' "$HERE/Covered.java" >Covered.java
+    javac -J-XX:TieredStopAtLevel=1 -g -d edited Covered.java
+    rm Covered.java
+    fails 0 "1 method whose code is not the code that ran, such as org/demo/Covered.parse" \
+        emprof export --format lcov --classes edited libem.emprof
+    same "$(grep -vE ':1[456] ' <<<"$MARKED")" "$(covered --classes edited libem.emprof)"
+    mkdir empty broken
+    head -c 100 classes/org/demo/Covered.class >broken/Covered.class
+    fails 1 "broken/Covered.class: " emprof export --format lcov --classes broken libem.emprof
+    fails 1 "holds no class file" emprof export --format lcov --classes empty libem.emprof
+    fails 1 "as a jar" emprof export --format lcov --classes libem.emprof libem.emprof
+    fails 1 "once for each path" emprof export --format lcov --classes classes:edited libem.emprof
+    fails 2 "is for --format lcov" emprof export --format dot --classes classes libem.emprof
+}
+check "classes that are not those that ran, or are damaged, are named" other_code
+
+file_in() {
+    emprof export --format lcov "$@" libem.emprof | sed -n 's/^SF://p'
+}
+
+layouts() {
+    mkdir -p repo/{a,b}/src/main/java/org/demo flat
+    cp "$HERE/Covered.java" repo/b/src/main/java/org/demo
+    sed s/org.demo/org.other/ "$HERE/Covered.java" >repo/a/Covered.java
+    { printf '\xEF\xBB\xBF/*\r\npackage no;\r\n*/\r\n' && cat "$HERE/Covered.java"; } >flat/Covered.java
+    local file=repo/b/src/main/java/org/demo/Covered.java root
+    for root in repo repo/b/src/main/java/ repo/b/src/main/java/org; do
+        same $file "$(file_in --source $root)"
+    done
+    same $file "$(file_in --source repo/a --source repo/b)"
+    same flat/Covered.java "$(file_in --source flat)"
+    fails 0 "would fit too" file_in --source repo --source flat
+    fails 1 "such as org/demo/Covered.java" file_in --source repo/a
+}
+check "--source repeats, and finds a file anywhere below it by its package" layouts
+
+inlined() {
+    mkdir kotlin
+    java -XX:TieredStopAtLevel=1 -cp "$TOOLS" Inlined
+    emprof record -o kotlin.emprof -- java -cp kotlin AppKt
+    same "App.kt:2 1 App.kt:3 1" "$(covered kotlin.emprof | xargs)"
+    same "App.kt:2 1 App.kt:3 1 Lib.kt:3 1 Lib.kt:4 0" "$(covered --classes kotlin kotlin.emprof | xargs)"
+}
+check "lines that Kotlin inlined count in their own file" inlined
+
+# JaCoCo leaves out some lines that compilers add, and misses those that ran just before a throw.
+like_jacoco() {
+    local run=(-cp "xz:$JARS/xz.jar" Drive rounds 1 Xz)
+    javac -J-XX:TieredStopAtLevel=1 -cp $JARS/xz.jar -d xz "$TOP"/bench/agent/{Drive,Xz}.java "$TOP/bench/java/Program.java"
+    jar -xf $JARS/org.jacoco.agent.jar jacocoagent.jar
+    java -javaagent:jacocoagent.jar=includes=org.tukaani.* "${run[@]}"
+    emprof record -o xz.emprof -- java "${run[@]}"
+    java -XX:TieredStopAtLevel=1 -cp "$TOOLS" Jacoco jacoco.exec $JARS/xz.jar | sort >theirs
+    covered --classes $JARS/xz.jar xz.emprof | awk '{ print $1, ($2 > 0) }' | sort >ours
+    (($(grep -c ' 1$' theirs) > 500 && $(grep -c ' 0$' theirs) > 500))
+    same "" "$(comm -23 theirs ours)"
+    (($(comm -13 theirs ours | wc -l) * 100 < $(wc -l <theirs)))
+}
+check "on XZ for Java, every line that JaCoCo knows has the same verdict" like_jacoco

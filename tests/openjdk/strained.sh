@@ -1,0 +1,75 @@
+#!/bin/bash
+# A JVM that is short of stack, heap or address space, starts from a cache, or counts its own code.
+# shellcheck source=tests/openjdk/common.bash
+source "$(dirname "$0")/common.bash"
+compile Strained
+
+RUN=(-cp classes Strained)
+
+# -Xbatch makes the depths repeat.
+stack() {
+    local plain interpreted options=(-Xbatch -XX:TieredStopAtLevel=3 "${RUN[@]}" depth)
+    plain=$("$JAVA" "${options[@]}") interpreted=$("$JAVA" -Xint "${RUN[@]}" depth)
+    (($(profiled -Xem:exact "${options[@]}") > interpreted))
+    (($(emprof record -- "$JAVA" "${options[@]}") > plain))
+    same 0 "$(profiled -Xem:exact -Xss256k "${RUN[@]}" finally)"
+}
+on_each_jdk "a recursion that fits without record fits with it, and an overflow skips no finally" stack
+
+full_heap() {
+    fails 1 OutOfMemoryError profiled -Xem:exact -Xmx16m "${RUN[@]}" leak
+    contains "$(counts main)" "Strained.main([Ljava/lang/String;)V,1,"
+}
+on_each_jdk "a JVM that dies with a full heap leaves its profile" full_heap
+
+crowd() {
+    profiled -Xem:exact "${RUN[@]}" crowd
+    same "Strained.work(I)I,20000000,80000000" "$(counts work)"
+}
+check "200 live threads lose no count" crowd
+
+capped() {
+    export MALLOC_ARENA_MAX=2
+    ulimit -v 1000000
+    profiled -Xem:exact -Xmx32m -XX:CompressedClassSpaceSize=16m -XX:ReservedCodeCacheSize=16m -XX:+UseSerialGC "${RUN[@]}" once
+    same "Strained.work(I)I,1,4" "$(counts work)"
+}
+check "the agent runs in 1 GB of address space" capped
+
+cached() {
+    jar -cf app.jar -C classes .
+    "$JAVA" -XX:AOTCacheOutput=app.aot -cp app.jar Strained once
+    profiled -Xem:exact -XX:AOTMode=on -XX:AOTCache=app.aot -cp app.jar Strained once
+    same "Strained.work(I)I,1,4" "$(counts work)"
+}
+on_jdk_25 "classes from the AOT cache are counted" cached
+
+jdk_total() {
+    emprof record --jdk -- "$JAVA" "$@" "${RUN[@]}" library
+    emprof top --format json libem.emprof | jq .opcodes
+}
+
+with_jdk() {
+    local interpreted compiled
+    interpreted=$(jdk_total -Xint) compiled=$(jdk_total -Xbatch)
+    echo "$interpreted interpreted, $compiled compiled"
+    ((compiled > 10000000 && (compiled - interpreted) ** 2 < (compiled / 10000) ** 2))
+    contains "$(counts 'TreeMap.merge\(')" ",30000,"
+    contains "$(emprof top libem.emprof)" "The JDK's own code is counted, apart from"
+}
+on_each_jdk "--jdk counts java.base, and within 0.01% whatever HotSpot compiles" with_jdk
+
+says_what_it_lacks() {
+    profiled -Xem:exact,--jdk "${RUN[@]}" once
+    fails 1 "-XX:-OptimizeStringConcat" emprof diff --max-growth 1 libem.emprof libem.emprof
+    emprof record --jdk -o with.emprof -- java "${RUN[@]}" once
+    profiled -Xem:exact "${RUN[@]}" once
+    local report
+    for report in "top" "top --by class" "top --format csv" "top --format json" "export --format callgrind" \
+        "diff libem.emprof"; do
+        # shellcheck disable=SC2086
+        fails 0 "The JDK's own code is not counted" emprof $report libem.emprof
+    done
+    fails 1 "not recorded alike" emprof diff --max-growth 1 with.emprof libem.emprof
+}
+check "reports say whether the JDK is counted, and the gate compares only like with like" says_what_it_lacks

@@ -1,0 +1,117 @@
+/* The limits of `diff`. A limit on growth is applied only to counts that are complete: work that
+ * moved into an uncounted method would pass for a saving. */
+#include "tools/emprof/diff/compare.h"
+#include "tools/emprof/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define REFUSAL "cannot limit growth: "
+
+bool has_growth_limit(const struct options *options)
+{
+    return options->max_growth >= 0 || options->max_method_growth >= 0;
+}
+
+/* A method of one byte, such as an empty finalize(), can hide no work. */
+static void require_method_complete(const struct profile *profile, method_ref method,
+                                    const struct options *options)
+{
+    if (method->state == EM_STATE_SKIPPED && method->counts == EM_COUNTS_NONE) {
+        if (!options->allows_skipped && method->bytecode_size != 1)
+            fail(REFUSAL "in %s, %s was %s. --allow-skipped leaves such methods out", profile->path,
+                 method->name, method->why);
+    } else if (method->state != EM_STATE_FILTERED && method->counts != EM_COUNTS_COMPLETE) {
+        fail(REFUSAL "in %s, the counts of %s are not complete (%s); record with -Xem:exact",
+             profile->path, method->name, em_counts_name(method->counts));
+    }
+}
+
+/* A scope note of `profile` that `other` lacks. A file with no notes may be from before them. */
+static const char *other_scope(const struct profile *profile, const struct profile *other)
+{
+    const em_note *own = NULL;
+    for (size_t i = 0;
+         em_snapshot_note(other->snapshot, 0) && (own = em_snapshot_note(profile->snapshot, i));
+         i++) {
+        const em_note *same = NULL;
+        size_t place = 0;
+        while ((same = em_snapshot_note(other->snapshot, place++)) &&
+               strcmp(same->text, own->text) != 0)
+            continue;
+        if (!same)
+            return own->text;
+    }
+    return NULL;
+}
+
+static void require_complete(const struct comparison *comparison, const struct options *options)
+{
+    const struct profile *profiles = comparison->profiles;
+    for (const struct profile *profile = profiles; profile < profiles + SIDES; profile++) {
+        if (profile_gap(profile))
+            fail(REFUSAL "the counts of %s are not complete. %s", profile->path,
+                 profile_gap(profile));
+        if (profile->opcodes == 0)
+            fail(REFUSAL "%s has calls but no opcodes", profile->path);
+        for (size_t i = 0; i < profile->method_count; i++)
+            require_method_complete(profile, profile->methods[i], options);
+    }
+    for (size_t side = 0; side < SIDES; side++) {
+        const char *scope = other_scope(&profiles[side], &profiles[!side]);
+        if (scope)
+            fail(REFUSAL "the profiles were not recorded alike. Only %s says: %s",
+                 profiles[side].path, scope);
+    }
+}
+
+static bool is_past(const uint64_t work[SIDES], double limit, const struct options *options)
+{
+    return limit >= 0 && growth_of(work) > limit + (limit > 0 ? NOISE : 0) &&
+           work[NEW] - work[OLD] >= options->minimum;
+}
+
+static const struct pair *first_counted(const struct comparison *comparison)
+{
+    const struct pair *pair = comparison->pairs;
+    while (pair < comparison->pairs + comparison->pair_count - 1 && pair->counts == EM_COUNTS_NONE)
+        pair++;
+    return pair;
+}
+
+static void limit_methods(struct comparison *comparison, const struct options *options)
+{
+    const struct pair *worst = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < comparison->pair_count; i++) {
+        struct pair *pair = &comparison->pairs[i];
+        pair->is_past_limit = pair->counts != EM_COUNTS_NONE &&
+                              is_past(pair->work, options->max_method_growth, options);
+        count += pair->is_past_limit;
+        worst = worst || !pair->is_past_limit ? worst : pair;
+    }
+    if (worst)
+        comparison->breaches[comparison->breach_count++] =
+            formatted("%s method%s grew by more than the limit of %g%%; most of all %s, from %s to "
+                      "%s opcodes",
+                      grouped(count).text, plural(count), options->max_method_growth, worst->name,
+                      grouped(worst->work[OLD]).text, grouped(worst->work[NEW]).text);
+}
+
+void apply_limits(struct comparison *comparison, const struct options *options)
+{
+    if (has_growth_limit(options))
+        require_complete(comparison, options);
+    if (is_past(comparison->totals, options->max_growth, options))
+        comparison->breaches[comparison->breach_count++] = formatted(
+            "the total grew by %.2f%% (%s opcodes), more than the limit of %g%%; most of all in %s",
+            growth_of(comparison->totals),
+            grouped(comparison->totals[NEW] - comparison->totals[OLD]).text, options->max_growth,
+            first_counted(comparison)->name);
+    limit_methods(comparison, options);
+    if (comparison->overlap + NOISE < options->min_overlap)
+        comparison->breaches[comparison->breach_count++] =
+            formatted("the overlap, %.2f%%, is below the limit of %g%%", shown_overlap(comparison),
+                      options->min_overlap);
+}

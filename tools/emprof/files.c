@@ -1,0 +1,44 @@
+#include "tools/emprof/files.h"
+
+#include "tools/emprof/text.h"
+
+#include <fts.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+bool is_same_file(const char *path, const char *other)
+{
+    struct stat first;
+    struct stat second;
+    return strcmp(path, other) == 0 ||
+           (stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+            first.st_ino == second.st_ino);
+}
+
+bool is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+static int compare_entries(const FTSENT **left, const FTSENT **right)
+{
+    return strcmp((*left)->fts_name, (*right)->fts_name);
+}
+
+void walk_files(const char *root, void (*visit)(const char *path, void *context), void *context)
+{
+    char *roots[] = {formatted("%s", root), NULL};
+    FTS *walk = require_memory(fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, compare_entries));
+    for (FTSENT *entry = NULL; (entry = fts_read(walk));) {
+        if (entry->fts_info == FTS_D && entry->fts_level > 0 && entry->fts_name[0] == '.')
+            fts_set(walk, entry, FTS_SKIP);
+        else if (entry->fts_info == FTS_F)
+            visit(entry->fts_path, context);
+        else if (entry->fts_info == FTS_DNR)
+            note("warning: cannot read %s: %s", entry->fts_path, strerror(entry->fts_errno));
+    }
+    fts_close(walk);
+    free(roots[0]);
+}

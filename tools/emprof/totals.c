@@ -1,0 +1,164 @@
+#include "tools/emprof/totals.h"
+
+#include "tools/emprof/terminal.h"
+#include "tools/emprof/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct total {
+    char *name;
+    uint64_t work; /* what it is ranked by */
+    uint64_t opcodes;
+    uint64_t calls;
+    uint64_t methods;
+    em_counts counts; /* the worst of its methods' */
+    double share;
+    double cumulative;
+};
+
+struct totals {
+    const char *noun;
+    struct total *rows;
+    size_t count;
+    size_t shown;
+};
+
+static char *group_name(const char *method, enum grouping grouping)
+{
+    const struct name_parts parts = split_name(method);
+    if (grouping == BY_CLASS)
+        return formatted("%.*s", (int)parts.class_name, method);
+    return parts.package ? formatted("%.*s", (int)parts.package - 1, method)
+                         : formatted("(no package)");
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(((const struct total *)left)->name, ((const struct total *)right)->name);
+}
+
+static int compare_work(const void *left_place, const void *right_place)
+{
+    const struct total *left = left_place;
+    const struct total *right = right_place;
+    return left->work != right->work ? COMPARE(right->work, left->work)
+                                     : compare_names(left, right);
+}
+
+static void add_to(struct total *sum, struct total *part)
+{
+    sum->work = add_counts(sum->work, part->work);
+    sum->opcodes = add_counts(sum->opcodes, part->opcodes);
+    sum->calls = add_counts(sum->calls, part->calls);
+    sum->methods += part->methods;
+    sum->counts = part->counts > sum->counts ? part->counts : sum->counts;
+    free(part->name);
+}
+
+static struct totals add_up(const struct profile *profile, enum grouping grouping)
+{
+    struct total *rows = allocate(profile->method_count, sizeof *rows);
+    for (size_t i = 0; i < profile->method_count; i++) {
+        method_ref method = profile->methods[i];
+        rows[i] = (struct total){group_name(method->name, grouping),
+                                 profile->opcodes ? method->opcodes : method->calls,
+                                 method->opcodes,
+                                 method->calls,
+                                 1,
+                                 method->counts};
+    }
+    qsort(rows, profile->method_count, sizeof *rows, compare_names);
+    size_t count = 0;
+    for (size_t i = 0; i < profile->method_count; i++) {
+        if (count > 0 && compare_names(&rows[count - 1], &rows[i]) == 0)
+            add_to(&rows[count - 1], &rows[i]);
+        else
+            rows[count++] = rows[i];
+    }
+    qsort(rows, count, sizeof *rows, compare_work);
+    const uint64_t whole = profile->opcodes ? profile->opcodes : profile->calls;
+    uint64_t so_far = 0;
+    for (size_t i = 0; i < count; i++) {
+        so_far = add_counts(so_far, rows[i].work);
+        rows[i].share = percent(rows[i].work, whole);
+        rows[i].cumulative = percent(so_far, whole);
+    }
+    return (struct totals){grouping == BY_CLASS ? "class" : "package", rows, count};
+}
+
+static const char *counts_word(const struct total *row)
+{
+    return row->counts == EM_COUNTS_NONE && row->calls > 0 ? "partial"
+                                                           : em_counts_name(row->counts);
+}
+
+static void print_text(const struct profile *profile, const struct totals *totals)
+{
+    const int opcodes = column_width(profile->opcodes, "opcodes");
+    const int calls = column_width(profile->calls, "calls");
+    if (profile->opcodes)
+        printf("%s opcodes executed\n", grouped(profile->opcodes).text);
+    else
+        printf("%s calls; no opcodes were counted\n", grouped(profile->calls).text);
+    printf(" share  cumul %*s %*s methods counts   %s\n", opcodes, "opcodes", calls, "calls",
+           totals->noun);
+    for (const struct total *row = totals->rows; row < totals->rows + totals->shown; row++) {
+        const int used =
+            printf("%5.1f%% %5.1f%% %*s %*s %7s %-8s ", row->share, row->cumulative, opcodes,
+                   grouped(row->opcodes).text, calls, grouped(row->calls).text,
+                   grouped(row->methods).text, counts_word(row));
+        print_name_line(row->name, (size_t)used);
+    }
+    size_t uncounted = 0;
+    for (size_t i = 0; i < profile->method_count; i++)
+        uncounted += profile->methods[i]->counts == EM_COUNTS_NONE;
+    if (uncounted)
+        printf("none, partial: %s of the methods had no counters\n", grouped(uncounted).text);
+    print_notes(profile);
+}
+
+static void print_csv(const struct totals *totals)
+{
+    printf("%s,calls,opcodes,share,cumulative,methods,counts\n", totals->noun);
+    for (const struct total *row = totals->rows; row < totals->rows + totals->shown; row++) {
+        put_csv_text(row->name, stdout);
+        printf(",%" PRIu64 ",%" PRIu64 ",%.4f,%.4f,%" PRIu64 ",%s\n", row->calls, row->opcodes,
+               row->share, row->cumulative, row->methods, counts_word(row));
+    }
+}
+
+static void print_json(const struct profile *profile, const struct totals *totals, const char *key)
+{
+    printf("{\"opcodes\":%" PRIu64 ",\"%s\":[", profile->opcodes, key);
+    for (const struct total *row = totals->rows; row < totals->rows + totals->shown; row++) {
+        fputs(row > totals->rows ? ",\n" : "\n", stdout);
+        put_json(json_pack("{so so so sf sf so ss}", totals->noun, json_name(row->name), "calls",
+                           json_count(row->calls), "opcodes", json_count(row->opcodes), "share",
+                           round(row->share * 1e4) / 1e4, "cumulative",
+                           round(row->cumulative * 1e4) / 1e4, "methods", json_count(row->methods),
+                           "counts", counts_word(row)),
+                 stdout);
+    }
+    fputs("\n]", stdout);
+}
+
+void print_totals(const struct profile *profile, enum grouping grouping, enum top_format format,
+                  const struct options *options)
+{
+    struct totals totals = add_up(profile, grouping);
+    while (totals.shown < totals.count && totals.shown < options->limit &&
+           totals.rows[totals.shown].work >= options->minimum)
+        totals.shown++;
+    if (format == TOP_TEXT)
+        print_text(profile, &totals);
+    else if (format == TOP_CSV)
+        print_csv(&totals);
+    else
+        print_json(profile, &totals, grouping == BY_CLASS ? "classes" : "packages");
+    for (size_t i = 0; i < totals.count; i++)
+        free(totals.rows[i].name);
+    free(totals.rows);
+}

@@ -1,0 +1,24 @@
+/* `top --by class` and `--by package`: the sums over their methods. */
+#ifndef EMPROF_TOTALS_H
+#define EMPROF_TOTALS_H
+
+#include "tools/emprof/options.h"
+#include "tools/emprof/profile.h"
+
+enum top_format {
+    TOP_TEXT,
+    TOP_CSV,
+    TOP_JSON
+};
+
+enum grouping {
+    BY_METHOD,
+    BY_CLASS,
+    BY_PACKAGE
+};
+
+/* It leaves JSON's outer object open. */
+void print_totals(const struct profile *profile, enum grouping grouping, enum top_format format,
+                  const struct options *options);
+
+#endif
