@@ -1,9 +1,10 @@
 #!/bin/bash
-# Usage: bench/agent.sh [warm|threads|whole|cold]...
+# Usage: bench/agent.sh [warm|libraries|threads|whole|cold]...
 # The OpenJDK agent against a plain JVM, and against JaCoCo in the rows that end in _vs_jacoco.
 # The ratio is baseline over libem, so a cost of 1.25 times reads 0.80.
 #
-#   warm      ns a round: the geometric mean, over the programs, of the median of 3 warm runs
+#   warm      ns a round: the geometric mean, over bench/java, of the median of $RUNS (3) warm runs
+#   libraries the same, for each of XZ for Java, Rhino and H2
 #   threads   the same, with two threads in the same code
 #   whole     ms for a run of about 5 s, with start-up, flushes and saving: the median of 3
 #   cold      ms for one run of ecj, with rewriting and saving: the median of 5
@@ -15,7 +16,7 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 
 jars=/usr/share/java
-path=classes:$jars/xz.jar:$jars/js.jar:$jars/eclipse-jdt-core.jar
+path=classes:$jars/xz.jar:$jars/js.jar:$jars/h2.jar:$jars/eclipse-jdt-core.jar
 javac -cp "$path" -d classes "$top"/bench/java/*.java "$top"/bench/agent/*.java
 jar -xf $jars/org.jacoco.agent.jar jacocoagent.jar
 mapfile -t small < <(java -cp classes Harness list)
@@ -24,6 +25,7 @@ mapfile -t small < <(java -cp classes Harness list)
 drive() {
     local agent=("-agentpath:$top/build/lib/libem/libemagent.so=-Xem:$1")
     [[ $1 != plain ]] || agent=()
+    [[ $1 != jdk ]] || agent=("${agent[0]%jdk}exact,--jdk" -XX:-{OptimizeStringConcat,OmitStackTraceInFastThrow,DontCompileHugeMethods})
     [[ $1 != jacoco ]] || agent=(-javaagent:jacocoagent.jar=append=false)
     java "${agent[@]}" "-Dsources=$top/bench/java" -cp "$path" Drive "${@:2}"
 }
@@ -65,11 +67,11 @@ report() {
     rm ./*.figures
 }
 
-# Adds the median of three runs to each case's figures.
+# Adds the median of several runs to each case's figures.
 # sample_warm CASES PROGRAM MILLISECONDS THREADS
 sample_warm() {
     local name
-    for _ in 1 2 3; do
+    for _ in $(seq "${RUNS:-3}"); do
         for name in $1; do drive "$name" warm "${@:2}" >>"$name.runs.figures"; done
     done
     for name in $1; do median "$name.runs" >>"$name.figures"; done
@@ -80,8 +82,14 @@ warm() {
     local program cases="plain adaptive exact periodic jacoco"
     for program in "${small[@]}"; do sample_warm "$cases" "$program" 1500 1; done
     report warm geometric_mean adaptive exact periodic
-    for program in Xz Rhino; do sample_warm "$cases" $program 8000 1; done
-    report warm_xz_rhino geometric_mean adaptive exact periodic
+}
+
+libraries() {
+    local program
+    for program in Xz Rhino H2; do
+        sample_warm "plain adaptive exact periodic jdk jacoco" $program 9000 1
+        report "warm_${program,,}" geometric_mean adaptive exact periodic jdk
+    done
 }
 
 threads() {
@@ -98,18 +106,19 @@ whole() {
 }
 
 cold() {
-    for _ in 1 2 3 4 5; do sample "plain adaptive exact jacoco" milliseconds rounds 1 Ecj; done
-    report cold_ecj median adaptive exact
+    for _ in 1 2 3 4 5; do sample "plain adaptive exact jdk jacoco" milliseconds rounds 1 Ecj; done
+    report cold_ecj median adaptive exact jdk
 }
 
 echo measure,libem,baseline,ratio
-(($#)) || set -- warm threads whole cold
+(($#)) || set -- warm libraries threads whole cold
 for part; do
     case $part in
     warm) warm ;;
+    libraries) libraries ;;
     threads) threads ;;
     whole) whole ;;
     cold) cold ;;
-    *) echo "Usage: scripts/bench agent [warm|threads|whole|cold]..." >&2 && exit 2 ;;
+    *) echo "Usage: scripts/bench agent [warm|libraries|threads|whole|cold]..." >&2 && exit 2 ;;
     esac
 done

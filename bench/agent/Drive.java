@@ -6,7 +6,7 @@ import java.util.concurrent.FutureTask;
  * Runs the programs of bench/java, and those beside this file.
  *
  * <pre>
- * Drive warm NAME MS THREADS   median nanoseconds a round, in the last quarter of the time
+ * Drive warm NAME MS THREADS   mean nanoseconds a round over the last third of the time, pauses included
  * Drive rounds COUNT NAME...   that many rounds of each
  * </pre>
  */
@@ -15,26 +15,22 @@ public final class Drive {
         return (Program) Class.forName(name).getDeclaredConstructor().newInstance();
     }
 
-    private static long medianRound(Program program, long nanoseconds) {
-        long[] lengths = new long[1 << 20];
-        int count = 0;
+    private static long meanRound(Program program, long nanoseconds) {
         long start = System.nanoTime();
-        for (long now = start; count == 0 || now - start < nanoseconds && count < lengths.length; ) {
-            long before = now;
+        while (System.nanoTime() - start < nanoseconds / 3 * 2)
             program.round();
-            now = System.nanoTime();
-            if (now - start > nanoseconds / 4 * 3)
-                lengths[count++] = now - before;
-        }
-        Arrays.sort(lengths, 0, count);
-        return lengths[count / 2];
+        long warm = System.nanoTime();
+        long rounds = 0;
+        for (; rounds == 0 || System.nanoTime() - warm < nanoseconds / 3; rounds++)
+            program.round();
+        return (System.nanoTime() - warm) / rounds;
     }
 
     /** Each thread has its own data, and all run the same code. */
     private static long warm(String name, long nanoseconds, int threads) throws Exception {
         var tasks = new ArrayList<FutureTask<Long>>();
         while (tasks.size() < threads)
-            tasks.add(new FutureTask<>(() -> medianRound(create(name), nanoseconds)));
+            tasks.add(new FutureTask<>(() -> meanRound(create(name), nanoseconds)));
         tasks.forEach(task -> new Thread(task).start());
         long sum = 0;
         for (FutureTask<Long> task : tasks)
