@@ -8,6 +8,8 @@
 
 #include <em/report.h>
 #include <log4c.h>
+#include <log4c/appender_type_mmap.h>
+#include <log4c/appender_type_rollingfile.h>
 #include <log4c/appender_type_stream.h>
 #include <log4c/appender_type_stream2.h>
 #include <log4c/appender_type_syslog.h>
@@ -15,11 +17,17 @@
 #include <log4c/layout_type_basic_r.h>
 #include <log4c/layout_type_dated.h>
 #include <log4c/layout_type_dated_r.h>
+#include <log4c/rollingpolicy_type_sizewin.h>
 #include <stdarg.h>
 
-/* log4c cuts a line at 511 bytes, with its prefix, and loses the newline. */
+/* log4c has these, but installs no header for them. */
+extern const log4c_layout_type_t log4c_layout_type_dated_local;
+extern const log4c_layout_type_t log4c_layout_type_dated_local_r;
+
 enum {
-    LONGEST_LINE = 380
+    /* log4c cuts a line at 511 bytes, with its prefix, and loses the newline. */
+    LONGEST_LINE = 380,
+    MOST_CATEGORIES = 1024
 };
 
 static const int priorities[] = {
@@ -36,6 +44,11 @@ static void register_types(void)
     log4c_layout_type_set(&log4c_layout_type_basic_r);
     log4c_layout_type_set(&log4c_layout_type_dated);
     log4c_layout_type_set(&log4c_layout_type_dated_r);
+    log4c_layout_type_set(&log4c_layout_type_dated_local);
+    log4c_layout_type_set(&log4c_layout_type_dated_local_r);
+    log4c_rollingpolicy_type_set(&log4c_rollingpolicy_type_sizewin);
+    log4c_appender_type_set(&log4c_appender_type_mmap);
+    log4c_appender_type_set(&log4c_appender_type_rollingfile);
     log4c_appender_type_set(&log4c_appender_type_stream);
     log4c_appender_type_set(&log4c_appender_type_stream2);
     log4c_appender_type_set(&log4c_appender_type_syslog);
@@ -67,8 +80,26 @@ em_status emi_log_configure(const char *file, enum log_level level, em_error *er
         log_to_standard_error(level);
     emi_runtime_unlock();
     if (result != 0)
-        return FAIL(error, EM_ERROR_CONFIG, "em.log.config: %s is not a log4c file", file);
+        return FAIL(error, EM_ERROR_CONFIG,
+                    "em.log.config: log4c reads only XML whose root is <log4c>, with "
+                    "version=\"%s\" or no version, and refused %s",
+                    log4c_version(), file);
     return EM_OK;
+}
+
+const char *emi_log_mute_appender(void)
+{
+    log4c_category_t *categories[MOST_CATEGORIES];
+    const char *name = NULL;
+    emi_runtime_lock();
+    const int count = log4c_category_list(categories, MOST_CATEGORIES);
+    for (int i = 0; i < count && i < MOST_CATEGORIES; i++) {
+        const log4c_appender_t *appender = log4c_category_get_appender(categories[i]);
+        if (appender && !log4c_appender_get_type(appender))
+            name = log4c_appender_get_name(appender);
+    }
+    emi_runtime_unlock();
+    return name;
 }
 
 /* Unconfigured, log4c calls every level enabled. */

@@ -22,6 +22,9 @@ struct log {
  * off. Like all of log4c, that holds for the whole process. */
 em_status emi_log_configure(const char *file, enum log_level level, em_error *error);
 
+/* The name of an appender in use whose type log4c does not know, or NULL. */
+const char *emi_log_mute_appender(void);
+
 /* The category prefix + name, with the level that it has at this moment. */
 struct log emi_log_open(const char *prefix, const char *name);
 

@@ -99,6 +99,12 @@ static em_status init(em_manager *em, em_error *error)
     TRY(emi_log_configure(em->settings->log_config, (enum log_level)em->settings->log_level,
                           error));
     em->log = emi_log_open("em", "");
+    const char *mute = em->settings->log_config ? emi_log_mute_appender() : NULL;
+    if (mute)
+        emi_warn(em,
+                 "em.log.config: the appender '%s' logs nothing: its type is not stream, stream2, "
+                 "rollingfile, mmap or syslog",
+                 mute);
     for (uint32_t i = 0; i < config->step_count; i++)
         em->steps.slots[i].log = emi_log_open("em.", config->steps[i].name);
     for (uint32_t i = 0; i < config->collector_count; i++) {

@@ -42,7 +42,7 @@ check "emprof, the agent, emvm and its compilers work with the source deleted" i
 example_works() {
     local flags
     read -ra flags <<<"$(pkg-config --cflags --libs ${3:+"$3"} libem)"
-    [[ -z ${3:-} ]] || flags=("${flags[@]/#-lem/-l:libem.a}")
+    [[ -z ${3:-} ]] || flags+=(-static)
     "$1" -x "$2" -Wall -Wextra -Werror "$TOP/examples/embed.c" -o embed "${flags[@]}"
     [[ -n ${3:-} ]] || export LD_LIBRARY_PATH=$prefix/lib
     same "busy(1000) = 499500

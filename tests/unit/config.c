@@ -147,3 +147,16 @@ TEST(a_method_that_one_chain_rejects_goes_to_the_next)
     CONTAINS(why(&vm.methods[1]), "the filter on line 4 kept it from an earlier chain");
     mock_close();
 }
+
+TEST(one_step_may_be_in_two_chains)
+{
+    mock_open("chains=early,main\nearly.jits=BASE,MID,OPT\nearly.filter=+demo/Mock.m0\n"
+              "early.filter=-\nMID.file=mock\n" TWO_STEPS);
+    for (size_t i = 0; i < 2; i++)
+        mock_run(mock_start(i, 0), 100, 0);
+    mock_settle();
+    CHECK(vm.methods[0].level == 2 && vm.methods[1].level == 1);
+    for (size_t i = 0; i < 2; i++)
+        CONTAINS(why(&vm.methods[i]), "recompiled by OPT, the last step");
+    mock_close();
+}

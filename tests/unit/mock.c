@@ -61,6 +61,8 @@ static void revert(void *context, em_method handle, uint32_t level)
 {
     (void)context;
     use(handle)->level = level;
+    if (vm.on_revert)
+        vm.on_revert(handle);
     use(handle)->reverts++;
 }
 

@@ -48,7 +48,7 @@ struct mock_method {
     _Atomic uint32_t level;
     _Atomic uint32_t hot_calls, compiles, installs, discards, reverts;
     em_job job;                                                /* the last */
-    _Atomic(em_profile *) profiles[3][EM_COLLECTOR_TRACE + 1]; /* by level and kind */
+    _Atomic(em_profile *) profiles[4][EM_COLLECTOR_TRACE + 1]; /* by level and kind */
 };
 
 struct mock {
@@ -67,6 +67,7 @@ struct mock {
     bool plants_nothing; /* the test makes the profiles */
     em_status (*on_compile)(em_job *job, em_error *error);
     void (*on_install)(const em_job *job);
+    void (*on_revert)(struct mock_method *method);
     void (*on_hot)(struct mock_method *method);
     void (*on_describe)(struct mock_method *method);
     void (*on_release)(struct mock_loader *loader);

@@ -197,3 +197,16 @@ TEST(the_block_dump_has_schedule_counts_and_code_between_banners)
     CHECK(record->blocks[1].count == 0 && record->counts == EM_COUNTS_SAMPLED);
     mock_close();
 }
+
+TEST(counts_that_too_few_probes_cannot_give_are_left_out_and_not_called_complete)
+{
+    open_unplanted();
+    em_profile *profile = NULL;
+    mock_start(0, 0);
+    OK(create(0, &(uint32_t){0}, "", 1, &profile));
+    *em_profile_entries(profile) = *em_profile_counter(profile, 0) = 10;
+    const em_method_record *record = record_of(snapshot_now(), &vm.methods[0]);
+    CHECK(record->counts == EM_COUNTS_SAMPLED && record->block_count == 0);
+    CHECK(record->edge_count == 1 && record->edges[0].count == 10);
+    mock_close();
+}

@@ -181,3 +181,53 @@ TEST(a_method_on_a_lower_level_goes_before_a_faster_one_above)
     CHECK(vm.compiled[1] == &vm.methods[1] && vm.compiled[2] == &vm.methods[0]);
     mock_close();
 }
+
+static em_status force_and_fail_once(em_job *job, em_error *error)
+{
+    if (vm.methods[0].compiles != 2)
+        return EM_OK;
+    OK(em_method_force(vm.em, job->method, "OPT", error));
+    return EM_ERROR_COMPILE;
+}
+
+TEST(a_force_to_the_level_being_compiled_outlasts_that_compile_s_failure)
+{
+    mock_open(TWO_STEPS);
+    vm.on_compile = force_and_fail_once;
+    mock_run(mock_start(0, 0), 100, 0);
+    mock_settle();
+    CHECK(vm.methods[0].level == 1 && vm.methods[0].job.reason == EM_JOB_FORCED);
+    mock_close();
+}
+
+TEST(a_dropped_method_is_not_called_cold_and_an_old_drop_is_no_reason)
+{
+    mock_open("em.queue.coldAfter=20ms\n" TWO_STEPS);
+    struct mock_method *method = mock_start(0, 0);
+    mock_run(method, 130, 0);
+    for (int i = 0; i < 4; i++)
+        mock_tick();
+    CONTAINS(why(method), "130 entries");
+    CONTAINS(why(method), "dropped from the queue: it went cold while it waited");
+    CHECK(state_of(method) != EM_STATE_COLD);
+    mock_run(method, 100, 0);
+    mock_settle();
+    OK(em_method_invalidate(vm.em, method, 1, "a guard failed", NULL));
+    CONTAINS(why(method), "a guard failed");
+    CHECK(!strstr(why(method), "dropped"));
+    mock_close();
+}
+
+TEST(a_flood_of_purges_leaves_the_promotions_in_the_event_log)
+{
+    mock_open("em.events=8\n" TWO_STEPS);
+    mock_run(mock_start(0, 0), 100, 0);
+    mock_settle();
+    for (uintptr_t i = 0; i < 100; i++) {
+        OK(em_loader_unload(vm.em, &vm.loaders[1], NULL));
+        OK(em_loader_add(vm.em, &vm.loaders[1], NULL, NULL));
+    }
+    SAME_TEXT(story(), "promoted queued compiled purged purged purged purged purged");
+    EQUAL(stat_of("events_lost"), 95);
+    mock_close();
+}

@@ -1,5 +1,8 @@
 #include "tests/unit/mock.h"
 
+/* Its middle step counts nothing that could make a method hot. */
+#define BLIND_MIDDLE "-XX:MID.genProfile=V\n-XX:OPT.useProfile=V\n" THREE_STEPS
+
 static uint32_t failing_level;
 static em_status failure;
 
@@ -57,8 +60,7 @@ TEST(a_chain_reaches_its_top_past_a_step_that_fails)
 TEST(a_chain_reaches_its_top_past_a_step_that_is_off)
 {
     const char *configs[] = {"-XX:MID.file=absent\n" THREE_STEPS,
-                             THREE_STEPS "P.counting=DISABLED\n",
-                             "-XX:MID.genProfile=V\n-XX:OPT.useProfile=V\n" THREE_STEPS};
+                             THREE_STEPS "P.counting=DISABLED\n", BLIND_MIDDLE};
     for (size_t i = 0; i < COUNT_OF(configs); i++) {
         mock_open(configs[i]);
         mock_run(mock_start(0, 0), 10, 0);
@@ -252,7 +254,7 @@ TEST(a_plugin_that_does_not_load_is_one_warning)
 
 TEST(invalidated_onto_a_blind_step_climbs_again)
 {
-    mock_open("-XX:MID.genProfile=V\n-XX:OPT.useProfile=V\n" THREE_STEPS);
+    mock_open(BLIND_MIDDLE);
     struct mock_method *method = mock_start(0, 0);
     mock_run(method, 10, 0);
     mock_settle();
@@ -274,13 +276,82 @@ static em_status lose_dependency(em_job *job, em_error *error)
 
 TEST(cancelled_above_a_blind_step_climbs_again)
 {
-    mock_open("-XX:MID.genProfile=V\n-XX:OPT.useProfile=V\n" THREE_STEPS);
+    mock_open(BLIND_MIDDLE);
     vm.on_compile = lose_dependency;
     struct mock_method *method = mock_start(0, 0);
     mock_run(method, 1000000, 0);
     mock_settle();
     EQUAL(method->level, 2);
     mock_close();
+}
+
+static void invalidate_the_top_once(const em_job *job)
+{
+    if (job->level == 2 && job->invalidations == 0)
+        OK(em_method_invalidate(vm.em, job->method, 2, "an assumption broke", NULL));
+}
+
+TEST(invalidated_from_install_above_a_blind_step_climbs_again)
+{
+    mock_open(BLIND_MIDDLE);
+    vm.on_install = invalidate_the_top_once;
+    struct mock_method *method = mock_start(0, 0);
+    mock_run(method, 10, 0);
+    mock_settle();
+    CHECK(method->reverts == 1 && method->level == 2);
+    mock_close();
+}
+
+static em_status invalidate_in_osr_then_depend(em_job *job, em_error *error)
+{
+    if (job->reason == EM_JOB_OSR)
+        invalidate_the_top_once(job);
+    return job->invalidations == 1 ? em_job_depend(job, &vm.loaders[1], error) : EM_OK;
+}
+
+TEST(the_job_after_an_invalidated_osr_job_is_a_whole_one_and_its_dependency_holds)
+{
+    mock_open(BLIND_MIDDLE);
+    vm.on_compile = invalidate_in_osr_then_depend;
+    struct mock_method *method = mock_start(0, 0);
+    mock_run(method, 10, 0);
+    mock_settle();
+    mock_run_at(method, 0, 0, 100);
+    mock_settle();
+    CHECK(method->discards == 1 && method->level == 2 && method->job.reason == EM_JOB_HOT);
+    CONTAINS(why(method), "recompiled by OPT");
+    OK(em_loader_unload(vm.em, &vm.loaders[1], NULL));
+    CHECK(method->level == 1 && vm.loaders[1].releases == 1);
+    mock_close();
+}
+
+#define TWO_COUNT_EDGES "EB.profilerType=EDGE_PROFILER\n" THREE_STEPS
+
+static uint64_t entries_read, backedges_read;
+
+static em_status read_the_backedge(em_job *job, em_error *error)
+{
+    return job->level < 2 ? EM_OK
+                          : em_job_counts(job, job->method, CHECKSUM, &(uint32_t){BACKEDGE}, 1,
+                                          &backedges_read, &entries_read, error);
+}
+
+TEST(a_snapshot_adds_up_a_chain_s_edge_collectors_and_a_compile_those_that_it_uses)
+{
+    for (uint64_t uses_both = 0; uses_both < 2; uses_both++) {
+        mock_open(uses_both ? "OPT.useProfile=EB,P\n" TWO_COUNT_EDGES : TWO_COUNT_EDGES);
+        vm.on_compile = read_the_backedge;
+        struct mock_method *method = mock_start(0, 0);
+        mock_run(method, 10, 30);
+        mock_settle();
+        mock_run(method, 100, 500);
+        mock_settle();
+        EQUAL(entries_read, 100 + 10 * uses_both);
+        EQUAL(backedges_read, 500 + 30 * uses_both);
+        const em_method_record *record = record_of(snapshot_now(), method);
+        CHECK(record->calls == 110 && record->edges[BACKEDGE].count == 530);
+        mock_close();
+    }
 }
 
 static em_status quick_compile(void *context, em_job *job, void **code, em_error *error)

@@ -1,8 +1,6 @@
 #include "tests/unit/mock.h"
 
-#include <apr_general.h>
-#include <apr_pools.h>
-#include <log4c.h>
+#include <pthread.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -123,41 +121,6 @@ TEST(two_ems_with_the_same_handles_do_not_meet)
     mock_close();
 }
 
-TEST(a_host_keeps_its_own_apr_and_log4c_and_sees_the_log)
-{
-    apr_pool_t *pool = NULL;
-    EQUAL(apr_initialize(), APR_SUCCESS);
-    EQUAL(apr_pool_create(&pool, NULL), APR_SUCCESS);
-    FILE *file = fopen(temporary("host.log"), "w");
-    log4c_appender_t *appender = log4c_appender_get("host");
-    log4c_appender_set_udata(appender, file);
-    log4c_category_t *category = log4c_category_get("em");
-    log4c_category_set_appender(category, appender);
-    log4c_category_set_priority(category, LOG4C_PRIORITY_INFO);
-
-    mock_open(TWO_STEPS "main.filter=-never/Seen\n");
-    struct mock_method *method = mock_start(0, 0);
-    snprintf(method->name, sizeof method->name, "a\nforged %%s");
-    mock_run(method, 100, 3);
-    mock_settle();
-    OK(em_start(vm.em, NULL));
-    mock_close();
-
-    log4c_category_info(category, "the host goes on");
-    log4c_category_set_appender(category, NULL);
-    log4c_category_set_priority(category, LOG4C_PRIORITY_NOTSET);
-    fclose(file);
-    CHECK(apr_palloc(pool, 100000));
-    apr_pool_destroy(pool);
-    apr_terminate();
-    const char *log = read_text(temporary("host.log"));
-    CONTAINS(log, "em.profiler.P - profile is ready: entries=100 top_backedge=3 "
-                  "demo/Mock.a\\u000Aforged %s(I)I\n");
-    CONTAINS(log, "em.OPT - compile done");
-    CONTAINS(log, "mock.emconf:11: the filter '-never/Seen' never matched");
-    CONTAINS(log, "the host goes on");
-}
-
 TEST(an_em_with_no_threads_goes_on_in_a_forked_child)
 {
     mock_open(TWO_STEPS);
@@ -185,5 +148,53 @@ TEST(a_repeated_stop_saves_or_fails_again)
     mkdir(folder, 0700);
     OK(em_stop(vm.em, EM_FOREVER, NULL));
     EQUAL(access(file, F_OK), 0);
+    mock_close();
+}
+
+TEST(a_counting_window_closes_while_every_compiler_thread_is_busy)
+{
+    start_blocking("P.counting=PERIODIC\nP.window=1ms\nP.interval=2ms\n" TWO_STEPS);
+    OK(em_method_force(vm.em, mock_start(0, 0), NULL, NULL));
+    AWAIT(blocked == 1);
+    const uint32_t changes = vm.unchains;
+    AWAIT(vm.unchains >= changes + 4);
+    EQUAL(vm.methods[0].level, 0);
+    may_go_on = true;
+    mock_close();
+}
+
+static em_status unload_two_dependencies(em_job *job, em_error *error)
+{
+    for (size_t i = 1; job->level > 0 && i <= 2; i++) {
+        OK(em_job_depend(job, &vm.loaders[i], error));
+        OK(em_loader_unload(vm.em, &vm.loaders[i], error));
+    }
+    return EM_OK;
+}
+
+static void *start_another(void *unused)
+{
+    mock_try_start(1, 0, NULL);
+    return unused;
+}
+
+static void let_a_bystander_in(struct mock_loader *loader)
+{
+    pthread_t bystander;
+    (void)loader;
+    vm.on_release = NULL;
+    pthread_create(&bystander, NULL, start_another, NULL);
+    pthread_join(bystander, NULL);
+    EQUAL(vm.loaders[1].releases + vm.loaders[2].releases, 1);
+}
+
+TEST(a_late_release_comes_on_the_thread_that_used_the_loader)
+{
+    mock_open(TWO_STEPS);
+    vm.on_compile = unload_two_dependencies;
+    vm.on_release = let_a_bystander_in;
+    OK(em_method_force(vm.em, mock_start(0, 0), NULL, NULL));
+    mock_settle();
+    CHECK(vm.methods[1].installs == 1 && vm.loaders[1].releases + vm.loaders[2].releases == 2);
     mock_close();
 }

@@ -151,3 +151,25 @@ TEST(an_unknown_value_key_is_an_error)
     EQUAL(em_value_read(profile, SITE + 1, &values, NULL), EM_ERROR_NOT_FOUND);
     mock_close();
 }
+
+static em_loader count_questions(void *questions, uintptr_t value)
+{
+    *(uint32_t *)questions += value == UINTPTR_MAX;
+    return NULL;
+}
+
+TEST(the_largest_value_is_other_and_neither_reaches_the_host_nor_takes_a_slot)
+{
+    static uint32_t questions;
+    mock_reset();
+    vm.host.context = &questions;
+    vm.host.value_loader = count_questions;
+    OK(mock_create("V.vpSteadySize=1\n" EVERY_KIND, NULL));
+    const em_profile *profile = mock_start(0, 0)->profiles[0][EM_COLLECTOR_VALUE];
+    for (int i = 0; i < 110; i++)
+        em_value_record(em_value_site_find(profile, SITE), i < 10 ? 0x1000 : UINTPTR_MAX);
+    em_values read;
+    OK(em_value_read(profile, SITE, &read, NULL));
+    CHECK(questions == 0 && read.count == 1 && read.top[0].count == 10 && read.other == 100);
+    mock_close();
+}
