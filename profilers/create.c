@@ -43,7 +43,8 @@ static em_status sort_shape(struct shape *shape, uint64_t *pairs, em_error *erro
     uint32_t *keys = (void *)(pairs + shape->count);
     uint8_t *marks = (void *)(keys + shape->count);
     for (uint32_t i = 0; i < shape->count; i++)
-        pairs[i] = (uint64_t)(shape->is_array ? i : shape->keys[i]) << 1 | (shape->marks && shape->marks[i]);
+        pairs[i] = (uint64_t)(shape->is_array ? i : shape->keys[i]) << 1 |
+                   (shape->marks && shape->marks[i]);
     qsort(pairs, shape->count, sizeof *pairs, compare_pairs);
     for (uint32_t i = 0; i < shape->count; i++) {
         keys[i] = (uint32_t)(pairs[i] >> 1);

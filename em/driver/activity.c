@@ -29,8 +29,24 @@ static void release(em_manager *em, struct loader *loader)
     give_way(em);
 }
 
+/* Unlocks. */
+static void tell_decisions(em_manager *em)
+{
+    const em_host *host = &em->store.host;
+    em->is_telling = true;
+    for (const em_event *event = NULL; (event = emi_event_log_untold(&em->events));) {
+        unlock(em);
+        host->decided(host->context, event);
+        lock(em);
+        emi_event_log_told(&em->events);
+    }
+    em->is_telling = false;
+}
+
 void emi_activity_end(em_manager *em, struct activity *activity)
 {
+    if (em->events.has_listener && !em->is_telling)
+        tell_decisions(em);
     while (em->holds == 0 && !list_is_empty(&activity->ready))
         release(em, ITEM_OF(list_pop(&activity->ready), struct loader, in_ready));
     list_join(&em->held, &activity->ready);

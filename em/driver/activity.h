@@ -1,8 +1,8 @@
 /* What keeps a loader from being released, and who is inside the EM.
  *
- * A call that makes callbacks is an activity: it enters, and as it leaves it releases the loaders
- * that it has set free. So a release never comes in the middle of the EM's own work, nor on a
- * thread that had nothing to do with the loader. */
+ * A call that makes callbacks is an activity: it enters, and as it leaves it tells the host of
+ * decisions and releases the loaders that it has set free. So a release never comes in the middle
+ * of the EM's own work, nor on a thread that had nothing to do with the loader. */
 #ifndef EM_DRIVER_ACTIVITY_H
 #define EM_DRIVER_ACTIVITY_H
 

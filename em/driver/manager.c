@@ -57,7 +57,8 @@ static void init_plain(em_manager *em)
     list_init(&em->jobs);
     list_init(&em->held);
     list_init(&em->unloaded.waiting);
-    emi_event_log_init(&em->events, &em->store.fixed, em->settings->max_events);
+    emi_event_log_init(&em->events, &em->store.fixed, em->settings->max_events,
+                       em->store.host.decided != NULL);
     emi_code_map_init(&em->code, &em->store.live);
     em->store.loader_bytes = sizeof(struct loader);
     em->store.method_bytes = sizeof(struct method);

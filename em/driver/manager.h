@@ -59,6 +59,7 @@ struct em_manager {
     uint64_t jobs_begun;
     uint32_t holds;   /* while there are any, no loader is released */
     struct link held; /* loaders that wait only for that */
+    bool is_telling;  /* a thread is giving the host its decisions */
     bool is_ticking;
     bool must_tick;
     bool is_stopped;

@@ -227,8 +227,10 @@ em_status em_stop(em_manager *em, uint64_t timeout, em_error *error)
 {
     REQUIRE(em, error);
     const uint64_t deadline = add_capped(emi_clock(), timeout);
-    lock(em);
+    struct activity activity;
+    emi_enter(em, &activity, ACTIVITY_CALL);
     cancel_work(em);
+    emi_activity_end(em, &activity);
     const em_status waited = wait_for_others(em, deadline, error);
     const em_status written = finish_outputs(em, deadline, error);
     unlock(em);

@@ -15,9 +15,10 @@ struct logged {
     em_named_count phases[];
 };
 
-void emi_event_log_init(struct event_log *log, struct heap *heap, uint64_t limit)
+void emi_event_log_init(struct event_log *log, struct heap *heap, uint64_t limit, bool has_listener)
 {
-    *log = (struct event_log){.heap = heap, .limit = limit};
+    *log = (struct event_log){.heap = heap, .limit = limit, .has_listener = has_listener};
+    list_init(&log->untold);
     list_init(&log->all);
     list_init(&log->purges);
 }
@@ -43,6 +44,7 @@ static void trim(struct event_log *log)
 
 void emi_event_log_destroy(struct event_log *log)
 {
+    ASSERT(list_is_empty(&log->untold));
     log->limit = 0;
     trim(log);
 }
@@ -64,15 +66,13 @@ static const char *put(char **end, const char *text)
     return copy;
 }
 
-void emi_event_log_add(struct event_log *log, const em_event *event, const em_method_info *method)
+static struct logged *copy_event(const struct event_log *log, const em_event *event,
+                                 const em_method_info *method)
 {
-    log->latest = larger(log->latest, event->time);
     const size_t bytes = bytes_for(event, method);
-    struct logged *logged = log->limit ? emi_allocate(log->heap, bytes) : NULL;
-    if (!logged) {
-        log->lost++;
-        return;
-    }
+    struct logged *logged = emi_allocate(log->heap, bytes);
+    if (!logged)
+        return NULL;
     logged->bytes = bytes;
     logged->event = *event;
     logged->event.time = log->latest;
@@ -87,6 +87,21 @@ void emi_event_log_add(struct event_log *log, const em_event *event, const em_me
         stpcpy(stpcpy(stpcpy(stpcpy(end, method->class_name), "."), method->name),
                method->descriptor);
     }
+    return logged;
+}
+
+void emi_event_log_add(struct event_log *log, const em_event *event, const em_method_info *method)
+{
+    log->latest = larger(log->latest, event->time);
+    struct logged *untold = log->has_listener ? copy_event(log, event, method) : NULL;
+    if (untold)
+        list_append(&log->untold, &untold->in_log);
+    const bool is_lost = log->limit == 0 || (log->has_listener && !untold);
+    struct logged *logged = is_lost ? NULL : copy_event(log, event, method);
+    if (!logged) {
+        log->lost++;
+        return;
+    }
     list_append(&log->all, &logged->in_log);
     list_init(&logged->in_purges);
     if (event->kind == EM_EVENT_PURGED) {
@@ -95,6 +110,18 @@ void emi_event_log_add(struct event_log *log, const em_event *event, const em_me
     }
     log->count++;
     trim(log);
+}
+
+const em_event *emi_event_log_untold(const struct event_log *log)
+{
+    return list_is_empty(&log->untold) ? NULL
+                                       : &ITEM_OF(log->untold.next, struct logged, in_log)->event;
+}
+
+void emi_event_log_told(struct event_log *log)
+{
+    struct logged *logged = ITEM_OF(list_pop(&log->untold), struct logged, in_log);
+    emi_free(log->heap, logged, logged->bytes);
 }
 
 struct event_range emi_event_log_open(struct event_log *log)

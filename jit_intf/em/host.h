@@ -1,11 +1,16 @@
 /* Calls from the EM to the host. None runs under an EM lock, each may call back into the EM, and
  * each may come on any thread that calls the EM or that the EM started, several at once.
- * Only `describe_method` is required. */
+ * Only `describe_method` is required.
+ *
+ * Every callback, a step's and the allocator's too, must return. A longjmp or an exception that
+ * passes through the EM leaves it corrupt: catch it, and raise it again once the EM has returned.
+ */
 #ifndef EM_HOST_H
 #define EM_HOST_H
 
 #include <em/base.h>
 #include <em/graph.h>
+#include <em/snapshot.h>
 
 EM_BEGIN_DECLS
 
@@ -83,6 +88,11 @@ typedef struct em_host {
 
     /* A snapshot has been taken: say what it leaves out, with em_snapshot_add_note. */
     void (*annotate)(void *context, em_snapshot *snapshot);
+
+    /* Each decision, whatever em.events keeps, as the call or compile that made it ends. They come
+     * in order and one at a time, so a thread that is in this callback also gets those that others
+     * make meanwhile. The event is valid during the call. */
+    void (*decided)(void *context, const em_event *event);
 } em_host;
 
 EM_END_DECLS
