@@ -62,6 +62,7 @@ struct em_manager {
     bool is_telling;  /* a thread is giving the host its decisions */
     bool is_ticking;
     bool must_tick;
+    bool is_pausing;
     bool is_stopped;
     bool has_reported;
     uintptr_t reporter; /* the thread that is writing the last outputs, or 0 */

@@ -1,4 +1,4 @@
-/* The timeout thread and the compiler threads: starting, draining and stopping. */
+/* The timeout thread and the compiler threads: starting, pausing, draining and stopping. */
 #include "em/driver/activity.h"
 #include "em/driver/dispatch.h"
 #include "em/driver/job.h"
@@ -6,6 +6,11 @@
 #include "em/driver/recompile.h"
 #include "em/output/files.h"
 #include "em/policy/estimates.h"
+
+static bool threads_go_on(const em_manager *em)
+{
+    return !em->is_stopped && !em->is_pausing;
+}
 
 static bool has_work(const em_manager *em)
 {
@@ -29,7 +34,7 @@ static void work(em_manager *em, struct queue_entry *entry, uint32_t thread)
 
 static void serve_queue(em_manager *em, uint32_t thread)
 {
-    while (!em->is_stopped) {
+    while (threads_go_on(em)) {
         if (has_work(em)) {
             work(em, NULL, thread);
             continue;
@@ -65,7 +70,7 @@ static void do_short_work(em_manager *em)
 static void keep_time(em_manager *em)
 {
     em->timer = emi_thread_id();
-    while (!em->is_stopped) {
+    while (threads_go_on(em)) {
         uint64_t next = 0;
         unlock(em);
         em_tick(em, &next, NULL);
@@ -75,7 +80,7 @@ static void keep_time(em_manager *em)
         const uint64_t delay = subtract_capped(next, em->created_at + emi_now(em));
         lock(em);
         /* An order that came since the tick may have moved what is due. */
-        if (!em->is_stopped && !em->must_tick)
+        if (threads_go_on(em) && !em->must_tick)
             emi_condition_wait(&em->timer_wake, &em->store.lock,
                                next == EM_FOREVER ? EM_FOREVER : add_capped(emi_clock(), delay));
         em->must_tick = false;
@@ -112,7 +117,7 @@ static void run_thread(void *argument)
 static em_status start_threads(em_manager *em, em_error *error)
 {
     const uint32_t count = 1 + (uint32_t)em->settings->compiler_threads;
-    if (em->is_stopped || em->threads_started == count)
+    if (!threads_go_on(em) || em->threads_started == count)
         return FAIL(error, EM_ERROR_STATE, "the EM has been %s already",
                     em->is_stopped ? "stopped" : "started");
     while (em->threads_started < count) {
@@ -132,6 +137,38 @@ em_status em_start(em_manager *em, em_error *error)
     REQUIRE(em, error);
     lock(em);
     const em_status status = start_threads(em, error);
+    unlock(em);
+    return status;
+}
+
+/* Unlocks. */
+static em_status pause_threads(em_manager *em, em_error *error)
+{
+    if (emi_activities(em, true) || em->is_pausing)
+        return FAIL(error, EM_ERROR_STATE, "em_pause was called %s",
+                    em->is_pausing ? "twice at once" : "from one of the EM's callbacks");
+    em->is_pausing = true;
+    emi_condition_broadcast(&em->timer_wake);
+    emi_condition_broadcast(&em->work_wake);
+    unlock(em);
+    for (uint32_t i = 0; i < em->threads_started; i++)
+        emi_thread_join(&em->workers[i].thread);
+    lock(em);
+    em->is_pausing = false;
+    em->threads_started = 0;
+    em->timer = 0;
+    if (em->policy.estimates)
+        emi_estimates_expect_threads(em->policy.estimates, 1);
+    /* A thread that drains must now do the work itself. */
+    emi_condition_broadcast(&em->changed);
+    return EM_OK;
+}
+
+em_status em_pause(em_manager *em, em_error *error)
+{
+    REQUIRE(em, error);
+    lock(em);
+    const em_status status = pause_threads(em, error);
     unlock(em);
     return status;
 }

@@ -15,6 +15,11 @@ em_status em_create(const em_host *host, em_config *config, em_manager **em, em_
  * calls em_tick and em_drain. */
 em_status em_start(em_manager *em, em_error *error);
 
+/* Ends the EM's threads, once the compiles under way have ended, and keeps all else, queued work
+ * too. The process may then fork, and parent and child may each call em_start again. From a
+ * callback, or while another thread pauses, it gives EM_ERROR_STATE. */
+em_status em_pause(em_manager *em, em_error *error);
+
 /* Ends all promotion: drops queued work, flags running compiles so that they are not installed,
  * waits up to `timeout` for the EM's threads, and writes the profile file and the reports that the
  * configuration asks for. EM_ERROR_TIMEOUT names what still runs; the call may be repeated.
