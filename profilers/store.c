@@ -90,19 +90,27 @@ em_status emi_loader_find(const struct store *store, em_loader handle,
     return EM_OK;
 }
 
+static void purge_method(const struct stored_method *method)
+{
+    struct store *store = method->loader->store;
+    emi_index_remove(&store->methods, method->handle);
+    store->method_count--;
+    for (const em_profile *profile = method->profiles; profile; profile = profile->next) {
+        emi_profile_arm(profile, false);
+        store->profiles_purged++;
+    }
+}
+
 void emi_loader_purge(struct stored_loader *loader)
 {
     struct store *store = loader->store;
     loader->is_purged = true;
     emi_index_remove(&store->loaders, loader->handle);
     for (const struct stored_method *method = loader->methods; method; method = method->next) {
-        emi_index_remove(&store->methods, method->handle);
-        store->method_count--;
-        for (const em_profile *profile = method->profiles; profile; profile = profile->next)
-            emi_profile_arm(profile, false);
+        if (!loader->has_removals || index_get(&store->methods, method->handle, 0) == method)
+            purge_method(method);
     }
     emi_values_evict(loader);
-    store->profiles_purged += loader->profile_count;
     store->loaders_purged++;
 }
 
@@ -141,6 +149,14 @@ em_status emi_method_add(struct stored_loader *loader, em_method handle,
     loader->methods = *method;
     store->method_count++;
     return EM_OK;
+}
+
+void emi_method_remove(const struct stored_method *method)
+{
+    const uint64_t purged = method->loader->store->profiles_purged;
+    purge_method(method);
+    method->loader->profile_count -= method->loader->store->profiles_purged - purged;
+    method->loader->has_removals = true;
 }
 
 em_status emi_method_find(const struct store *store, em_method handle,

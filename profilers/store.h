@@ -23,6 +23,7 @@ struct stored_loader {
     struct stored_method *methods;
     uint64_t profile_count;
     atomic_bool is_purged;
+    bool has_removals; /* its list has methods that look-ups no longer find */
     struct link in_store;
     struct link values; /* slots of other loaders' sites that hold one of its values */
 };
@@ -90,6 +91,8 @@ void emi_loader_free(struct stored_loader *loader);
 
 em_status emi_method_add(struct stored_loader *loader, em_method handle,
                          struct stored_method **method, em_error *error);
+/* Purges one method. Its memory stands until its loader is freed. */
+void emi_method_remove(const struct stored_method *method);
 em_status emi_method_find(const struct store *store, em_method handle,
                           struct stored_method **method, em_error *error);
 

@@ -51,7 +51,7 @@ void emi_activity_end(em_manager *em, struct activity *activity)
         release(em, ITEM_OF(list_pop(&activity->ready), struct loader, in_ready));
     list_join(&em->held, &activity->ready);
     list_remove(&activity->in_manager);
-    if (activity->kinds != ACTIVITY_CALL)
+    if (activity->kinds != ACTIVITY_CALL || em->method_waiters > 0)
         emi_condition_broadcast(&em->changed);
 }
 
@@ -86,6 +86,25 @@ uint32_t emi_activities(const em_manager *em, bool own)
             kinds |= activity->kinds;
     }
     return kinds;
+}
+
+em_status emi_await_method(em_manager *em, em_method handle,
+                           bool (*is_busy)(const struct method *method), uint64_t deadline,
+                           struct method **method, em_error *error)
+{
+    for (;;) {
+        TRY(find_method(em, handle, method, error));
+        if (!is_busy(*method))
+            return EM_OK;
+        if (emi_activities(em, true))
+            return FAIL(error, EM_ERROR_STATE, "method %p is in use, and a callback cannot wait",
+                        handle);
+        if (emi_clock() >= deadline)
+            return FAIL(error, EM_ERROR_TIMEOUT, "method %p is still in use", handle);
+        em->method_waiters++;
+        await_change(em, deadline);
+        em->method_waiters--;
+    }
 }
 
 void emi_pin(struct loader *loader)

@@ -39,6 +39,12 @@ struct activity *emi_own_activity(em_manager *em);
 /* The kinds, as bits, of the activities of this thread, or of all the others. */
 uint32_t emi_activities(const em_manager *em, bool own);
 
+/* Finds a method, once it is no longer busy. It is for a call that is not an activity: a thread
+ * that has one could be waiting for itself, and is refused. Unlocks. */
+em_status emi_await_method(em_manager *em, em_method handle,
+                           bool (*is_busy)(const struct method *method), uint64_t deadline,
+                           struct method **method, em_error *error);
+
 /* A pin keeps one loader from being released, and a hold keeps all. Only an activity lets go. */
 void emi_pin(struct loader *loader);
 void emi_unpin(struct loader *loader);

@@ -201,3 +201,25 @@ em_status em_method_start(em_manager *em, em_loader loader, em_method method, em
     emi_leave(em, &activity);
     return status;
 }
+
+static bool is_starting(const struct method *method)
+{
+    return method->phase == PHASE_STARTING;
+}
+
+em_status em_method_await(em_manager *em, em_method method, uint64_t timeout, em_error *error)
+{
+    REQUIRE(em && method, error);
+    struct method *found = NULL;
+    lock(em);
+    em_status status =
+        emi_await_method(em, method, is_starting, add_capped(emi_clock(), timeout), &found, error);
+    if (status == EM_OK && found->phase != PHASE_RUNNING) {
+        em_explanation explanation;
+        emi_explain(found, &explanation);
+        status = FAIL(error, found->phase == PHASE_FAILED ? EM_ERROR_COMPILE : EM_ERROR_UNSUPPORTED,
+                      "%s", explanation.text);
+    }
+    unlock(em);
+    return status;
+}

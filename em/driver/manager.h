@@ -71,8 +71,9 @@ struct em_manager {
     uintptr_t timer; /* the timeout thread, or 0 */
     uint32_t threads_started;
     uint32_t threads_running;
-    uint32_t threads_idle; /* compiler threads that wait for work */
-    uint32_t drainers;     /* threads that wait for them */
+    uint32_t threads_idle;   /* compiler threads that wait for work */
+    uint32_t drainers;       /* threads that wait for them */
+    uint32_t method_waiters; /* threads that wait for a call about a method to end */
     struct condition timer_wake;
     struct condition work_wake;
     struct condition changed; /* work, a revert or a thread has ended, or a plug-in has opened */

@@ -17,13 +17,14 @@ struct loader {
     struct link dependents;
 };
 
-/* How a method's first run went. */
+/* How a method's first run went, unless it has been removed since. */
 enum phase {
     PHASE_STARTING,
     PHASE_RUNNING,
     PHASE_FAILED, /* it may be started again */
     PHASE_SKIPPED,
-    PHASE_FILTERED
+    PHASE_FILTERED,
+    PHASE_REMOVED
 };
 
 enum {
@@ -92,7 +93,7 @@ static inline em_manager *manager_of(const struct method *method)
 
 static inline bool is_purged(const struct method *method)
 {
-    return method->stored.loader->is_purged;
+    return method->stored.loader->is_purged || method->phase == PHASE_REMOVED;
 }
 
 static inline em_status find_method(em_manager *em, em_method handle, struct method **method,

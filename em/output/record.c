@@ -172,8 +172,12 @@ em_status emi_record_method(const struct method *method, uint32_t flags, em_snap
                            .method = method};
     lock(em);
     give_way(em);
-    read_standing(&draft);
+    const bool is_removed = method->phase == PHASE_REMOVED;
+    if (!is_removed)
+        read_standing(&draft);
     unlock(em);
+    if (is_removed)
+        return EM_OK;
     const em_method_info info = emi_describe(&em->store, method->stored.handle);
     read_identity(&info, &draft.reading);
     read_counts(&em->store.host, &draft);

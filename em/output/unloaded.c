@@ -4,10 +4,11 @@
 #include "em/output/record.h"
 #include "reports/snapshot.h"
 
-/* One loader's records. It stands in their arena. */
+/* It stands in its records' arena. */
 struct parcel {
     struct link in_waiting;
     em_snapshot *records;
+    uint64_t lost; /* methods for whose records there was no memory */
 };
 
 /* Returns how many methods did not fit. */
@@ -44,29 +45,41 @@ static void end_turn(em_manager *em)
     emi_condition_broadcast(&em->changed);
 }
 
-void emi_unloaded_keep(struct loader *loader)
+struct parcel *emi_unloaded_pack(em_manager *em, const struct stored_method *first,
+                                 const struct stored_method *end)
 {
-    em_manager *em = loader->em;
-    /* Its value sites may name the classes of any loader. */
+    /* Their value sites may name the classes of any loader. */
     emi_hold(em);
     unlock(em);
-    uint64_t lost = 0;
     em_snapshot *records = NULL;
     em_snapshot_create(&em->store.fixed.allocator, &records, NULL);
     struct parcel *parcel = records ? emi_arena_take(&records->arena, sizeof *parcel) : NULL;
-    for (const struct stored_method *method = loader->stored.methods; method; method = method->next)
-        lost +=
-            !parcel || emi_record_method((const struct method *)method, 0, records, NULL) != EM_OK;
-    if (!parcel)
-        em_snapshot_free(records);
-    lock(em);
-    emi_unhold(em);
-    em->stats[STAT_METHODS_NOT_KEPT] += lost;
-    loader->kept_as = ++em->unloaded.loaders;
     if (parcel) {
         parcel->records = records;
-        list_append(&em->unloaded.waiting, &parcel->in_waiting);
+        for (const struct stored_method *method = first; method != end; method = method->next)
+            parcel->lost +=
+                emi_record_method((const struct method *)method, 0, records, NULL) != EM_OK;
+        for (size_t i = 0; i < records->method_count; i++)
+            records->methods[i].record->unloaded = true;
+    } else {
+        em_snapshot_free(records);
     }
+    lock(em);
+    emi_unhold(em);
+    return parcel;
+}
+
+void emi_unloaded_discard(struct parcel *parcel)
+{
+    em_snapshot_free(parcel ? parcel->records : NULL);
+}
+
+void emi_unloaded_keep(em_manager *em, struct parcel *parcel, uint64_t method_count)
+{
+    em->stats[STAT_METHODS_NOT_KEPT] += parcel ? parcel->lost : method_count;
+    if (!parcel)
+        return;
+    list_append(&em->unloaded.waiting, &parcel->in_waiting);
     if (!em->unloaded.is_in_use) {
         em->unloaded.is_in_use = true;
         end_turn(em);

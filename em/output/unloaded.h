@@ -9,7 +9,8 @@
 
 #include <em/base.h>
 
-struct loader;
+struct parcel;
+struct stored_method;
 
 struct unloaded {
     em_snapshot *counts; /* NULL if none are kept */
@@ -18,9 +19,17 @@ struct unloaded {
     bool is_in_use;
 };
 
-/* Both are for an activity, and unlock. */
+void emi_unloaded_discard(struct parcel *parcel);
 
-void emi_unloaded_keep(struct loader *loader);
+/* The rest are for an activity, and unlock. */
+
+/* The records of a loader's methods from `first` up to `end`; NULL if memory runs out. */
+struct parcel *emi_unloaded_pack(em_manager *em, const struct stored_method *first,
+                                 const struct stored_method *end);
+
+/* Every snapshot that begins from now on has the parcel's counts. With NULL, its methods are
+ * counted as not kept. */
+void emi_unloaded_keep(em_manager *em, struct parcel *parcel, uint64_t method_count);
 
 /* Adds the counts to a snapshot. `included` gets the highest `kept_as` of the loaders in them. */
 em_status emi_unloaded_copy(em_manager *em, em_snapshot *snapshot, uint64_t *included,

@@ -15,7 +15,8 @@
 EM_BEGIN_DECLS
 
 /* The EM zeroes this and the host fills what it knows. The strings are the host's, and stay valid
- * until the method's loader is released. The method is printed as class_name.name(descriptor). */
+ * until the method is removed or its loader released. It is printed as class_name.name(descriptor).
+ */
 typedef struct em_method_info {
     const char *class_name; /* "demo/Sieve" */
     const char *name;       /* "mark" */

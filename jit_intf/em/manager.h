@@ -69,8 +69,21 @@ em_status em_loader_unload(em_manager *em, em_loader loader, em_error *error);
  * If none succeeds, the method stays known, with the reason. The status is then
  * EM_ERROR_UNSUPPORTED if every filter or step refused it, and else EM_ERROR_MEMORY or
  * EM_ERROR_COMPILE: it may be started again. Any other second start gives EM_ERROR_EXISTS at once,
- * even while the first still compiles. */
+ * even while the first still compiles: see em_method_await. */
 em_status em_method_start(em_manager *em, em_loader loader, em_method method, em_error *error);
+
+/* Waits up to `timeout` for another thread's em_method_start of this method. EM_OK means that its
+ * first code is installed; EM_ERROR_UNSUPPORTED and EM_ERROR_COMPILE mean what they do there.
+ * Where a callback would have to wait, it gets EM_ERROR_STATE. */
+em_status em_method_await(em_manager *em, em_method method, uint64_t timeout, em_error *error);
+
+/* Purges one method, as em_loader_unload would. The handle may then be freed, or started again, to
+ * be profiled with new keys. Remove its code ranges first. Its old counters stay valid, and keep
+ * their memory, until its loader's release.
+ *
+ * It waits up to `timeout` for a compile or other callback about the method, and for snapshots.
+ * Where a callback would have to wait, it gets EM_ERROR_STATE. A failure changes nothing. */
+em_status em_method_remove(em_manager *em, em_method method, uint64_t timeout, em_error *error);
 
 /* Queues a method for a later step of its chain, whatever its counts; NULL means the last step.
  * A compile that fails is tried again; one that loses a loader that it depends on is not. */
