@@ -8,14 +8,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+/* The compiler's own numbers for a method's edges, with the backedges first. */
 enum {
-    LOOP_KEY = 0 /* the compiler's own name for the method's one backedge */
+    LOOP_KEY,
+    EXIT_KEY,
+    KEY_COUNT
 };
 
 struct method {
     const char *name;
-    em_profile *profile;
+    em_counter *entries;
+    em_counter *edges; /* by key */
+    em_counter_layout layout;
     uint32_t level; /* of the installed code; compiler threads change it */
 };
 
@@ -64,14 +71,20 @@ static void release_loader(void *context, em_loader loader)
 /* The first step plants counters. A real second step would read them with em_job_counts. */
 static em_status compile(void *context, em_job *job, void **code, em_error *failure)
 {
-    static const uint32_t keys[] = {LOOP_KEY};
-    static const uint8_t backedges[] = {1};
-    const em_profile_spec spec = {sizeof spec, keys, backedges, 1, 0};
+    static const uint8_t backedges[KEY_COUNT] = {1, 0};
+    const em_profile_spec spec = {sizeof spec, NULL, backedges, KEY_COUNT, 0};
     struct method *method = (struct method *)job->method;
     em_collector *edges = em_job_collector(job, EM_COLLECTOR_EDGE);
     (void)context;
     *code = method;
-    return edges ? em_profile_create(edges, method, &spec, &method->profile, failure) : EM_OK;
+    if (!edges)
+        return EM_OK;
+    em_profile *profile = NULL;
+    const em_status status = em_profile_create(edges, method, &spec, &profile, failure);
+    method->entries = em_profile_entries(profile);
+    method->edges = em_profile_counter(profile, 0);
+    method->layout = em_profile_layout(profile);
+    return status;
 }
 
 static void install(void *context, const em_job *job, void *code)
@@ -89,15 +102,14 @@ static uint64_t call(const struct method *method, uint64_t n)
 {
     if (is_optimised(method))
         return n * (n - 1) / 2;
-    /* A compiler would bake these addresses into the code. */
-    const em_counter_layout layout = em_profile_layout(method->profile);
-    em_counter *loop = em_profile_counter(method->profile, LOOP_KEY);
-    em_count(em_profile_entries(method->profile), 1, layout, 0);
+    /* A compiler would bake the counters' addresses into the code. */
+    em_count(method->entries, 1, method->layout, 0);
     uint64_t sum = 0;
     for (uint64_t i = 0; i < n; i++) {
         sum += i;
-        em_count(loop, 1, layout, 0);
+        em_count(&method->edges[LOOP_KEY], 1, method->layout, 0);
     }
+    em_count(&method->edges[EXIT_KEY], 1, method->layout, 0);
     return sum;
 }
 
@@ -125,12 +137,44 @@ static em_manager *start_em(void)
     return em;
 }
 
+/* Any thread may come first to a method. The others wait for its code. */
+static void prepare(em_manager *em, struct module *module, struct method *method)
+{
+    const em_status status = em_method_start(em, module, method, &error);
+    check(status == EM_ERROR_EXISTS ? em_method_await(em, method, EM_FOREVER, &error) : status);
+}
+
+static void make_hot(em_manager *em, struct method *method)
+{
+    while (!is_optimised(method))
+        call(method, 10);
+    check(em_drain(em, EM_FOREVER, &error));
+}
+
 static void explain(em_manager *em, struct method *method)
 {
     em_explanation explanation;
     explanation.size = sizeof explanation;
     check(em_method_explain(em, method, &explanation, &error));
     printf("%s: %s\n", method->name, explanation.text);
+}
+
+/* As in a server that forks: parent and child each go on with threads of their own. */
+static void make_hot_in_a_child(em_manager *em, struct method *method)
+{
+    check(em_pause(em, &error));
+    fflush(stdout);
+    const pid_t child = fork();
+    check(em_start(em, &error));
+    if (child == 0) {
+        make_hot(em, method);
+        printf("in a child, ");
+        explain(em, method);
+        check(em_stop(em, EM_FOREVER, &error));
+        exit(0);
+    }
+    if (child < 0 || waitpid(child, NULL, 0) < 0)
+        perror("embed: fork");
 }
 
 int main(void)
@@ -142,17 +186,22 @@ int main(void)
     module->busy.name = "busy";
     module->idle.name = "idle";
     check(em_loader_add(em, module, "the module", &error));
-    check(em_method_start(em, module, &module->busy, &error));
-    check(em_method_start(em, module, &module->idle, &error));
+    prepare(em, module, &module->busy);
+    prepare(em, module, &module->idle);
 
     for (uint32_t i = 0; i < 412; i++)
         call(&module->idle, 0);
-    while (!is_optimised(&module->busy))
-        call(&module->busy, 10);
-    check(em_drain(em, EM_FOREVER, &error));
+    make_hot(em, &module->busy);
     printf("busy(1000) = %" PRIu64 "\n", call(&module->busy, 1000));
     explain(em, &module->busy);
+    make_hot_in_a_child(em, &module->idle);
     explain(em, &module->idle);
+
+    /* A method that is defined anew starts again. */
+    check(em_method_remove(em, &module->busy, EM_FOREVER, &error));
+    prepare(em, module, &module->busy);
+    call(&module->busy, 0);
+    explain(em, &module->busy);
 
     check(em_loader_unload(em, module, &error));
     check(em_destroy(em, &error));

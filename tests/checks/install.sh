@@ -47,7 +47,9 @@ example_works() {
     [[ -n ${3:-} ]] || export LD_LIBRARY_PATH=$prefix/lib
     same "busy(1000) = 499500
 busy: recompiled by OPTIMISING, the last step
+in a child, idle: recompiled by OPTIMISING, the last step
 idle: cold: 412 of 10,000 entries, below the threshold
+busy: cold: 1 of 10,000 entries, below the threshold
 released the module" "$(./embed)"
 }
 check "the example works as C, shared" example_works gcc c
