@@ -125,6 +125,12 @@ const struct shape emi_method_shape = SHAPE(em_method_record,
     AT("schedule", TEXT, em_method_record, schedule),
     AT("code", TEXT, em_method_record, code));
 
+static const struct shape callee_shape = SHAPE(em_callee_record,
+    AT("name", NAME, em_callee_record, name),
+    AT("refusal", TEXT, em_callee_record, refusal),
+    AT("depth", U32, em_callee_record, depth),
+    AT("line", U32, em_callee_record, line));
+
 const struct shape emi_event_shape = SHAPE(em_event,
     WORD("event", em_event, kind, event_names),
     AT("time", U64, em_event, time),
@@ -147,7 +153,11 @@ const struct shape emi_event_shape = SHAPE(em_event,
     AT("inline_discretionary", U32, em_event, inlines[EM_INLINE_DISCRETIONARY]),
     AT("inline_unprofitable", U32, em_event, inlines[EM_INLINE_UNPROFITABLE]),
     AT("inline_import", U32, em_event, inlines[EM_INLINE_IMPORT]),
-    AT("inline_success", U32, em_event, inlines[EM_INLINE_SUCCESS]));
+    AT("inline_success", U32, em_event, inlines[EM_INLINE_SUCCESS]),
+    LIST("callees", OBJECTS, em_event, callees, callee_count, callee_shape),
+    AT("callees_lost", U32, em_event, callees_lost),
+    AT("expected_cost", U64, em_event, expected_cost),
+    AT("expected_saving", U64, em_event, expected_saving));
 /* clang-format on */
 
 _Static_assert(sizeof(em_state) == 4 && sizeof(em_counts) == 4 && sizeof(em_event_kind) == 4,

@@ -75,8 +75,9 @@ static em_event carry_out(em_manager *em, struct tiering *tiering, struct action
         return (em_event){.kind = EM_EVENT_PROMOTED,
                           .detail = occasion->detail,
                           .entries = occasion->evidence ? occasion->evidence->entries : 0,
-                          .top_backedge =
-                              occasion->evidence ? occasion->evidence->top_backedge : 0};
+                          .top_backedge = occasion->evidence ? occasion->evidence->top_backedge : 0,
+                          .expected_cost = occasion->expected_cost,
+                          .expected_saving = occasion->expected_saving};
     case ACTION_ENQUEUE:
         enqueue(em, tiering, occasion);
         return (em_event){.kind = EM_EVENT_QUEUED,

@@ -11,6 +11,8 @@ struct occasion {
     const char *dropped; /* why a request or a job goes; it is not copied */
     const em_profile *source;
     const struct evidence *evidence;
+    uint64_t expected_cost; /* of a promotion */
+    uint64_t expected_saving;
     double rate;
     const em_event *compile; /* with a job's result: its times and notes */
 };

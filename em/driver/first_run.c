@@ -40,7 +40,7 @@ static bool accepts(struct start *start, const struct chain_config *chain)
     return false;
 }
 
-static void log_job(struct start *start, const struct job *job, const char *failure)
+static void log_job(struct start *start, struct job *job, const char *failure)
 {
     em_event event =
         emi_job_report(job, failure ? EM_EVENT_FAILED : EM_EVENT_COMPILED, describe(start));
@@ -48,6 +48,7 @@ static void log_job(struct start *start, const struct job *job, const char *fail
     lock(start->em);
     emi_event_log_add(&start->em->events, &event, &start->info);
     unlock(start->em);
+    emi_job_free_notes(job);
 }
 
 static void try_step(struct start *start, const struct step_config *config)

@@ -39,6 +39,9 @@ static void start_timing(struct job *job)
     job->phase = NULL;
     job->phase_count = 0;
     memset(job->inlines, 0, sizeof job->inlines);
+    job->callee_memory = (struct arena){.heap = &job->em->store.fixed};
+    job->callees = NULL;
+    job->callee_count = job->callees_lost = 0;
 }
 
 static void log_compile(const struct job *job, const char *what, const char *cause)
@@ -111,11 +114,19 @@ em_event emi_job_report(const struct job *job, em_event_kind kind, const em_meth
                       .duration = subtract_capped(job->ended_at, job->started_at),
                       .bytecode_size = info->bytecode_size,
                       .phase_count = job->phase_count,
-                      .phases = job->phases};
+                      .phases = job->phases,
+                      .callees = job->callees,
+                      .callee_count = job->callee_count,
+                      .callees_lost = job->callees_lost};
     memcpy(event.inlines, job->inlines, sizeof event.inlines);
     if (kind == EM_EVENT_COMPILED)
         emi_files_compile_row(job->em, &event, info);
     return event;
+}
+
+void emi_job_free_notes(struct job *job)
+{
+    emi_arena_free(&job->callee_memory);
 }
 
 bool emi_job_pin(struct job *job, struct loader *loader)
@@ -180,4 +191,35 @@ void em_job_inline(em_job *job, em_inline_event event)
         return;
     start_timing(job_of(job));
     job_of(job)->inlines[event]++;
+}
+
+static bool keep_callee(struct job *job, em_method callee, em_callee_record record)
+{
+    struct arena *memory = &job->callee_memory;
+    if (!job->callees)
+        job->callees = emi_arena_take(memory, MAX_CALLEES * sizeof *job->callees);
+    const em_method_info info = emi_describe(&job->em->store, callee);
+    const size_t size = strlen(info.class_name) + strlen(info.name) + strlen(info.descriptor) + 2;
+    char *name = emi_arena_take(memory, size);
+    const char *given = record.refusal;
+    record.refusal = given ? emi_arena_text(memory, given, strlen(given)) : NULL;
+    if (!job->callees || !name || (given && !record.refusal))
+        return false;
+    snprintf(name, size, "%s.%s%s", info.class_name, info.name, info.descriptor);
+    record.name = name;
+    job->callees[job->callee_count++] = record;
+    return true;
+}
+
+/* None is kept after one that was lost, or it would seem to lie within the wrong callee. */
+void em_job_inline_callee(em_job *job, em_method callee, uint32_t depth, uint32_t line,
+                          const char *refusal)
+{
+    if (!job || !callee || job_of(job)->has_compiled)
+        return;
+    struct job *whole = job_of(job);
+    start_timing(whole);
+    if (whole->callees_lost > 0 || whole->callee_count == MAX_CALLEES ||
+        !keep_callee(whole, callee, (em_callee_record){NULL, refusal, depth, line}))
+        whole->callees_lost++;
 }

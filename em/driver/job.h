@@ -4,8 +4,10 @@
 #define EM_DRIVER_JOB_H
 
 #include "em/driver/method.h"
+#include "port/arena.h"
 
 enum {
+    MAX_CALLEES = 512,
     MAX_PHASES = 16,
     PHASE_NAME_SIZE = 32
 };
@@ -38,6 +40,10 @@ struct job {
     em_named_count *phase; /* under way, or NULL */
     uint32_t phase_count;
     uint32_t inlines[EM_INLINE_EVENTS];
+    struct arena callee_memory;
+    em_callee_record *callees; /* room for MAX_CALLEES, or NULL */
+    uint32_t callee_count;
+    uint32_t callees_lost;
     em_named_count phases[MAX_PHASES];
     char phase_names[MAX_PHASES][PHASE_NAME_SIZE];
 };
@@ -55,6 +61,9 @@ void emi_job_deliver(const struct job *job, bool install);
 /* The event of a timed job that has ended; a row of the compile CSV if it compiled. Never under the
  * lock. */
 em_event emi_job_report(const struct job *job, em_event_kind kind, const em_method_info *info);
+
+/* Frees what a timed job's event points to, once that has been logged. */
+void emi_job_free_notes(struct job *job);
 
 /* These need the lock. Pinning returns false if memory runs out. */
 bool emi_job_pin(struct job *job, struct loader *loader);

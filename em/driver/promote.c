@@ -113,6 +113,8 @@ static void promote(em_manager *em, const struct found *found, uint64_t now)
                                     .detail = detail,
                                     .source = found->profile,
                                     .evidence = evidence,
+                                    .expected_cost = found->verdict.cost,
+                                    .expected_saving = found->verdict.saving,
                                     .rate = rate});
     emi_unpin(loader_of(method));
 }

@@ -52,6 +52,7 @@ static void run(struct tiering *tiering, struct job *job, uint32_t thread)
     const struct occasion occasion = {
         .now = job->ended_at, .detail = status == EM_OK ? NULL : error.message, .compile = &event};
     emi_dispatch(tiering, (struct event){.kind = result_of(status)}, &occasion);
+    emi_job_free_notes(job);
     emi_dependencies_discard(tiering);
     if (status != EM_OK)
         return;

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-/* Its texts follow its phases. */
+/* Its callees follow its phases, and then come its texts. */
 struct logged {
     struct link in_log;
     struct link in_purges;
@@ -49,18 +49,28 @@ void emi_event_log_destroy(struct event_log *log)
     trim(log);
 }
 
+static size_t text_size(const char *text)
+{
+    return text ? strlen(text) + 1 : 0;
+}
+
 static size_t bytes_for(const em_event *event, const em_method_info *method)
 {
-    size_t bytes = sizeof(struct logged) + (event->detail ? strlen(event->detail) + 1 : 0);
+    size_t bytes = sizeof(struct logged) + text_size(event->detail);
     if (method)
         bytes += strlen(method->class_name) + strlen(method->name) + strlen(method->descriptor) + 2;
     for (uint32_t i = 0; i < event->phase_count; i++)
-        bytes += sizeof(em_named_count) + strlen(event->phases[i].name) + 1;
+        bytes += sizeof(em_named_count) + text_size(event->phases[i].name);
+    for (uint32_t i = 0; i < event->callee_count; i++)
+        bytes += sizeof(em_callee_record) + text_size(event->callees[i].name) +
+                 text_size(event->callees[i].refusal);
     return bytes;
 }
 
 static const char *put(char **end, const char *text)
 {
+    if (!text)
+        return NULL;
     char *copy = *end;
     *end = stpcpy(copy, text) + 1;
     return copy;
@@ -77,11 +87,18 @@ static struct logged *copy_event(const struct event_log *log, const em_event *ev
     logged->event = *event;
     logged->event.time = log->latest;
     logged->event.phases = logged->phases;
-    char *end = (char *)(logged->phases + event->phase_count);
+    em_callee_record *callees = (em_callee_record *)(logged->phases + event->phase_count);
+    logged->event.callees = callees;
+    char *end = (char *)(callees + event->callee_count);
+    for (uint32_t i = 0; i < event->callee_count; i++) {
+        callees[i] = event->callees[i];
+        callees[i].name = put(&end, callees[i].name);
+        callees[i].refusal = put(&end, callees[i].refusal);
+    }
     for (uint32_t i = 0; i < event->phase_count; i++)
         logged->phases[i] =
             (em_named_count){put(&end, event->phases[i].name), event->phases[i].count};
-    logged->event.detail = event->detail ? put(&end, event->detail) : NULL;
+    logged->event.detail = put(&end, event->detail);
     if (method) {
         logged->event.method = end;
         stpcpy(stpcpy(stpcpy(stpcpy(end, method->class_name), "."), method->name),

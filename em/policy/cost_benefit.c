@@ -154,7 +154,9 @@ static struct verdict judge(const struct policy *policy, const struct candidate 
         option.time * LOOP_DIVISOR >= option.bar * (double)evidence->entries;
     return (struct verdict){.is_hot = true,
                             .has_hot_loop = evidence->level < method->level || has_long_calls,
-                            .level = option.level};
+                            .level = option.level,
+                            .cost = to_count(option.cost),
+                            .saving = to_count(option.saving)};
 }
 
 static void justify(const struct policy *policy, const struct candidate *method,

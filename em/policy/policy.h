@@ -48,6 +48,8 @@ struct verdict {
     bool has_hot_loop;
     uint32_t level;       /* NO_LEVEL for the next */
     uint64_t more_counts; /* if it is not hot: how many to wait for before the next look */
+    uint64_t cost;        /* if it is hot, and the policy has estimates: of the compile */
+    uint64_t saving;
 };
 
 /* The lowest rank goes first, and within a rank the highest score. */

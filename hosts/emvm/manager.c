@@ -193,7 +193,7 @@ static void describe_method(void *context, em_method handle, em_method_info *inf
     info->name = method->name;
     info->descriptor = method->descriptor;
     info->source_file = method->class->file->source_file;
-    info->bytecode_size = method->code->length;
+    info->bytecode_size = method->code ? method->code->length : 0;
     info->checksum = method->checksum;
 }
 

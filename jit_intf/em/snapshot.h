@@ -100,6 +100,14 @@ typedef enum em_event_kind {
     EM_EVENT_PURGED
 } em_event_kind;
 
+/* As given to em_job_inline_callee. */
+typedef struct em_callee_record {
+    const char *name;
+    const char *refusal; /* NULL if it was inlined */
+    uint32_t depth;
+    uint32_t line;
+} em_callee_record;
+
 /* One decision. Members that do not apply to its kind are zero or NULL. */
 typedef struct em_event {
     em_event_kind kind;
@@ -122,6 +130,12 @@ typedef struct em_event {
     uint32_t phase_count;
     const em_named_count *phases;       /* names and times */
     uint32_t inlines[EM_INLINE_EVENTS]; /* by em_inline_event */
+    const em_callee_record *callees;
+    uint32_t callee_count;
+    uint32_t callees_lost; /* named, but not kept */
+
+    uint64_t expected_cost; /* promoted, by the cost-benefit policy: the times that it estimated */
+    uint64_t expected_saving;
 } em_event;
 
 typedef enum em_note_kind {

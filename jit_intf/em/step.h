@@ -124,6 +124,14 @@ typedef enum em_inline_event {
 
 void em_job_inline(em_job *job, em_inline_event event);
 
+/* Names a callee, for reports: one that is inlined if `refusal` is NULL, or else one that is not,
+ * with the reason in words. `line` is that of the call, or 0. `depth` is 0 for a call in the job's
+ * own method; the calls within an inlined callee come right after it, with a depth of one more.
+ * The host's `describe_method` gives the name, even of a method that was never started. A job keeps
+ * the first 512. */
+void em_job_inline_callee(em_job *job, em_method callee, uint32_t depth, uint32_t line,
+                          const char *refusal);
+
 EM_END_DECLS
 
 #endif

@@ -75,6 +75,8 @@ TEST(a_short_run_compiles_nothing_a_long_one_does_and_both_say_why_in_figures)
     EQUAL(method->level, 1);
     SAME_TEXT(em_snapshot_event(snapshot_now(), 0)->detail,
               "ran 10 ms so far; OPT would cost about 9 ms and save about 9 ms");
+    EQUAL(em_snapshot_event(snapshot_now(), 0)->expected_cost / MS, 9);
+    EQUAL(em_snapshot_event(snapshot_now(), 0)->expected_saving / MS, 9);
     mock_close();
 }
 

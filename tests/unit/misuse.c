@@ -51,6 +51,7 @@ TEST(null_gives_a_status_or_nothing)
     em_value_record(NULL, 0);
     em_job_phase(NULL, NULL);
     em_job_inline(NULL, EM_INLINE_CALL);
+    em_job_inline_callee(NULL, NULL, 0, 0, NULL);
     CHECK(!em_get_config(NULL) && !em_config_property(NULL, NULL) && !em_config_warning(NULL, 0));
     CHECK(!em_collector_find(NULL, NULL) && !em_collector_is_counting(NULL) &&
           !em_profile_find(NULL, NULL));

@@ -225,6 +225,34 @@ TEST(the_compile_csv_has_one_header_and_a_row_for_each_compile)
     SAME_TEXT(read_text(temporary("compiles.csv")), HEADER ROW ROW);
 }
 
+static em_status name_callees(em_job *job, em_error *error)
+{
+    (void)error;
+    for (uint32_t i = 0; job->level > 0 && i < 515; i++) {
+        char refusal[32];
+        snprintf(refusal, sizeof refusal, "reason %u", i);
+        em_job_inline_callee(job, job->method, i % 2, 100 + i, i % 2 ? refusal : NULL);
+    }
+    return EM_OK;
+}
+
+TEST(a_compile_keeps_its_first_callees_and_counts_the_rest)
+{
+    mock_open(TWO_STEPS);
+    vm.on_compile = name_callees;
+    mock_run(mock_start(0, 0), 100, 0);
+    mock_settle();
+    const em_event *event = em_snapshot_event(snapshot_now(), 2);
+    EQUAL(event->callee_count, 512);
+    EQUAL(event->callees_lost, 3);
+    SAME_TEXT(event->callees[0].name, "demo/Mock.m0(I)I");
+    CHECK(!event->callees[0].refusal);
+    SAME_TEXT(event->callees[511].refusal, "reason 511");
+    EQUAL(event->callees[511].depth, 1);
+    EQUAL(event->callees[511].line, 611);
+    mock_close();
+}
+
 TEST(a_plugin_is_loaded_at_its_first_job)
 {
     mock_reset();

@@ -256,6 +256,7 @@ static struct operand call_on_receiver(struct scope *scope, struct call *call,
         struct plan plan = plan_guards(scope, declared);
         if (plan.count > 0)
             return call_guarded(scope, call, declared, &plan);
+        name_callee(scope, declared, "the call is virtual, with no frequent receiver class");
     }
     drop_arguments(scope, call);
     return target ? call_directly(scope, call, target, 1) : call_virtually(scope, call, declared);

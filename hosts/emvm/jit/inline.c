@@ -31,17 +31,36 @@ void note_ignorance(const struct scope *scope)
     scope->unit->is_early |= is_hot(scope, weight_here(scope));
 }
 
-/* A method that calls itself is unrolled once. Longer cycles would multiply the code. */
-static bool is_candidate(const struct scope *scope, const struct method *target)
+static uint32_t depth_of(const struct scope *scope)
 {
-    uint32_t depth = 1;
-    for (const struct scope *outer = scope->caller; outer; outer = outer->caller, depth++) {
+    uint32_t depth = 0;
+    for (; scope->caller; scope = scope->caller)
+        depth++;
+    return depth;
+}
+
+void name_callee(const struct scope *scope, struct method *callee, const char *refusal)
+{
+    const struct method *caller = scope->method;
+    em_job_inline_callee(scope->unit->job, callee, depth_of(scope),
+                         cf_line_at(caller->class->file, caller->code, scope->pc), refusal);
+}
+
+/* A method that calls itself is unrolled once. Longer cycles would multiply the code. */
+static const char *why_no_candidate(const struct scope *scope, const struct method *target)
+{
+    for (const struct scope *outer = scope->caller; outer; outer = outer->caller) {
         if (outer->method == target)
-            return false;
+            return "it is recursive";
     }
-    /* Only the call itself keeps the argument of Reference.reachabilityFence alive. */
-    return target->code && target->is_started && depth <= MAX_DEPTH &&
-           strcmp(target->name, "reachabilityFence") != 0;
+    if (!target->code)
+        return "it has no bytecode";
+    if (!target->is_started)
+        return "it has never run";
+    if (depth_of(scope) >= MAX_DEPTH)
+        return "the call is nested too deeply";
+    return strcmp(target->name, "reachabilityFence") == 0 ? "only a call keeps its argument alive"
+                                                          : NULL;
 }
 
 static uint32_t size_limit(const struct scope *scope, double weight)
@@ -56,37 +75,48 @@ static uint32_t size_limit(const struct scope *scope, double weight)
     return is_hot(scope, weight) ? HOT_LIMIT : WARM_LIMIT;
 }
 
-static bool pays(const struct scope *scope, const struct outline *callee, double weight)
+static const char *why_it_does_not_pay(const struct scope *scope, const struct outline *callee,
+                                       double weight)
 {
     struct unit *unit = scope->unit;
     const uint32_t size = size_to_compile(unit, callee);
     const uint32_t total = unit->function.inlined_bytes + size;
     if (callee->code->length <= TINY && total <= 2 * BUDGET) {
         em_job_inline(unit->job, EM_INLINE_ALWAYS);
-        return true;
+        return NULL;
     }
     /* emvm's own glue, such as a lambda's class, only passes the call on. */
     if (callee->method->class->is_hidden && size <= WARM_LIMIT && total <= 2 * BUDGET) {
         em_job_inline(unit->job, EM_INLINE_FORCED);
-        return true;
+        return NULL;
     }
     em_job_inline(unit->job, EM_INLINE_DISCRETIONARY);
-    if (size <= size_limit(scope, weight) && total <= BUDGET)
-        return true;
+    const uint32_t limit = size_limit(scope, weight);
+    if (size <= limit && total <= BUDGET)
+        return NULL;
     em_job_inline(unit->job, EM_INLINE_UNPROFITABLE);
-    return false;
+    if (size <= limit)
+        return "this compile has inlined all that it may";
+    if (limit == 0)
+        return "the call has never run";
+    return limit == WARM_LIMIT ? "it is too large for a call that is not hot" : "it is too large";
 }
 
 bool try_inlining(struct scope *scope, struct method *target, const struct operand *arguments,
                   double share, struct operand *result)
 {
     struct unit *unit = scope->unit;
-    const struct outline *outline = is_candidate(scope, target) ? outline_of(unit, target) : NULL;
-    if (!outline || outline->graph.has_subroutines)
+    const char *refusal = why_no_candidate(scope, target);
+    const struct outline *outline = refusal ? NULL : outline_of(unit, target);
+    if (!outline || outline->graph.has_subroutines) {
+        name_callee(scope, target, refusal ? refusal : "the optimiser cannot take its bytecode");
         return false;
+    }
     const double weight = weight_here(scope) * share;
     em_job_inline(unit->job, EM_INLINE_CANDIDATE);
-    if (!pays(scope, outline, weight))
+    refusal = why_it_does_not_pay(scope, outline, weight);
+    name_callee(scope, target, refusal);
+    if (refusal)
         return false;
     em_job_inline(unit->job, EM_INLINE_IMPORT);
     unit->function.inlined_bytes += size_to_compile(unit, outline);

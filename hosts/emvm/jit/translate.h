@@ -105,6 +105,9 @@ void translate_call(struct scope *scope, uint8_t opcode);
 bool try_inlining(struct scope *scope, struct method *target, const struct operand *arguments,
                   double share, struct operand *result);
 
+/* Tells the EM what became of the call at hand. With no `refusal` it is inlined. */
+void name_callee(const struct scope *scope, struct method *callee, const char *refusal);
+
 /* This run has not yet shown what the instruction does. That matters if it is hot. */
 void note_ignorance(const struct scope *scope);
 
