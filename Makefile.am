@@ -44,7 +44,7 @@ libemcore_la_SOURCES = \
 	config/chains.c config/chains.h config/entries.c config/entries.h config/filter.c \
 	config/filter.h config/keys.c config/keys.h config/load.c config/model.h config/shipped.h \
 	config/warnings.c config/warnings.h config/write.c \
-	profilers/collector.c profilers/collector.h profilers/count.c profilers/create.c profilers/index.c \
+	profilers/collector.c profilers/collector.h profilers/count.c profilers/method_name.h profilers/create.c profilers/index.c \
 	profilers/index.h profilers/kinds/block.c profilers/kinds/edge.c profilers/kinds/flow.c \
 	profilers/kinds/flow.h profilers/kinds/kind.h profilers/kinds/trace.c \
 	profilers/kinds/value.c profilers/kinds/value.h profilers/kinds/value_record.c \

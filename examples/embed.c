@@ -55,9 +55,7 @@ static void check(em_status status)
 static void describe_method(void *context, em_method method, em_method_info *info)
 {
     (void)context;
-    info->class_name = "Toy";
-    info->name = ((const struct method *)method)->name;
-    info->descriptor = "(J)J";
+    info->full_name = info->name = ((const struct method *)method)->name;
 }
 
 /* Only now may the module's memory go: a compiler thread may have used it after the unload. */

@@ -12,6 +12,7 @@
 
 #include "config/model.h"
 #include "profilers/index.h"
+#include "profilers/method_name.h"
 #include "profilers/slab.h"
 
 struct stored_loader {
@@ -95,9 +96,5 @@ em_status emi_method_add(struct stored_loader *loader, em_method handle,
 void emi_method_remove(const struct stored_method *method);
 em_status emi_method_find(const struct store *store, em_method handle,
                           struct stored_method **method, em_error *error);
-
-/* The arguments for "%s.%s%s", a method's printed name. */
-#define METHOD_FORMAT "%s.%s%s"
-#define METHOD_NAME(info) (info).class_name, (info).name, (info).descriptor
 
 #endif

@@ -189,8 +189,8 @@ static void add_site(struct merge *merge, void *into, const void *from)
     em_site_record *sum = into;
     const em_site_record *more = from;
     add(&sum->other, more->other, merge->weight);
-    sum->values = merge_lists(merge, &named, sum->values, &sum->value_count, more->values,
-                              more->value_count);
+    sum->values =
+        merge_lists(merge, &named, sum->values, &sum->value_count, more->values, more->value_count);
     if (sum->value_count > 1)
         qsort(owned(sum->values), sum->value_count, sizeof *sum->values, compare_frequency);
 }
@@ -240,6 +240,7 @@ static void merge_standing(struct merge *merge, em_method_record *into,
         (from->counts != EM_COUNTS_NONE && from->counts > into->counts))
         into->counts = from->counts;
     into->derived |= from->derived;
+    into->verbatim |= from->verbatim;
     into->unloaded &= from->unloaded;
     into->copies = add_capped(into->copies, from->copies);
     copy_text(merge, &into->source_file, into->source_file ? NULL : from->source_file);

@@ -207,12 +207,24 @@ static void put_skipped(const struct report *report)
     }
 }
 
+/* The figure methods_not_kept gets a sentence too, unless a note tells of it. */
 static void put_notes(const struct report *report)
 {
-    for (size_t i = 0; i < report->snapshot->note_count; i++) {
-        const char *text = report->snapshot->notes[i].text;
+    static const char key[] = "em.profile.keepUnloaded";
+    const em_snapshot *snapshot = report->snapshot;
+    bool is_told = false;
+    for (size_t i = 0; i < snapshot->note_count; i++) {
+        const char *text = snapshot->notes[i].text;
         put_span(report->out, text, text + strlen(text));
         fputc('\n', report->out);
+        is_told |= strstr(text, key) != NULL;
+    }
+    for (size_t i = 0; !is_told && i < snapshot->stat_count; i++) {
+        const em_named_count *stat = &snapshot->stats[i];
+        if (stat->count > 0 && strcmp(stat->name, "methods_not_kept") == 0)
+            fprintf(report->out,
+                    "unloaded: the counts of %s of the methods are left out; %s keeps them\n",
+                    emi_grouped(stat->count).text, key);
     }
 }
 

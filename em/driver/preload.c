@@ -23,7 +23,7 @@ void emi_preload_steps(em_manager *em)
 const em_method_record *emi_preload_find(const em_manager *em, const em_method_info *info,
                                          bool *is_stale)
 {
-    const char *const parts[] = {info->class_name, ".", info->name, info->descriptor, NULL};
+    const char *const parts[] = {METHOD_NAME(*info), NULL};
     const em_method_record *record = NULL;
     size_t index = 0;
     do {

@@ -24,7 +24,7 @@ void emi_files_compile_row(em_manager *em, const em_event *event, const em_metho
 {
     if (!em->compile_csv)
         return;
-    const char *const name[] = {method->class_name, ".", method->name, method->descriptor, NULL};
+    const char *const name[] = {METHOD_NAME(*method), NULL};
     flockfile(em->compile_csv);
     emi_compiles_row(em->compile_csv, name, event);
     fflush(em->compile_csv); /* a failure stays with the stream, for em_stop to report */

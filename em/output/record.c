@@ -127,12 +127,11 @@ static void read_standing(em_graph_sink *draft)
 
 static void read_identity(const em_method_info *info, struct reading *reading)
 {
-    const size_t size =
-        strlen(info->class_name) + strlen(info->name) + strlen(info->descriptor) + 2;
-    char *name = reading_take(reading, size, 1);
+    char *name = reading_take(reading, method_name_bytes(info), 1);
     if (name)
-        snprintf(name, size, METHOD_FORMAT, METHOD_NAME(*info));
+        method_name_copy(info, name);
     reading->record.name = name;
+    reading->record.verbatim = info->full_name != NULL;
     reading->record.source_file = info->source_file;
     reading->record.checksum = info->checksum;
     reading->record.bytecode_size = info->bytecode_size;

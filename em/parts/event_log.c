@@ -2,6 +2,7 @@
 
 #include "port/error.h"
 #include "port/number.h"
+#include "profilers/method_name.h"
 #include "reports/snapshot.h"
 
 #include <string.h>
@@ -58,7 +59,7 @@ static size_t bytes_for(const em_event *event, const em_method_info *method)
 {
     size_t bytes = sizeof(struct logged) + text_size(event->detail);
     if (method)
-        bytes += strlen(method->class_name) + strlen(method->name) + strlen(method->descriptor) + 2;
+        bytes += method_name_bytes(method);
     for (uint32_t i = 0; i < event->phase_count; i++)
         bytes += sizeof(em_named_count) + text_size(event->phases[i].name);
     for (uint32_t i = 0; i < event->callee_count; i++)
@@ -101,8 +102,7 @@ static struct logged *copy_event(const struct event_log *log, const em_event *ev
     logged->event.detail = put(&end, event->detail);
     if (method) {
         logged->event.method = end;
-        stpcpy(stpcpy(stpcpy(stpcpy(end, method->class_name), "."), method->name),
-               method->descriptor);
+        method_name_copy(method, end);
     }
     return logged;
 }

@@ -24,6 +24,10 @@ typedef struct em_method_info {
     const char *source_file;
     uint32_t bytecode_size;
     uint32_t checksum; /* as in its edge profile; with 0, a saved profile matches by name */
+    /* For a language that is not Java. If it is set, it is the method's name wherever one is shown
+     * or saved, and source_file is a whole path; neither is taken apart. Only filters then read the
+     * first three members. */
+    const char *full_name;
 } em_method_info;
 
 typedef enum em_thread_kind {

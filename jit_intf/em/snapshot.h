@@ -88,6 +88,7 @@ typedef struct em_method_record {
     /* The time that samples found in each step's code, by the step's name. */
     const em_named_count *times;
     uint32_t time_count;
+    bool verbatim; /* `name` is the host's full_name, and `source_file` a whole path */
 } em_method_record;
 
 typedef enum em_event_kind {

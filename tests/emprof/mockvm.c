@@ -1,10 +1,10 @@
 /* A host that only pretends to run methods, to make profiles whose every figure is known.
  *
- *   mockvm [-XX:KEY=VALUE]... [-c CHECKSUM] [-r COPIES] [-d] [-u] OUT [CLASS NAME CALLS]...
+ *   mockvm [-XX:KEY=VALUE]... [-c CHECKSUM] [-r COPIES] [-d] [-u] [-v] OUT [CLASS NAME CALLS]...
  *
  * -r numbers that many copies of each class, -d makes the first two compiles overlap, as on two of
- * the host's threads, and -u unloads the loader before the end. Every method is this one, of 99
- * opcodes a call, with a handler that never runs:
+ * the host's threads, and -u unloads the loader before the end. With -v, CLASS is a source path and
+ * NAME a full name. Every method is this one, of 99 opcodes a call, with a handler that never runs:
  *
  *   3  int s = 0;
  *   4  for (int i = 0; i < 10; i++)
@@ -60,6 +60,7 @@ static struct {
     uint64_t now;
     uint32_t checksum;
     bool overlaps;
+    bool is_verbatim;
     uint32_t compiles;
     em_error error;
 } vm;
@@ -78,6 +79,10 @@ static void describe_method(void *context, em_method handle, em_method_info *inf
     const struct method *method = handle;
     *info = (em_method_info){method->class_name,  method->name, "()I",
                              method->source_file, 26,           vm.checksum};
+    if (vm.is_verbatim) {
+        info->full_name = method->name;
+        info->source_file = method->class_name;
+    }
 }
 
 static void give_graph(void *context, em_method method, em_graph_sink *sink)
@@ -226,7 +231,7 @@ int main(int argc, char **argv)
     size_t override_count = 0;
     size_t copies = 1;
     bool unloads = false;
-    for (int letter = 0; (letter = getopt(argc, argv, "+X:c:r:du")) != -1;) {
+    for (int letter = 0; (letter = getopt(argc, argv, "+X:c:r:duv")) != -1;) {
         must(letter != '?' && override_count < COUNT(overrides));
         if (letter == 'X')
             overrides[override_count++] = optarg + strlen("X:");
@@ -236,6 +241,8 @@ int main(int argc, char **argv)
             copies = strtoul(optarg, NULL, 10);
         else if (letter == 'd')
             vm.overlaps = true;
+        else if (letter == 'v')
+            vm.is_verbatim = true;
         else
             unloads = true;
     }

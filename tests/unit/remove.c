@@ -125,3 +125,16 @@ TEST(no_callback_names_a_removed_method_and_no_count_is_lost_among_threads)
     CHECK(late_calls == 0 && record_of(snapshot_now(), method)->calls == 900);
     mock_close();
 }
+
+TEST(a_report_says_that_counts_were_left_out_and_how_to_keep_them)
+{
+    mock_open(TWO_STEPS);
+    mock_start(0, 0);
+    mock_start(1, 1);
+    CHECK(!strstr(report_text(snapshot_now(), EM_REPORT_TOP, NULL), "left out"));
+    OK(em_method_remove(vm.em, &vm.methods[0], 0, NULL));
+    OK(em_loader_unload(vm.em, &vm.loaders[1], NULL));
+    CONTAINS(report_text(snapshot_now(), EM_REPORT_TOP, NULL),
+             "the counts of 2 of the methods are left out; em.profile.keepUnloaded keeps them");
+    mock_close();
+}

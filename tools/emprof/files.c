@@ -22,6 +22,18 @@ bool is_file(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+bool is_below(const char *path, const char *folder)
+{
+    char *inner = realpath(path, NULL);
+    char *outer = realpath(folder, NULL);
+    const size_t length = outer && strcmp(outer, "/") != 0 ? strlen(outer) : 0;
+    const bool is_inside =
+        inner && outer && strncmp(inner, outer, length) == 0 && inner[length] == '/';
+    free(inner);
+    free(outer);
+    return is_inside;
+}
+
 static int compare_entries(const FTSENT **left, const FTSENT **right)
 {
     return strcmp((*left)->fts_name, (*right)->fts_name);

@@ -7,6 +7,7 @@
 /* Whether it is a regular file. */
 bool is_file(const char *path);
 bool is_same_file(const char *path, const char *other);
+bool is_below(const char *path, const char *folder);
 
 /* Visits `root` if it is a file, or else each file below it by name, but for hidden folders. */
 void walk_files(const char *root, void (*visit)(const char *path, void *context), void *context);

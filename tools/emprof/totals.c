@@ -26,8 +26,11 @@ struct totals {
     size_t shown;
 };
 
-static char *group_name(const char *method, enum grouping grouping)
+static char *group_name(method_ref record, enum grouping grouping)
 {
+    if (record->verbatim)
+        return formatted(grouping == BY_CLASS ? "(no class)" : "(no package)");
+    const char *method = record->name;
     const struct name_parts parts = split_name(method);
     if (grouping == BY_CLASS)
         return formatted("%.*s", (int)parts.class_name, method);
@@ -63,7 +66,7 @@ static struct totals add_up(const struct profile *profile, enum grouping groupin
     struct total *rows = allocate(profile->method_count, sizeof *rows);
     for (size_t i = 0; i < profile->method_count; i++) {
         method_ref method = profile->methods[i];
-        rows[i] = (struct total){group_name(method->name, grouping),
+        rows[i] = (struct total){group_name(method, grouping),
                                  profile->opcodes ? method->opcodes : method->calls,
                                  method->opcodes,
                                  method->calls,

@@ -75,11 +75,14 @@ static json_t *event_data(const struct profile *profile, const em_event *event)
 static json_t *summary_data(const struct profile *profile)
 {
     json_t *methods = json_array();
+    json_t *verbatim = json_array();
     for (size_t i = 0; i < profile->method_count; i++) {
         method_ref method = profile->methods[i];
         append(methods, json_pack("[oooss]", json_name(method->name), json_count(method->calls),
                                   json_count(method->opcodes), em_state_name(method->state),
                                   em_counts_name(method->counts)));
+        if (method->verbatim)
+            append(verbatim, json_name(method->name));
     }
     json_t *events = json_array();
     const em_event *event = NULL;
@@ -96,11 +99,11 @@ static json_t *summary_data(const struct profile *profile)
     for (em_counts counts = EM_COUNTS_COMPLETE; counts <= EM_COUNTS_NONE; counts++)
         set_member(stories, em_counts_name(counts), json_string(counts_story(counts)));
     const char *slash = strrchr(profile->path, '/');
-    return json_pack("{so ss so so so so so so}", "file",
+    return json_pack("{so ss so so so so so so so}", "file",
                      json_name(slash ? slash + 1 : profile->path), "version", em_version(),
                      "opcodes", json_count(profile->opcodes), "calls", json_count(profile->calls),
-                     "methods", methods, "events", events, "stats", stats, "countsStories",
-                     stories);
+                     "methods", methods, "verbatim", verbatim, "events", events, "stats", stats,
+                     "countsStories", stories);
 }
 
 static void add_flow(json_t *details, method_ref method)

@@ -23,12 +23,17 @@ void sources_close(struct sources *sources)
     json_decref(sources->found);
 }
 
+static bool leads_out(const char *path)
+{
+    return path[0] == '/' || strncmp(path, "../", 3) == 0 || strstr(path, "/../");
+}
+
 char *source_name(const char *owner, size_t package_length, const char *file)
 {
     if (!file || !*file)
         return NULL;
     char *path = formatted("%.*s%s", (int)package_length, owner, file);
-    if (path[0] == '/' || strncmp(path, "../", 3) == 0 || strstr(path, "/../")) {
+    if (leads_out(path)) {
         free(path);
         return NULL;
     }
@@ -37,6 +42,8 @@ char *source_name(const char *owner, size_t package_length, const char *file)
 
 char *method_source_name(method_ref method)
 {
+    if (method->verbatim && method->source_file && *method->source_file)
+        return formatted("%s", method->source_file);
     return source_name(method->name, split_name(method->name).package, method->source_file);
 }
 
@@ -123,12 +130,23 @@ static json_t *search(struct sources *sources, const char *name)
     return first ? json_incref(first) : json_null();
 }
 
+static bool is_in_a_root(const struct sources *sources, const char *path)
+{
+    bool is_inside = false;
+    for (size_t i = 0; !is_inside && i < sources->roots.count; i++)
+        is_inside = is_below(path, sources->roots.items[i]);
+    return is_inside;
+}
+
 static json_t *locate(struct sources *sources, const char *name)
 {
     for (size_t i = 0; i < sources->roots.count; i++) {
         const char *root = sources->roots.items[i];
-        char *path = formatted("%s%s%s", root, root[strlen(root) - 1] == '/' ? "" : "/", name);
-        json_t *found = is_file(path) ? require_memory(json_string_nocheck(path)) : NULL;
+        char *path = name[0] == '/' ? formatted("%s", name)
+                                    : formatted("%s%s%s", root,
+                                                root[strlen(root) - 1] == '/' ? "" : "/", name);
+        const bool fits = is_file(path) && (!leads_out(name) || is_in_a_root(sources, path));
+        json_t *found = fits ? require_memory(json_string_nocheck(path)) : NULL;
         free(path);
         if (found)
             return found;

@@ -18,12 +18,13 @@ struct sources sources_open(struct words roots);
 void sources_close(struct sources *sources);
 
 /* pkg/File.java, for a class or method and its file's name; NULL if that names no file. The caller
- * frees it. */
+ * frees it. A verbatim method gives its path as it is. */
 char *source_name(const char *owner, size_t package_length, const char *file);
 char *method_source_name(method_ref method);
 
 /* The path of pkg/File.java, or NULL: it stands at ROOT/pkg/File.java, or has that name, lies
- * anywhere below a root, and declares that package. `name` may be NULL. */
+ * anywhere below a root, and declares that package. A path that is absolute, or has "..", must
+ * end up below a root. `name` may be NULL. */
 const char *sources_find(struct sources *sources, const char *name);
 
 /* A file's lines as an array of printable strings, or JSON's null if it cannot be read. */

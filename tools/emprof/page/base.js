@@ -49,9 +49,12 @@ function parametersOf(descriptor) {
   return `(${types.join(", ")})`;
 }
 
+const verbatimNames = new Set(profile.verbatim);
+
 // "demo/Sieve.mark([ZI)V" has the parts "demo", "Sieve.mark" and "(boolean[], int)".
 /** @param {string} name */
 function splitName(name) {
+  if (verbatimNames.has(name)) return { package: "", short: name, parameters: "" };
   const dot = name.lastIndexOf(".");
   const slash = name.lastIndexOf("/", dot);
   const open = name.indexOf("(", dot);

@@ -9,6 +9,7 @@ interface Summary {
   opcodes: number;
   calls: number;
   methods: [name: string, calls: number, opcodes: number, state: string, counts: string][];
+  verbatim: string[]; // the names that are not in Java's form
   events: Decision[];
   stats: NamedCount[];
   countsStories: Record<string, string>;
