@@ -27,10 +27,19 @@ static void *add_chunk(struct arena *arena, size_t payload)
     return chunk + 1;
 }
 
+static void *cut(struct arena_space *space, size_t bytes)
+{
+    space->left -= bytes;
+    space->next += bytes;
+    return space->next - bytes;
+}
+
 void *emi_arena_take(struct arena *arena, size_t bytes)
 {
     bytes = bytes ? round_up(bytes, 8) : 8;
-    if (bytes > arena->left) {
+    if (bytes <= arena->remnant.left)
+        return cut(&arena->remnant, bytes);
+    if (bytes > arena->space.left) {
         size_t payload = round_up(arena->total / GROWTH_DIVISOR, 8);
         payload = payload < SMALLEST_CHUNK ? SMALLEST_CHUNK : payload;
         payload = payload > LARGEST_CHUNK ? LARGEST_CHUNK : payload;
@@ -39,13 +48,10 @@ void *emi_arena_take(struct arena *arena, size_t bytes)
         char *fresh = add_chunk(arena, payload);
         if (!fresh)
             return NULL;
-        arena->next = fresh;
-        arena->left = payload;
+        arena->remnant = arena->space;
+        arena->space = (struct arena_space){fresh, payload};
     }
-    void *piece = arena->next;
-    arena->next += bytes;
-    arena->left -= bytes;
-    return piece;
+    return cut(&arena->space, bytes);
 }
 
 char *emi_arena_text(struct arena *arena, const char *text, size_t length)

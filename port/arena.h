@@ -4,12 +4,17 @@
 
 #include "port/heap.h"
 
+struct arena_space {
+    char *next;
+    size_t left;
+};
+
 /* Starts zeroed, but for the heap. */
 struct arena {
     struct heap *heap;
     struct arena_chunk *chunks;
-    char *next;
-    size_t left;
+    struct arena_space space;
+    struct arena_space remnant; /* the end of the chunk before, for small pieces */
     size_t total;
 };
 

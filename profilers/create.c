@@ -25,10 +25,10 @@ static int compare_pairs(const void *left, const void *right)
 
 static bool is_rising(const struct shape *shape)
 {
-    bool rising = true;
-    for (uint32_t i = 1; i < shape->count; i++)
-        rising &= shape->keys[i - 1] < shape->keys[i];
-    return rising;
+    uint32_t i = 1;
+    while (i < shape->count && shape->keys[i - 1] < shape->keys[i])
+        i++;
+    return i >= shape->count;
 }
 
 static size_t scratch_bytes(const struct shape *shape)
@@ -86,19 +86,25 @@ static em_status read_spec(const struct kind *kind, const em_profile_spec *given
     return EM_OK;
 }
 
-static void write_keys(em_profile *profile, struct shape shape, bool wide, uint32_t stored)
+static void write_key(em_profile *profile, uint32_t place, uint32_t key)
 {
     void *keys = profile + 1;
-    uint32_t next_backedge = 0;
-    uint32_t next_other = shape.marks ? shape.backedges : 0;
-    for (uint32_t i = 0; i < shape.count; i++) {
-        const uint32_t place = shape.marks && shape.marks[i] ? next_backedge++ : next_other++;
-        if (place >= stored)
-            continue;
-        if (wide)
-            ((uint32_t *)keys)[place] = shape.keys[i];
-        else
-            ((uint16_t *)keys)[place] = (uint16_t)shape.keys[i];
+    if (profile->has_wide_keys)
+        ((uint32_t *)keys)[place] = key;
+    else
+        ((uint16_t *)keys)[place] = (uint16_t)key;
+}
+
+static void write_keys(em_profile *profile, struct shape shape)
+{
+    uint32_t place = 0;
+    for (uint32_t i = 0; place < shape.backedges; i++) {
+        if (!shape.marks || shape.marks[i])
+            write_key(profile, place++, shape.keys[i]);
+    }
+    for (uint32_t i = 0; !profile->has_dense_keys && place < shape.count; i++) {
+        if (!shape.marks || !shape.marks[i])
+            write_key(profile, place++, shape.keys[i]);
     }
 }
 
@@ -145,7 +151,7 @@ static em_profile *build(em_collector *collector, struct stored_method *method,
                             .has_wide_keys = wide,
                             .cell = (uint16_t)cell.index,
                             .collector = (uint8_t)collector->index};
-    write_keys(profile, *shape, wide, stored);
+    write_keys(profile, *shape);
     if (collector->kind->init)
         collector->kind->init(profile);
     emi_profile_arm(profile, true);

@@ -81,6 +81,18 @@ static inline struct segment *index_segment(const struct index *index, uint64_t 
     return atomic_load(&directory->segments[index_place(hash, directory->depth)]);
 }
 
+/* Starts to fetch what adding or removing the handle will write. It needs no lock. */
+static inline void index_prefetch(const struct index *index, const void *handle)
+{
+    const uint64_t hash = index_hash(handle);
+    const struct segment *segment = index_segment(index, hash);
+    const size_t first = (size_t)index_bucket(hash) * BUCKET_ROWS;
+    __builtin_prefetch(&segment->tags[index_bucket(hash)], 1);
+    __builtin_prefetch(&segment->used, 1);
+    for (size_t row = 0; row < BUCKET_ROWS; row += 2)
+        __builtin_prefetch(&segment->cells[(first + row) * index->width], 1);
+}
+
 /* The handle's row, or NULL. Only a writer may trust it, until its next addition. */
 static inline index_cell *index_row(const struct index *index, const void *handle)
 {

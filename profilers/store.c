@@ -106,6 +106,8 @@ void emi_loader_purge(struct stored_loader *loader)
     struct store *store = loader->store;
     loader->is_purged = true;
     emi_index_remove(&store->loaders, loader->handle);
+    for (const struct stored_method *method = loader->methods; method; method = method->next)
+        index_prefetch(&store->methods, method->handle);
     for (const struct stored_method *method = loader->methods; method; method = method->next) {
         if (!loader->has_removals || index_get(&store->methods, method->handle, 0) == method)
             purge_method(method);

@@ -55,5 +55,6 @@ void print_row(const char *measure, double ours, double theirs);
 void require(bool condition, const char *what);
 
 void run_extras(size_t count);
+void run_pauses(size_t count);
 
 #endif

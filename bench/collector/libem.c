@@ -2,14 +2,21 @@
  * includes all of a method's first run: the chain, the step's callback and the index. */
 #include "bench/collector/bench.h"
 
+enum {
+    NAMES = 8192
+};
+
 struct libem_state state;
-static uint64_t clock_now;
+static char names[NAMES][8];
+static _Atomic uint64_t clock_now;
 
 static void describe(void *context, em_method method, em_method_info *info)
 {
     (void)context;
-    (void)method;
-    *info = (em_method_info){.class_name = "bench/Class", .name = "method", .descriptor = "()V"};
+    const uintptr_t number = (uintptr_t)method / 32;
+    *info = (em_method_info){.class_name = names[number / NAMES % NAMES],
+                             .name = names[number % NAMES],
+                             .descriptor = "()V"};
 }
 
 static uint64_t now(void *context)
@@ -47,11 +54,14 @@ void libem_open(const char *settings, bool has_real_clock)
         settings, ENTRY_THRESHOLD, BACKEDGE_THRESHOLD);
     const em_host host = {
         .size = sizeof host, .describe_method = describe, .now = has_real_clock ? NULL : now};
-    const em_step step = {.size = sizeof step, .compile = compile, .profile_hot = profile_hot};
+    const em_step step = {
+        .size = sizeof step, .compile = compile, .profile_hot = profile_hot, .osr = true};
     const em_config_source source = {.size = sizeof source, .text = text};
     em_config *config = NULL;
     em_error error = {0};
     state = (struct libem_state){0};
+    for (int i = 0; i < NAMES; i++)
+        snprintf(names[i], sizeof names[i], "n%d", i);
     require(em_config_load(&source, &config, &error) == EM_OK &&
                 em_create(&host, config, &state.em, &error) == EM_OK &&
                 em_step_register(state.em, "x", &step, &error) == EM_OK,

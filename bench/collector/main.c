@@ -192,5 +192,6 @@ int main(int argc, char **argv)
         print_row(name, large[0][i] / medians[0][i], large[1][i] / medians[1][i]);
     }
     run_extras(count);
+    run_pauses(count);
     return 0;
 }

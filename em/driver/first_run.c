@@ -197,6 +197,7 @@ em_status em_method_start(em_manager *em, em_loader loader, em_method method, em
 {
     REQUIRE(em && loader && method, error);
     struct activity activity;
+    index_prefetch(&em->store.methods, method);
     emi_enter(em, &activity, ACTIVITY_CALL);
     const em_status status = start_method(em, loader, method, error);
     emi_leave(em, &activity);
