@@ -113,12 +113,13 @@ void emi_cell_arm(struct cell cell, uint32_t first, uint32_t count, bool armed)
 {
     struct slab *slab = cell.slab;
     const size_t start = (size_t)cell.index * slab->cell_size + first;
-    for (size_t at = start; at < start + count; at++) {
-        const uint64_t bit = UINT64_C(1) << at % GROUP;
-        if (((slab->armed[at / GROUP] & bit) != 0) != armed) {
-            slab->armed[at / GROUP] ^= bit;
-            slab->armed_count = armed ? slab->armed_count + 1 : slab->armed_count - 1;
-        }
+    for (size_t at = start, bits = 0; at < start + count; at += bits) {
+        bits = smaller(start + count - at, GROUP - at % GROUP);
+        const uint64_t mask = UINT64_MAX >> (GROUP - bits) << at % GROUP;
+        uint64_t *word = &slab->armed[at / GROUP];
+        slab->armed_groups -= *word != 0;
+        *word = armed ? *word | mask : *word & ~mask;
+        slab->armed_groups += *word != 0;
     }
 }
 

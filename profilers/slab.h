@@ -23,7 +23,7 @@ struct slab {
     uint32_t cell_count;
     uint32_t used;
     uint32_t first_free; /* no cell before this one is free */
-    uint32_t armed_count;
+    uint32_t armed_groups;
     uint32_t pass;       /* the last that scanned it */
     uint64_t *seen;      /* for each group, the scan's last sum; 0 to have it looked at again */
     uint64_t *due;       /* for each cell, the sum of its counters that earns a visit; or NULL */

@@ -85,7 +85,7 @@ static bool scan_slab(struct scan *scan, struct slab *slab, size_t from)
     const uint64_t least = smaller(scan->thresholds.entry, scan->thresholds.backedge);
     const uint64_t share = (least - 1) / slab->stripes + 1;
     const size_t end = slab->stride / GROUP;
-    for (size_t group = from / GROUP; slab->armed_count > 0 && group < end;) {
+    for (size_t group = from / GROUP; slab->armed_groups > 0 && group < end;) {
         uint64_t sums[GROUPS_AT_ONCE] = {0};
         const size_t groups = smaller(GROUPS_AT_ONCE, end - group);
         for (size_t stripe = 0; stripe < slab->stripes; stripe++)
