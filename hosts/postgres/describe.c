@@ -77,4 +77,6 @@ void describe_expression(struct expression *expression)
         .name = psprintf("%s %u", role(expression->state), expression->number),
         .bytecode_size = size(expression->state),
         .checksum = string_hash(text, SIZE_MAX)};
+    expression->info.full_name =
+        psprintf("%s, %s", expression->info.class_name, expression->info.name);
 }

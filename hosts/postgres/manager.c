@@ -24,6 +24,16 @@ static void warn(void *context, const char *message)
     deferred_say(IsParallelWorker() ? LOG : WARNING, "%s", message);
 }
 
+static void log_decision(void *context, const em_event *event)
+{
+    (void)context;
+    if (setting_log_level && event->kind == EM_EVENT_PROMOTED)
+        deferred_say(setting_log_level, "%s: hot: %s", event->method, event->detail);
+    if (setting_log_level && event->kind == EM_EVENT_COMPILED)
+        deferred_say(setting_log_level, "%s: %s took %.1f ms", event->method, event->step,
+                     (double)event->duration / 1e6);
+}
+
 static em_status create(em_error *error)
 {
     char out[2 * MAXPGPATH];
@@ -33,7 +43,10 @@ static em_status create(em_error *error)
                                      .name = used_config,
                                      .overrides = overrides,
                                      .override_count = *used_directory ? lengthof(overrides) : 0};
-    const em_host host = {.size = sizeof host, .describe_method = describe_method, .warn = warn};
+    const em_host host = {.size = sizeof host,
+                          .describe_method = describe_method,
+                          .warn = warn,
+                          .decided = log_decision};
     em_config *config = NULL;
     em_status status = em_config_load(&source, &config, error);
     if (status == EM_OK)

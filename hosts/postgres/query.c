@@ -9,8 +9,7 @@ static void explain(struct expression *expression)
 {
     em_explanation why = {.size = sizeof why};
     if (em_method_explain(manager.em, expression, &why, NULL) == EM_OK)
-        deferred_say(setting_log_level, "%s, %s: %s", expression->info.class_name,
-                     expression->info.name, why.text);
+        deferred_say(setting_log_level, "%s: %s", expression->info.full_name, why.text);
 }
 
 static void end_query(void *argument)

@@ -20,10 +20,25 @@ misestimated_queries_are_interpreted() {
 check "misestimated queries compile nothing, and do not even load LLVM" misestimated_queries_are_interpreted
 
 long_query_is_compiled() {
-    contains "$(session "$EXPLAIN select count(*) from numbers a, numbers b, (values (1), (2)) v(n)
-        where (a.n * b.n + v.n) % 7 = (a.n - b.n) % 5 + v.n;")" "JIT:"
+    local output figures='ran .* so far; (compiler|optimiser) would cost about .* and save about'
+    output=$(session "$LOG $EXPLAIN select count(*) from numbers a, numbers b, (values (1), (2)) v(n)
+        where (a.n * b.n + v.n) % 7 = (a.n - b.n) % 5 + v.n;")
+    contains "$output" "JIT:"
+    grep -E "NestLoop.*, join_filter [0-9]+: hot: $figures" <<<"$output"
+    grep -E "NestLoop.*, join_filter [0-9]+: (compiler|optimiser) took [0-9.]+ ms" <<<"$output"
+    grep -E "Agg 0, output [0-9]+: cold: $figures" <<<"$output"
 }
-check "a long query is compiled, with no tuning" long_query_is_compiled
+check "a long query is compiled with no tuning, and the log gives the figures" long_query_is_compiled
+
+# The guesses alone decide a backend's first compile: about 1 ms, to save about 3 ns a run.
+short_queries_never_add_up() {
+    local query="select count(*) from numbers a, generate_series(1, 20) b where a.n + b < 0;" queries=()
+    for _ in {1..30}; do queries+=("$query"); done
+    session "$LOG" "${queries[@]}" >output
+    same 30 "$(grep -c 'join_filter.*cold: ran' output)"
+    finds_nothing -E "hot|ERROR" output
+}
+check "what could not repay a compile stays interpreted, however often it is run" short_queries_never_add_up
 
 explain_shows_what_was_done() {
     local planner="set jit_optimize_above_cost = 0; set jit_inline_above_cost = 0;" output
@@ -81,7 +96,7 @@ each_backend_has_a_profile() {
     done
     same 2 "${#profiles[@]}"
     emprof merge -o all.emprof "${profiles[@]}"
-    emprof top all.emprof | grep -E '9,000 +complete +SeqScan 1 on numbers.filter'
+    emprof top all.emprof | grep -E '9,000 +complete +SeqScan 1 on numbers, filter'
 }
 check "each backend saves a profile, with exact counts" each_backend_has_a_profile
 
@@ -104,7 +119,7 @@ warns() {
 }
 check "a missing configuration is a warning, and queries run interpreted" warns "set emtier.config = 'no/such';" no/such
 check "so is a mistake in one" warns "$(variant bad interpreted.entryThreshold=soon)" bad.emconf:1:
-check "so is one for another host" warns "set emtier.config = client;" emjit
+check "so is one for another host" warns "set emtier.config = client;" "the host has no compiler called"
 
 check "a profile that cannot be saved is a warning" contains \
     "$(session "set emtier.profile_directory = 'no/such'; $SUM reset emtier.profile_directory; $SUM")" no/such/
