@@ -199,13 +199,12 @@ static bool keep_callee(struct job *job, em_method callee, em_callee_record reco
     if (!job->callees)
         job->callees = emi_arena_take(memory, MAX_CALLEES * sizeof *job->callees);
     const em_method_info info = emi_describe(&job->em->store, callee);
-    const size_t size = strlen(info.class_name) + strlen(info.name) + strlen(info.descriptor) + 2;
-    char *name = emi_arena_take(memory, size);
+    char *name = emi_arena_take(memory, method_name_bytes(&info));
     const char *given = record.refusal;
     record.refusal = given ? emi_arena_text(memory, given, strlen(given)) : NULL;
     if (!job->callees || !name || (given && !record.refusal))
         return false;
-    snprintf(name, size, "%s.%s%s", info.class_name, info.name, info.descriptor);
+    method_name_copy(&info, name);
     record.name = name;
     job->callees[job->callee_count++] = record;
     return true;

@@ -19,6 +19,7 @@ struct loader {
 
 struct method {
     char name[16];
+    uint32_t serial;       /* of this use of the handle */
     struct loader *loader; /* NULL unless it has been started, and its loader not released */
     bool is_running;
     uint32_t level;
@@ -33,10 +34,10 @@ struct method {
 };
 
 static struct {
-    uint64_t first_seed, seed, now;
+    uint64_t first_seed, seed, now, told_until;
     em_manager *em;
     uint32_t last_level, counting, depth, names;
-    bool is_calm;
+    bool is_calm, is_being_told;
     int64_t bytes;
     struct loader loaders[LOADERS];
     struct method methods[METHODS];
@@ -200,6 +201,16 @@ static void profile_hot(void *context, em_method handle, em_profile *profile)
     meddle(handle);
 }
 
+static void decided(void *context, const em_event *event)
+{
+    (void)context;
+    EXPECT(!host.is_being_told && event->time >= host.told_until);
+    host.is_being_told = true;
+    host.told_until = event->time;
+    meddle(NULL);
+    host.is_being_told = false;
+}
+
 static void count(const struct method *method, uint32_t level, uint64_t calls, uint64_t loops)
 {
     if (method->profiles[level]) {
@@ -221,10 +232,24 @@ static void start(struct method *method)
         loader->is_live = em_loader_add(host.em, loader, NULL, NULL) == EM_OK;
     if (!loader->is_live)
         return;
-    snprintf(method->name, sizeof method->name, "m%u", host.names++);
+    const uint32_t serial = method->serial = ++host.names;
+    snprintf(method->name, sizeof method->name, "m%u", serial);
     method->loader = loader;
     const bool has_started = em_method_start(host.em, loader, method, NULL) == EM_OK;
-    method->is_running |= has_started && method->loader == loader && loader->is_live;
+    method->is_running |= has_started && method->serial == serial && loader->is_live;
+}
+
+static void remove_method(struct method *method)
+{
+    const uint32_t serial = method->serial;
+    method->is_running = false;
+    const em_status status = em_method_remove(host.em, method, 0, NULL);
+    EXPECT(status == EM_OK || host.depth > 0);
+    if (method->serial != serial)
+        return;
+    EXPECT(status != EM_OK || (method->results == 0 && !method->is_switching));
+    *method = status == EM_OK ? (struct method){0} : *method;
+    method->is_running = status != EM_OK;
 }
 
 static void unload(struct loader *loader)
@@ -239,7 +264,7 @@ static void act(struct method *method)
 {
     const uint32_t level = below(host.last_level + 1);
     const char step[] = {(char)('A' + level), 0};
-    const uint32_t choice = below(32);
+    const uint32_t choice = below(33);
     if (!method->loader)
         start(method);
     else if (choice == 0)
@@ -256,6 +281,8 @@ static void act(struct method *method)
         count(method, below(method->level + 1), 0, 400);
     else if (choice < 27)
         em_method_force(host.em, method, step, NULL);
+    else if (choice == 32)
+        remove_method(method);
     else if (choice < 29)
         em_sample(host.em, method, method->level, below(1000));
     else if (method->invalidations += level > 0 && level <= method->level, choice == 29)
@@ -375,7 +402,8 @@ static void create(void)
                                .describe_method = describe,
                                .release_loader = release_loader,
                                .revert = revert,
-                               .now = now};
+                               .now = now,
+                               .decided = below(2) ? decided : NULL};
     em_step step = {sizeof step, NULL, compile, install, discard, profile_hot};
     em_config *config = NULL;
     host.is_calm = true;

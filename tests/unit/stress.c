@@ -1,8 +1,8 @@
-/* Threads load, count, look up, snapshot, invalidate and unload, with reused handles, while the
- * EM's own threads take methods up a chain of four steps. Each thread owns two loaders, so it knows
- * what must be true of their methods. It also starts lasting methods, so that the index splits
- * under the others' look-ups; and as an index never shrinks, each round has a fresh EM. The rounds
- * take turns between the policies. SEED and UNLOADS, in the environment, change the run. */
+/* Threads load, count, look up, snapshot, invalidate, remove and unload, with reused handles, while
+ * the EM's own threads take methods up a chain of four steps. Each thread owns two loaders, so it
+ * knows what must be true of their methods. It also starts lasting methods, so that the index
+ * splits under the others' look-ups; and as an index never shrinks, each round has a fresh EM. The
+ * rounds take turns between the policies. SEED and UNLOADS, in the environment, change the run. */
 #include "tests/unit/mock.h"
 
 #include <inttypes.h>
@@ -166,22 +166,35 @@ static void act(struct mock_method *method, size_t sibling, uint64_t *seed)
     }
 }
 
+static void start(size_t index, uint64_t *seed)
+{
+    struct mock_method *method = &vm.methods[index];
+    EXPECT(mock_try_start(index, index / METHODS, NULL) == EM_OK);
+    revert(method);
+    expect_profile(method);
+    const em_counter *entries = em_profile_entries(method->profiles[0][EM_COLLECTOR_EDGE]);
+    EXPECT(__atomic_load_n(entries, __ATOMIC_RELAXED) == 0);
+    EXPECT(em_code_add(vm.em, &(em_code){method, method, 8, NULL}, NULL) == EM_OK);
+    const bool is_hot = run.methods[index].is_hot = next_random(seed) % 2;
+    const uint64_t count = run.has_thresholds ? 99 + is_hot : is_hot ? MANY : 0;
+    const bool loops = next_random(seed) % 2;
+    mock_run_at(method, 0, loops ? 0 : count, loops ? count : 0);
+}
+
 static void load(size_t loader, uint64_t *seed)
 {
-    for (size_t i = loader * METHODS; i < (loader + 1) * METHODS; i++) {
-        struct mock_method *method = &vm.methods[i];
-        EXPECT(mock_try_start(i, loader, NULL) == EM_OK);
-        revert(method);
-        expect_profile(method);
-        const em_counter *entries = em_profile_entries(method->profiles[0][EM_COLLECTOR_EDGE]);
-        EXPECT(__atomic_load_n(entries, __ATOMIC_RELAXED) == 0);
-        EXPECT(em_code_add(vm.em, &(em_code){method, method, 8, NULL}, NULL) == EM_OK);
-        const bool is_hot = run.methods[i].is_hot = next_random(seed) % 2;
-        const uint64_t count = run.has_thresholds ? 99 + is_hot : is_hot ? MANY : 0;
-        const bool loops = next_random(seed) % 2;
-        mock_run_at(method, 0, loops ? 0 : count, loops ? count : 0);
-    }
+    for (size_t i = loader * METHODS; i < (loader + 1) * METHODS; i++)
+        start(i, seed);
     run.is_live[loader] = true;
+}
+
+static void replace(size_t index, uint64_t *seed)
+{
+    run.is_live[index / METHODS] = false;
+    EXPECT(em_code_remove(vm.em, &vm.methods[index], NULL) == EM_OK);
+    EXPECT(em_method_remove(vm.em, &vm.methods[index], EM_FOREVER, NULL) == EM_OK);
+    start(index, seed);
+    run.is_live[index / METHODS] = true;
 }
 
 static bool runs_to_the_top(struct mock_method *method)
@@ -230,6 +243,8 @@ static void *churn(void *argument)
         if (!run.is_live[loader]) {
             load(loader, &seed);
             start_lasting(thread);
+        } else if (next_random(&seed) % 32 == 0) {
+            replace(loader * METHODS + next_random(&seed) % METHODS, &seed);
         } else if (next_random(&seed) % 4) {
             act(&vm.methods[loader * METHODS + next_random(&seed) % METHODS], loader ^ 1, &seed);
         } else {
