@@ -3,6 +3,8 @@
 #include <apr_general.h>
 #include <apr_pools.h>
 #include <log4c.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 TEST(a_host_keeps_its_own_apr_and_log4c_and_sees_the_log)
 {
@@ -49,16 +51,7 @@ static em_status create_with_log4c(const char *xml, em_error *error)
     return mock_create(config, error);
 }
 
-/* log4c's state is the process's. */
-static void close_and_stop_logging(void)
-{
-    log4c_category_t *category = log4c_category_get("em");
-    mock_close();
-    const log4c_appender_t *appender = log4c_category_set_appender(category, NULL);
-    log4c_appender_close(log4c_appender_get(log4c_appender_get_name(appender)));
-    log4c_category_set_priority(category, LOG4C_PRIORITY_NOTSET);
-}
-
+/* In a child, since log4c leaks a little as it sets a rolling file up. */
 TEST(a_log4c_file_may_name_a_rolling_file)
 {
     char xml[1024];
@@ -68,11 +61,16 @@ TEST(a_log4c_file_may_name_a_rolling_file)
              "logdir='%s' prefix='rolled' layout='l' rollingpolicy='r'/>"
              "<category name='em' priority='info' appender='rolls'/></log4c>",
              temporary(""));
-    OK(create_with_log4c(xml, NULL));
-    mock_run(mock_start(0, 0), 100, 0);
-    mock_settle();
-    SAME_TEXT(vm.warnings, "");
-    close_and_stop_logging();
+    const pid_t child = fork();
+    if (child == 0) {
+        create_with_log4c(xml, NULL);
+        mock_try_start(0, 0, NULL);
+        em_method_force(vm.em, &vm.methods[0], NULL, NULL);
+        em_drain(vm.em, EM_FOREVER, NULL);
+        _exit(vm.warnings[0] != '\0');
+    }
+    int status = 1;
+    CHECK(waitpid(child, &status, 0) == child && status == 0);
     CONTAINS(read_text(temporary("rolled.0")), "compile done: demo/Mock.m0");
 }
 
@@ -82,7 +80,9 @@ TEST(an_appender_of_an_unknown_type_is_a_warning)
                          "<category name='em' priority='info' appender='out'/></log4c>",
                          NULL));
     CONTAINS(vm.warnings, "the appender 'out' logs nothing");
-    close_and_stop_logging();
+    mock_close();
+    log4c_category_set_appender(log4c_category_get("em"), NULL);
+    log4c_category_set_priority(log4c_category_get("em"), LOG4C_PRIORITY_NOTSET);
 }
 
 TEST(a_log4c_file_of_another_version_is_told_which_to_name)
