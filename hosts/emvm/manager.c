@@ -124,6 +124,7 @@ static void install(void *context, const em_job *job, void *code)
 {
     (void)context;
     struct method *method = job->method;
+    ((struct program *)code)->level = job->level;
     method->program = code;
     method->entry = (entry_point)interpreter_entry;
 }

@@ -1,6 +1,7 @@
 /* The life of Java threads. */
 #include "hosts/emvm/thread.h"
 
+#include "hosts/emvm/code/sampler.h"
 #include "hosts/emvm/collector.h"
 #include "hosts/emvm/heap.h"
 #include "hosts/emvm/jni/jni.h"
@@ -95,6 +96,7 @@ static void enter(struct thread *thread)
     thread->stack_reserve = size / 3 < LARGEST_RESERVE ? size / 3 : LARGEST_RESERVE;
     thread->stack_limit = (uintptr_t)lowest + thread->stack_reserve;
     current = thread;
+    sampler_enter(thread);
 }
 
 static void call_on_self(struct thread *thread, const char *name, const char *descriptor)
@@ -121,6 +123,7 @@ void thread_detach(struct thread *thread)
     const bool is_registered = thread->is_registered;
     if (thread->object)
         finish(thread);
+    sampler_leave();
     current = NULL;
     destroy(thread);
     if (is_registered)

@@ -54,6 +54,7 @@ struct code *code_create(const em_job *job)
     struct code *code = TAKE(&data, struct code, 1);
     code->method = job->method;
     code->level = job->level;
+    code->id = job->code_id;
     code->step = job->step;
     code->data = data;
     return code;
@@ -92,9 +93,10 @@ static void relink(struct method *method)
     method->osr = looping ? looping->loops : NULL;
 }
 
-void code_name_for_perf(const struct code *code, struct piece piece, const char *suffix)
+void code_announce(struct code *code, struct piece piece, const char *suffix)
 {
-    const struct method *method = code->method;
+    struct method *method = code->method;
+    em_code_add(vm.em, &(em_code){method, piece.start, piece.length, code}, NULL);
     if (perf_map < 0)
         return;
     char name[1024];
@@ -109,11 +111,8 @@ static void announce(struct code *code)
 {
     static const char *const suffixes[PIECE_KINDS] = {"", ", counting", ", loop"};
     for (int i = 0; i < PIECE_KINDS; i++) {
-        const struct piece piece = code->pieces[i];
-        if (!piece.start)
-            continue;
-        em_code_add(vm.em, &(em_code){code->method, piece.start, piece.length, code}, NULL);
-        code_name_for_perf(code, piece, suffixes[i]);
+        if (code->pieces[i].start)
+            code_announce(code, code->pieces[i], suffixes[i]);
     }
 }
 

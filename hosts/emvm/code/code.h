@@ -26,6 +26,7 @@ struct piece {
 struct code {
     struct method *method;
     uint32_t level;
+    uint64_t id; /* the EM's name for it */
     const char *step;
     struct piece pieces[PIECE_KINDS];
     void *memory; /* the compiler's own: what holds the machine code */
@@ -68,7 +69,7 @@ const _Atomic uint64_t *code_gate(em_collector *collector);
 /* From now on, names installed code in the file that perf reads. */
 void code_open_perf_map(void);
 
-/* Gives perf a name for more machine code of installed code. */
-void code_name_for_perf(const struct code *code, struct piece piece, const char *suffix);
+/* Tells the EM's code map and perf of a piece of machine code. */
+void code_announce(struct code *code, struct piece piece, const char *suffix);
 
 #endif

@@ -26,6 +26,14 @@ enum operation label_operation(const void *label)
     return all_labels[i] == label ? i : OPERATION_COUNT - 1 - i;
 }
 
+bool is_in_interpreter(const void *address)
+{
+    /* The linker gives these names to the ends of a section. */
+    extern const char start[] __asm__("__start_emvm_execute") __attribute__((visibility("hidden")));
+    extern const char stop[] __asm__("__stop_emvm_execute") __attribute__((visibility("hidden")));
+    return (uintptr_t)address >= (uintptr_t)start && (uintptr_t)address < (uintptr_t)stop;
+}
+
 void interpreter_start(void)
 {
     execute(NULL, NULL, NULL, NULL);
@@ -131,6 +139,7 @@ static void put_volatile(void *address, char type, value stored)
     } while (0)
 
 /* It is long because computed gotos cannot leave their function. */
+__attribute__((section("emvm_execute")))
 value execute(struct thread *thread, struct program *program, const value *from,
               const uint16_t *slots)
 {

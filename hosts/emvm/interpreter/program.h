@@ -85,6 +85,7 @@ struct program {
     struct profiles *profiles;
     /* Copies of the method that start in the middle, for interpreter_resume. */
     struct program *next_resumption;
+    uint32_t level; /* of the step that made it */
     uint32_t start_pc;
     uint32_t given_slots; /* that whoever starts it fills */
     uint32_t frame_slots;
@@ -124,6 +125,9 @@ void draft_free(struct draft *draft);
 /* Runs a program, whose slot i starts as from[slots[i]]. */
 value execute(struct thread *thread, struct program *program, const value *from,
               const uint16_t *slots);
+
+/* Whether a machine address is one of `execute`. */
+bool is_in_interpreter(const void *address);
 
 /* The address at which `execute` does an operation. */
 const void *operation_label(enum operation operation);

@@ -19,12 +19,14 @@ static void note_wrong_guess(const struct exit *exit)
     const struct site *site = exit->frame.site;
     struct code *code = exit->code;
     code_marks(site->method)[site->pc].was_guessed_wrong = true;
-    if (++code->wrong_guesses != TOLERATED_WRONG_GUESSES || !code->is_valid)
+    if (++code->wrong_guesses != TOLERATED_WRONG_GUESSES)
         return;
     char reason[EM_MESSAGE_SIZE];
-    snprintf(reason, sizeof reason, "%s, at offset %u of %s.%s", exit->wrong_guess, site->pc,
-             site->method->class->name, site->method->name);
-    em_method_invalidate(vm.em, code->method, code->level, reason, NULL);
+    const struct method *method = site->method;
+    const uint32_t line = cf_line_at(method->class->file, method->code, site->pc);
+    snprintf(reason, sizeof reason, "%s, at %s %u of %s.%s", exit->wrong_guess,
+             line ? "line" : "offset", line ? line : site->pc, method->class->name, method->name);
+    em_method_invalidate_code(vm.em, code->method, code->id, reason, NULL);
 }
 
 /* `callee` is the inlined method that has just returned `result` or thrown, or NULL. */

@@ -1,6 +1,7 @@
 # The quick compiler, and the record of compiled code. Both are part of the VM.
 EMVM_QUICK_FILES = \
 	hosts/emvm/code/code.c hosts/emvm/code/code.h hosts/emvm/code/pool.h \
+	hosts/emvm/code/sampler.c hosts/emvm/code/sampler.h \
 	hosts/emvm/quick/arithmetic.c \
 	hosts/emvm/quick/body.h \
 	hosts/emvm/quick/calls.c \

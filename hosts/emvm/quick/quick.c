@@ -48,7 +48,7 @@ bool link_case(struct body *body, struct slow_case *slow)
     slow->linked_size = w.a.size;
     writer_free(&w);
     if (slow->linked)
-        code_name_for_perf(body->code, (struct piece){slow->linked, slow->linked_size}, ", linked");
+        code_announce(body->code, (struct piece){slow->linked, slow->linked_size}, ", linked");
     return slow->linked;
 }
 
