@@ -111,6 +111,23 @@ static void add_value(em_values *values, uintptr_t value, uint64_t count)
     values->top[at] = grown;
 }
 
+/* Pins the values' loaders too. Returns false if memory runs out. */
+static bool add_live_values(struct job *job, const em_profile *profile, uint32_t place,
+                            em_values *values)
+{
+    struct stored_loader *loaders[EM_MAX_VALUES];
+    em_values live;
+    emi_values_read(profile, place, &live, loaders);
+    values->total = add_capped(values->total, live.total);
+    values->other = add_capped(values->other, live.other);
+    for (uint32_t i = 0; i < live.count; i++) {
+        if (!emi_job_pin(job, (struct loader *)(loaders[i] ? loaders[i] : profile->method->loader)))
+            return false;
+        add_value(values, live.top[i].value, live.top[i].count);
+    }
+    return true;
+}
+
 /* Turns a saved name into a value that lasts as long as the job. */
 static bool resolve(struct job *job, em_method method, const char *name, uintptr_t *value)
 {
@@ -161,17 +178,18 @@ em_status em_job_values(em_job *job, em_method method, uint32_t key, em_values *
     em_manager *em = job_of(job)->em;
     const em_collector *collector =
         first_of_kind(em, job_of(job)->config->uses, EM_COLLECTOR_VALUE);
-    struct stored_loader *loaders[EM_MAX_VALUES];
+    bool is_live = false;
     bool is_pinned = true;
     memset(values, 0, sizeof *values);
     lock(em);
-    const em_profile *profile = em_profile_find(collector, method);
-    const int32_t place = profile ? emi_profile_place(profile, key) : -1;
-    if (place >= 0) {
-        emi_values_read(profile, (uint32_t)place, values, loaders);
-        for (uint32_t i = 0; i < values->count; i++)
-            is_pinned &= emi_job_pin(
-                job_of(job), (struct loader *)(loaders[i] ? loaders[i] : profile->method->loader));
+    for (uint32_t left = job_of(job)->config->uses; left; left &= left - 1) {
+        const em_profile *profile =
+            em_profile_find(&em->store.collectors[__builtin_ctz(left)], method);
+        const int32_t place = profile && profile_kind(profile) == EM_COLLECTOR_VALUE
+                                  ? emi_profile_place(profile, key)
+                                  : -1;
+        is_live |= place >= 0;
+        is_pinned &= place < 0 || add_live_values(job_of(job), profile, (uint32_t)place, values);
     }
     unlock(em);
     if (!is_pinned)
@@ -183,7 +201,7 @@ em_status em_job_values(em_job *job, em_method method, uint32_t key, em_values *
             : NULL;
     if (site)
         add_saved_values(job_of(job), method, site, values);
-    else if (place < 0)
+    else if (!is_live)
         return FAIL(error, EM_ERROR_NOT_FOUND, "step %s has no value profile of site %" PRIu32,
                     job_of(job)->config->name, key);
     return EM_OK;

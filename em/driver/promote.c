@@ -62,6 +62,9 @@ static uint64_t visit(void *context, em_profile *profile)
     found->candidate.queue_length = batch->queue_length;
     found->evidence = emi_profile_evidence(profile);
     found->verdict = policy->ops->judge(policy, &found->candidate, &found->evidence);
+    /* Counts that are learned only beside a sample would each seem dear. */
+    if (tiering && !found->verdict.is_hot && found->evidence.level < MAX_LEVELS)
+        emi_sampling_count(method->tiering, profile, found->evidence.level, 0);
     if (!found->verdict.is_hot)
         return smaller(found->verdict.more_counts, NEVER);
     return claim(batch, found) ? 1 : VISIT_AGAIN;

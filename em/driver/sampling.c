@@ -15,17 +15,14 @@ void em_sample(em_manager *em, em_method method, uint32_t level, uint64_t time)
         emi_samples_put(&em->samples, (struct sample){method, time, level});
 }
 
-void emi_sampling_account(struct tiering *tiering, uint32_t level, uint64_t time)
+void emi_sampling_count(struct tiering *tiering, const em_profile *profile, uint32_t level,
+                        uint64_t time)
 {
     const struct method *method = tiering->method;
     struct estimates *estimates = manager_of(method)->policy.estimates;
-    const em_profile *profile = estimates ? emi_method_trigger(method, level) : NULL;
-    if (!profile)
-        return;
-    emi_cell_wake(profile_cell(profile));
     /* Time beside counts that leave some of it out would make each count seem dear. */
     const em_collector *collector = profile_collector(profile);
-    if (collector->has_gaps || collector->config->half_life)
+    if (!estimates || collector->has_gaps || collector->config->half_life)
         return;
     struct level_record *record = &tiering->levels[level];
     const struct level_record *first = &tiering->levels[method->first_level];
@@ -35,6 +32,17 @@ void emi_sampling_account(struct tiering *tiering, uint32_t level, uint64_t time
         (struct run){level, method->bytecode_size, subtract_capped(counts, record->counted), time},
         (struct run){method->first_level, method->bytecode_size, first->counted, first->sampled});
     record->counted = counts;
+}
+
+void emi_sampling_account(struct tiering *tiering, uint32_t level, uint64_t time)
+{
+    const struct method *method = tiering->method;
+    const em_profile *profile =
+        manager_of(method)->policy.estimates ? emi_method_trigger(method, level) : NULL;
+    if (!profile)
+        return;
+    emi_cell_wake(profile_cell(profile));
+    emi_sampling_count(tiering, profile, level, time);
 }
 
 static void take(void *context, struct sample sample)

@@ -11,4 +11,8 @@ void emi_sampling_take(em_manager *em);
  * have found this much more time in it. */
 void emi_sampling_account(struct tiering *tiering, uint32_t level, uint64_t time);
 
+/* The part of emi_sampling_account that teaches the policy. It asks for no new look. */
+void emi_sampling_count(struct tiering *tiering, const em_profile *profile, uint32_t level,
+                        uint64_t time);
+
 #endif

@@ -17,6 +17,8 @@ enum {
     LOOP_DIVISOR = 16,
     /* Estimates move, so a method is looked at again once its counts have grown by this part. */
     REVIEW_DIVISOR = 4,
+    /* A method in a step that only profiles has met the bar once, and needs this part again. */
+    PROFILING_DIVISOR = 4,
     /* A queue of this length doubles the price of a spare core. */
     QUEUE_SCALE = 8,
     /* A step that seems to gain nothing is still tried after this many times its cost, since only
@@ -27,6 +29,7 @@ enum {
 /* One step, weighed for one method. */
 struct option {
     uint32_t level; /* NO_LEVEL if there is none */
+    uint32_t next;  /* that, or a step that profiles on the way there */
     double time;    /* so far */
     double saving;
     double cost;
@@ -60,8 +63,9 @@ static struct option weigh(const struct policy *policy, const struct candidate *
 {
     const double cost =
         emi_estimate_cost(policy->estimates, &method->steps[to], method->bytecode_size);
-    return (struct option){to, time, time * gain_of(policy, method->steps, from, to), cost,
-                           cost * price_of(policy, method->queue_length)};
+    return (struct option){to,   to,
+                           time, time * gain_of(policy, method->steps, from, to),
+                           cost, cost * price_of(policy, method->queue_length)};
 }
 
 /* Of those that pay, the one that pays most; else the one that will pay first. */
@@ -72,16 +76,31 @@ static bool is_better(const struct option *a, const struct option *b)
     return a->saving * b->bar > b->saving * a->bar;
 }
 
-/* It never passes over a step whose profile a later one reads, unless that is at hand. */
+/* A step that is slower than the one below is there only to profile for a later one. */
+static bool only_profiles(const struct step_config *step)
+{
+    return step->level > 0 && step->speed > 0 && step->speed < step[-1].speed;
+}
+
+/* It never passes over a step whose profile a later one reads, unless that is at hand. If that step
+ * only profiles, the method goes there once the later one would pay. */
 static struct option choose(const struct policy *policy, const struct candidate *method,
                             double time, double bar_factor, bool has_profiles)
 {
-    struct option best = {NO_LEVEL, time, 0, 0, 0};
+    const struct step_config *now = &method->steps[method->level];
+    struct option best = {NO_LEVEL, NO_LEVEL, time, 0, 0, 0};
     uint32_t passed_over = 0;
+    uint32_t by_way_of = NO_LEVEL;
     for (uint64_t left = method->open_levels; left; left &= left - 1) {
         const struct step_config *step = &method->steps[lowest_level(left)];
+        if (only_profiles(step)) {
+            by_way_of = step->level;
+            continue;
+        }
         struct option option = weigh(policy, method, method->level, step->level, time);
         option.bar *= bar_factor;
+        if (by_way_of != NO_LEVEL && !has_profiles && !(step->uses & now->fills))
+            option.next = by_way_of;
         if (!(step->uses & passed_over) && (best.level == NO_LEVEL || is_better(&option, &best)))
             best = option;
         passed_over |= has_profiles ? 0 : step->fills;
@@ -104,8 +123,10 @@ static struct option best_option(const struct policy *policy, const struct candi
                    ? (struct option){0}
                    : weigh(policy, method, evidence->level, evidence->loop_level, time);
     const double back_off = (double)(UINT64_C(1) << method->back_off);
-    return choose(policy, method, time, method->is_eager ? back_off / EAGER_DIVISOR : back_off,
-                  false);
+    const double divisor = method->is_eager                               ? EAGER_DIVISOR
+                           : only_profiles(&method->steps[method->level]) ? PROFILING_DIVISOR
+                                                                          : 1;
+    return choose(policy, method, time, back_off / divisor, false);
 }
 
 static uint64_t to_count(double value)
@@ -129,7 +150,8 @@ static struct thresholds filter(const struct policy *policy,
         for (uint32_t i = step->level + 1; i < config->chains[step->chain].step_count; i++) {
             const double bar =
                 emi_estimate_cost(policy->estimates, &steps[i], 0) * price_of(policy, 0);
-            least = smaller(least, to_count(bar / count_time / FILTER_MARGIN));
+            if (!only_profiles(&steps[i]))
+                least = smaller(least, to_count(bar / count_time / FILTER_MARGIN));
         }
     }
     /* A power of two seldom changes, and each change has the scan look at every profile again. */
@@ -146,15 +168,16 @@ static struct verdict judge(const struct policy *policy, const struct candidate 
         return (struct verdict){.more_counts = to_count(counts)};
     if (option.saving < option.bar) {
         const double missing = option.saving > 0 ? counts * (option.bar / option.saving - 1) : 0;
+        const double further = missing > counts ? missing : counts;
         return (struct verdict){.more_counts =
-                                    smaller(to_count(missing), to_count(counts / REVIEW_DIVISOR))};
+                                    smaller(to_count(missing), to_count(further / REVIEW_DIVISOR))};
     }
     const bool has_long_calls =
         evidence->top_backedge > evidence->entries &&
         option.time * LOOP_DIVISOR >= option.bar * (double)evidence->entries;
     return (struct verdict){.is_hot = true,
                             .has_hot_loop = evidence->level < method->level || has_long_calls,
-                            .level = option.level,
+                            .level = option.next,
                             .cost = to_count(option.cost),
                             .saving = to_count(option.saving)};
 }
@@ -176,6 +199,8 @@ static void justify(const struct policy *policy, const struct candidate *method,
                 : method->is_eager       ? "as it was hot in the saved profile"
                                          : "on a spare core");
     emi_say(text, " and save about %s", emi_duration(option.saving).text);
+    if (option.next != option.level)
+        emi_say(text, ", by way of %s", method->steps[option.next].name);
 }
 
 static void explain(const struct policy *policy, const struct candidate *method,
@@ -228,7 +253,7 @@ static struct head_start preload(const struct policy *policy, const struct candi
     const double time = saved_time(policy, method, saved);
     const bool has_profiles = saved->calls > 0 && (saved->block_count > 0 || saved->edge_count > 0);
     const struct option option = choose(policy, method, time, 1, has_profiles);
-    uint32_t level = option.saving >= option.bar ? option.level : NO_LEVEL;
+    uint32_t level = option.saving >= option.bar ? option.next : NO_LEVEL;
     if (!emi_estimates_saved_times(policy->estimates))
         level = (uint32_t)larger(level, emi_saved_level(method, saved));
     return (struct head_start){level, time / count_time_of(policy, method, method->level)};

@@ -36,11 +36,14 @@ static const double first_compile_share = 0.125;
 /* What a method's counts weigh against its samples, in sample periods. */
 static const double counts_periods = 2;
 
+/* Fewer samples than this may be chance. */
+static const double timed_periods = 3;
+
 /* Compiles of the last tenth of a second or so show whether a core is free. A thread that had a
  * core for `crowded` of its time was taking turns with others. */
 static const double core_memory = 1e8;
 static const double crowded = 0.65;
-static const double alone = 0.9;
+static const double alone = 0.8;
 
 struct step_estimate {
     double sums[SUMS];
@@ -313,7 +316,10 @@ void emi_estimates_add_run(struct estimates *estimates, const struct step_config
         return;
     known->sums[COUNTS] += (double)run.counts * count_weight(steps, run.bytecode_size);
     known->sums[COUNTED_NS] += (double)run.sampled;
-    if (run.level > first.level && first.counts > 0) {
+    /* A count's time differs far more between methods than between steps, so only a method whose
+     * first code was itself timed shows a step's speed. */
+    const double timed = timed_periods * (double)estimates->config->policy.sample_period;
+    if (run.level > first.level && first.counts > 0 && (double)first.sampled >= timed) {
         known->sums[COMPARED_NS] += (double)run.sampled;
         known->sums[FIRST_NS] += (double)run.counts / (double)first.counts *
                                  emi_estimate_time(estimates, steps, first) *
