@@ -6,25 +6,89 @@
 
 #include <inttypes.h>
 #include <semaphore.h>
+#include <stdatomic.h>
+#include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
     /* Every collection marks the class library's objects, so it must not come too often. */
     LEAST_BETWEEN_COLLECTIONS = 32 << 20,
+    MOST_BETWEEN_COLLECTIONS = 384 << 20,
+    SWEPT_AT_ONCE = 4096,
+    CACHE_LINE = 64,
     /* The share of the machine's memory that the heap may take by default, as in HotSpot. */
     DEFAULT_SHARE = 4
 };
 
+/* Of the program's time, for collections. */
+static const double TOLERATED_SHARE = 0.03;
+/* As measured in a virtual machine. */
+static const double SECONDS_PER_FRESH_BYTE = 1e-9;
+
 /* The collector's own kinds keep a spare byte at the end of each object. */
 static int exact_kind;
 static size_t limit;
+static _Atomic uint64_t epoch; /* odd during a collection */
+static _Atomic size_t growth;  /* the heap's last, until advise_growth has seen it */
 static sem_t collection_ended;
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+/* Every collection marks all that lives, however little has died, so more room between them saves
+ * time. But fresh memory costs time too. The room grows by half, which spares a third of the
+ * collections, once that would have paid. The collector's lock guards this. */
+static void pace_collections(GC_EventType event)
+{
+    static double started, collecting, grew_at;
+    if (event == GC_EVENT_START)
+        started = now();
+    if (grew_at == 0)
+        grew_at = started;
+    if (event != GC_EVENT_END)
+        return;
+    const double ended = now();
+    const size_t room = GC_get_min_bytes_allocd();
+    const size_t more = room / 2;
+    collecting += ended - started;
+    if (collecting / 3 < (double)more * SECONDS_PER_FRESH_BYTE)
+        return;
+    if (collecting > (ended - grew_at) * TOLERATED_SHARE && room + more <= limit / 8 &&
+        room + more <= MOST_BETWEEN_COLLECTIONS)
+        GC_set_min_bytes_allocd(room + more);
+    collecting = 0;
+    grew_at = ended;
+}
 
 static void on_collection_event(GC_EventType event)
 {
+    if (event == GC_EVENT_START || event == GC_EVENT_END)
+        epoch = (epoch | 1) + (event == GC_EVENT_END);
+    pace_collections(event);
     int pending = 0;
     if (event == GC_EVENT_RECLAIM_END && sem_getvalue(&collection_ended, &pending) == 0 && !pending)
         sem_post(&collection_ended);
+}
+
+static void on_resize(GC_word size)
+{
+    static size_t before;
+    growth = size - before;
+    before = size;
+}
+
+/* Huge pages spare the program and the collector many faults and misses. The collector does not say
+ * where its heap has grown, but it grows for a block that it then puts at the new part's start. */
+static void advise_growth(void *block)
+{
+    const size_t size = block && growth ? atomic_exchange(&growth, 0) : 0;
+    if (size)
+        madvise((void *)((uintptr_t)block & -(uintptr_t)getpagesize()), size, MADV_HUGEPAGE);
 }
 
 void heap_start(size_t requested_limit)
@@ -49,7 +113,13 @@ void heap_start(size_t requested_limit)
     /* Every collection marks all that lives, so let twice as much be allocated before the next. */
     GC_set_free_space_divisor(1);
     GC_set_min_bytes_allocd(LEAST_BETWEEN_COLLECTIONS);
-    GC_expand_hp(limit / 2 < LEAST_BETWEEN_COLLECTIONS ? limit / 2 : LEAST_BETWEEN_COLLECTIONS);
+    GC_set_on_heap_resize(on_resize);
+    const size_t first =
+        limit / 2 < LEAST_BETWEEN_COLLECTIONS ? limit / 2 : LEAST_BETWEEN_COLLECTIONS;
+    GC_expand_hp(first);
+    void *probe = GC_malloc_atomic_ignore_off_page(first / 2);
+    advise_growth(probe);
+    GC_free(probe);
     exact_kind = (int)GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, 1, 1);
 }
 
@@ -58,12 +128,22 @@ size_t heap_limit(void)
     return limit;
 }
 
+/* The collector sweeps a page for each list, mostly in order of address, so this fetches the next.
+ */
+static void refill(void **list, size_t size)
+{
+    GC_generic_malloc_many(size, exact_kind, list);
+    const uintptr_t next = ((uintptr_t)*list | (SWEPT_AT_ONCE - 1)) + 1;
+    for (uintptr_t at = next; at < next + SWEPT_AT_ONCE; at += CACHE_LINE)
+        __builtin_prefetch((const void *)at, 1);
+}
+
 static void *take_block(struct thread *thread, const struct class *class, size_t size)
 {
     if (size <= LARGEST_SMALL_OBJECT) {
         void **list = &thread->free_lists[size / GRANULE];
         if (!*list)
-            GC_generic_malloc_many(size, exact_kind, list);
+            refill(list, size);
         void **block = *list;
         if (block)
             *list = *block;
@@ -83,6 +163,7 @@ struct object *heap_allocate_slow(struct thread *thread, struct class *class, si
         GC_gcollect();
         object = take_block(thread, class, size);
     }
+    advise_growth(object);
     if (object)
         object->class = class;
     else
@@ -178,12 +259,17 @@ void weak_set(weak_pointer *weak, void *target)
 
 static void *reveal(void *weak)
 {
-    const weak_pointer hidden = *(weak_pointer *)weak;
+    const weak_pointer hidden = __atomic_load_n((weak_pointer *)weak, __ATOMIC_RELAXED);
     return hidden ? GC_REVEAL_POINTER(hidden) : NULL;
 }
 
 void *weak_get(const weak_pointer *weak)
 {
+    const uint64_t before = epoch;
+    void *volatile const target = reveal((void *)(uintptr_t)weak);
+    atomic_thread_fence(memory_order_acquire);
+    if (before % 2 == 0 && epoch == before)
+        return target;
     /* The collector clears links after it has let the threads go on, but under its lock. */
     return GC_call_with_alloc_lock(reveal, (void *)(uintptr_t)weak);
 }

@@ -6,7 +6,8 @@
 
 enum {
     STEPS = 8, /* classes from one power of two to the next */
-    CLASSES = 32 * STEPS
+    CLASSES = 32 * STEPS,
+    SMALL_PROGRAM = 256 << 10
 };
 
 uint8_t *space_start;
@@ -20,6 +21,9 @@ bool space_open(void)
     void *start = mmap(NULL, SPACE_SIZE, PROT_READ | PROT_WRITE | PROT_EXEC,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     space_start = start == MAP_FAILED ? NULL : start;
+    /* A small program does without a huge page. */
+    if (space_start)
+        madvise(space_start + SMALL_PROGRAM, SPACE_SIZE - SMALL_PROGRAM, MADV_HUGEPAGE);
     return space_start;
 }
 
