@@ -13,5 +13,6 @@ EMVM_QUICK_FILES = \
 	hosts/emvm/quick/slow.c \
 	hosts/emvm/quick/space.c hosts/emvm/quick/space.h \
 	hosts/emvm/quick/stubs.c hosts/emvm/quick/stubs.h \
+	hosts/emvm/quick/trivial.c \
 	hosts/emvm/quick/writer.c hosts/emvm/quick/writer.h \
 	hosts/emvm/quick/x86.c hosts/emvm/quick/x86.h

@@ -54,6 +54,7 @@ struct body {
     struct slow_case *cases;
     uint32_t case_count;
 
+    bool inlines;   /* trivial methods, which then do not count the call */
     bool is_leaf;   /* it calls no method, and so does not link its frame */
     uint8_t thread; /* the register */
     uint8_t local_count;

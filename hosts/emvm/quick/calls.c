@@ -88,11 +88,9 @@ static bool has_result(const struct writer *w)
     return strcmp(callee.descriptor + strlen(callee.descriptor) - 2, ")V") != 0;
 }
 
-void write_call(struct writer *w)
+static void call_entry_point(struct writer *w, const struct method *declared, bool is_in_rax)
 {
     struct assembler *a = &w->a;
-    const struct method *declared = w->at->call->method;
-    const bool is_in_rax = dispatch(w, declared);
     move_held(w, X_STORE);
     pass_arguments(w, declared);
     if (is_in_rax)
@@ -107,4 +105,40 @@ void write_call(struct writer *w)
     move_held(w, X_LOAD);
     if (has_result(w))
         set_slot(w, w->at->a, RAX);
+}
+
+/* The receiver has been checked, so the template never takes its slow path. */
+static void write_in_line(struct writer *w, const struct instruction *body)
+{
+    const struct instruction *call = w->at;
+    w->at = body;
+    if (body->operation != DO_RETURN)
+        write_template(w);
+    w->at = call;
+}
+
+void write_call(struct writer *w)
+{
+    struct assembler *a = &w->a;
+    const struct method *declared = w->at->call->method;
+    const bool is_in_rax = dispatch(w, declared);
+    struct instruction body;
+    if (!w->body->inlines || !reduce_call(w->at, &body)) {
+        call_entry_point(w, declared, is_in_rax);
+        return;
+    }
+    const x86_label done = x86_labels(a, 2);
+    const x86_label not_overridden = done + 1;
+    if (is_in_rax) {
+        const uint64_t not_null = w->not_null;
+        x86_load_address(a, RCX, declared);
+        x86_alu(a, ALU_CMP, X_64, RCX, in_register(RAX));
+        x86_jump(a, IF_EQUAL, not_overridden);
+        call_entry_point(w, declared, true);
+        x86_jump(a, ALWAYS, done);
+        w->not_null = not_null;
+    }
+    x86_bind(a, not_overridden);
+    write_in_line(w, &body);
+    x86_bind(a, done);
 }

@@ -118,6 +118,9 @@ static bool write_code(struct code *code, const struct draft *draft, const struc
     struct layout layout = {0};
     code->free_memory = free_body;
     body->code = code;
+    body->inlines = !traces && !profiles_collector(profiles, EM_COLLECTOR_EDGE) &&
+                    !profiles_collector(profiles, EM_COLLECTOR_BLOCK) &&
+                    !profiles_collector(profiles, EM_COLLECTOR_VALUE);
     plan_frame(body, draft);
     if (code->trace)
         write_trace_count(&w, em_trace_counter(code->trace), em_profile_layout(traces));

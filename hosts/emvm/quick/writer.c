@@ -151,7 +151,7 @@ static void write_throw(struct writer *w)
 }
 
 /* clang-format off */
-static void write_template(struct writer *w)
+void write_template(struct writer *w)
 {
     switch (w->at->operation) {
     case DO_MOVE: write_move(w); break;

@@ -31,6 +31,7 @@ struct writer {
 
 /* Writes the instruction at w->at, and leaves w->at at the last one that it has used. */
 void write_instruction(struct writer *w);
+void write_template(struct writer *w);
 void write_detours(struct writer *w);
 void writer_free(struct writer *w);
 
@@ -82,6 +83,10 @@ void write_call(struct writer *w);
 /* Leaves the method or goes to a handler, if the condition holds. The exception is in the thread.
  */
 void unwind_if(struct writer *w, enum condition condition);
+
+/* trivial.c. Whether the call's method comes down to a GET or a CONSTANT in the caller's own slots,
+ * or to nothing but its RETURN. */
+bool reduce_call(const struct instruction *call, struct instruction *body);
 
 /* objects.c */
 void write_access(struct writer *w);
