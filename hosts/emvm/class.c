@@ -64,6 +64,7 @@ struct class *class_array_of(struct class *element)
     array->flags = (element->flags & ACC_PUBLIC) | ACC_FINAL | ACC_ABSTRACT;
     array->interfaces = vm.array_interfaces;
     array->interface_count = array->direct_interface_count = 2;
+    array->interface_bits = UINT64_MAX;
     return atomic_compare_exchange_strong(&element->array, &first, array) ? array : first;
 }
 
@@ -89,12 +90,15 @@ static bool searches_to(struct class *class, const struct class *target)
 {
     if (target->element)
         return class->element && class_is_subtype(class->element, target->element);
-    for (uint32_t i = 0; i < class->interface_count; i++) {
-        if (class->interfaces[i] == target)
-            return true;
-    }
-    if (target->flags & ACC_INTERFACE)
+    if (target->flags & ACC_INTERFACE) {
+        const uint32_t count =
+            class->interface_bits & interface_bit(target) ? class->interface_count : 0;
+        for (uint32_t i = 0; i < count; i++) {
+            if (class->interfaces[i] == target)
+                return true;
+        }
         return false;
+    }
     while (class != target && class->super)
         class = class->super;
     return class == target;

@@ -132,6 +132,7 @@ struct class
     _Atomic(const struct class *) last_supertype; /* that class_is_subtype_slow found */
     _Atomic(struct class *) array;                /* of this class, once there is one */
     _Atomic(struct object *) mirror;              /* its java.lang.Class, once there is one */
+    uint64_t interface_bits;                      /* the interface_bit of each that it has */
     struct loader *loader;
     struct package *package;
     struct class *written_for; /* the caller, if emvm's linker wrote this class for a call site */
@@ -194,6 +195,12 @@ struct method *class_own_method(const struct class *class, const char *name,
 bool class_is_subtype_slow(struct class *class, const struct class *target);
 struct method *class_dispatch_slow(struct thread *thread, struct class *class,
                                    struct method *declared);
+
+/* A class that lacks this bit does not have the interface. Many interfaces share each bit. */
+static inline uint64_t interface_bit(const struct class *interface)
+{
+    return UINT64_C(1) << ((uintptr_t)interface * UINT64_C(0x9E3779B97F4A7C15) >> 58);
+}
 
 static inline bool class_is_subtype(struct class *class, const struct class *target)
 {

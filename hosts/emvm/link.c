@@ -42,6 +42,7 @@ static void add_interface(struct class *class, struct class *interface)
             return;
     }
     class->interfaces[class->interface_count++] = interface;
+    class->interface_bits |= interface_bit(interface);
 }
 
 static void inherit_interfaces(struct class *class, const struct class *from)

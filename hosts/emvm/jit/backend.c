@@ -59,9 +59,17 @@ static em_status from_message(LLVMBool has_failed, char *text, em_error *error)
 
 static em_status start(em_error *error)
 {
-    /* Strength reduction can leave the only pointer to an array outside it, where the collector
-     * would not see it. */
-    const char *const options[] = {"emvm", "-disable-lsr"};
+    const char *const options[] = {
+        "emvm",
+        /* Strength reduction can leave the only pointer to an array outside it, where the
+         * collector would not see it. */
+        "-disable-lsr",
+        /* These passes cost more time than they save. */
+        "-enable-misched=false", "-disable-constant-hoisting", "-disable-postra-machine-licm",
+        "-disable-machine-sink", "-disable-postra-machine-sink", "-enable-shrink-wrap=false",
+        "-disable-early-taildup", "-disable-x86-lea-opt", "-x86-disable-avoid-SFB",
+        "-disable-partial-libcall-inlining", "-disable-mergeicmps", "-x86-machine-combiner=false",
+        "-disable-early-ifcvt", "-no-stack-coloring"};
     LLVMParseCommandLineOptions(sizeof options / sizeof *options, options, NULL);
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
@@ -144,6 +152,22 @@ static void return_machine(struct machine *machine, bool optimizes)
     pthread_mutex_unlock(&lock);
 }
 
+/* The passes must not split or repeat an access that may race. The code generator does neither, and
+ * has a fast way only for accesses that are not atomic. */
+static void relax_accesses(LLVMModuleRef module)
+{
+    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f)) {
+        for (LLVMBasicBlockRef b = LLVMGetFirstBasicBlock(f); b; b = LLVMGetNextBasicBlock(b)) {
+            for (LLVMValueRef at = LLVMGetFirstInstruction(b); at;
+                 at = LLVMGetNextInstruction(at)) {
+                if ((LLVMIsALoadInst(at) || LLVMIsAStoreInst(at)) &&
+                    LLVMGetOrdering(at) == LLVMAtomicOrderingUnordered)
+                    LLVMSetOrdering(at, LLVMAtomicOrderingNotAtomic);
+            }
+        }
+    }
+}
+
 static em_status optimize(em_job *job, LLVMModuleRef module, LLVMTargetMachineRef target,
                           em_error *error)
 {
@@ -151,12 +175,14 @@ static em_status optimize(em_job *job, LLVMModuleRef module, LLVMTargetMachineRe
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     const em_status status = from_error(LLVMRunPasses(module, PASSES, target, options), error);
     LLVMDisposePassBuilderOptions(options);
+    relax_accesses(module);
     return status == EM_OK && em_job_cancelled(job) ? EM_ERROR_STALE : status;
 }
 
-static em_status generate(em_job *job, LLVMModuleRef module, bool optimizes,
+static em_status generate(em_job *job, LLVMModuleRef module, enum effort effort,
                           LLVMMemoryBufferRef *object, em_error *error)
 {
+    const bool optimizes = effort != EFFORT_NONE;
     /* LLVM trusts its input, so a mistake in it must end the compile here, and not the process. */
     char *text = NULL;
     LLVMBool has_failed = LLVMVerifyModule(module, LLVMReturnStatusAction, &text);
@@ -166,6 +192,9 @@ static em_status generate(em_job *job, LLVMModuleRef module, bool optimizes,
         status = optimize(job, module, machine->target, error);
     if (status == EM_OK) {
         em_job_phase(job, "generate");
+#if LLVM_VERSION_MAJOR >= 18
+        LLVMSetTargetMachineFastISel(machine->target, effort != EFFORT_FULL);
+#endif
         text = NULL;
         has_failed = LLVMTargetMachineEmitToMemoryBuffer(machine->target, module, LLVMObjectFile,
                                                          &text, object);
@@ -229,7 +258,7 @@ static em_status link_object(LLVMMemoryBufferRef object, symbol_name *names, str
 }
 
 em_status backend_compile(em_job *job, LLVMModuleRef module,
-                          const LLVMValueRef functions[PIECE_KINDS], bool optimizes,
+                          const LLVMValueRef functions[PIECE_KINDS], enum effort effort,
                           struct code *code, em_error *error)
 {
     symbol_name names[PIECE_KINDS] = {{0}};
@@ -240,7 +269,7 @@ em_status backend_compile(em_job *job, LLVMModuleRef module,
         LLVMSetValueName2(functions[i], names[i], strlen(names[i]));
     }
     LLVMMemoryBufferRef object = NULL;
-    const em_status status = generate(job, module, optimizes, &object, error);
+    const em_status status = generate(job, module, effort, &object, error);
     if (status != EM_OK)
         return status;
     em_job_phase(job, "link");

@@ -6,6 +6,12 @@
 
 #include <llvm-c/Orc.h>
 
+enum effort {
+    EFFORT_NONE,
+    EFFORT_USUAL, /* optimises, but selects instructions one at a time, which takes half as long */
+    EFFORT_FULL
+};
+
 /* Only the first call does anything. */
 em_status backend_start(em_error *error);
 
@@ -13,7 +19,7 @@ LLVMModuleRef backend_new_module(LLVMContextRef context);
 
 /* Names and compiles those of `functions` that are not NULL. */
 em_status backend_compile(em_job *job, LLVMModuleRef module,
-                          const LLVMValueRef functions[PIECE_KINDS], bool optimizes,
+                          const LLVMValueRef functions[PIECE_KINDS], enum effort effort,
                           struct code *code, em_error *error);
 
 #endif

@@ -30,7 +30,8 @@ struct unit {
     bool inlines;
     bool guesses; /* it may leave out what has never happened */
     bool is_malformed;
-    bool is_early; /* something hot is not linked yet, or has no known receivers */
+    double most_turns; /* how often the hottest block, inlined ones included, runs for a call */
+    bool is_early;     /* something hot is not linked yet, or has no known receivers */
 
     LLVMContextRef context;
     LLVMModuleRef module;

@@ -152,6 +152,15 @@ static bool has_no_subtype(const struct class *class)
                           : class->flags & ACC_FINAL || class->type != 'L';
 }
 
+static LLVMValueRef lacks_interface_bit(struct unit *unit, LLVMValueRef class,
+                                        const struct class *interface)
+{
+    LLVMValueRef bits =
+        ir_load_fixed(unit, unit->types[KIND_LONG], MEMBER(unit, class, class, interface_bits));
+    LLVMValueRef bit = ir_long(unit, (int64_t)interface_bit(interface));
+    return LLVMBuildIsNull(unit->builder, LLVMBuildAnd(unit->builder, bits, bit, ""), "");
+}
+
 /* The last of the tests whether an object is an instance; earlier ones may answer. */
 static LLVMValueRef test_instance(struct scope *scope, struct operand object,
                                   const struct class *target, struct junction *answered)
@@ -173,6 +182,8 @@ static LLVMValueRef test_instance(struct scope *scope, struct operand object,
                                   ? POINTER_IN(unit, class, class, last_supertype, REGION_CLASS)
                                   : class;
         answer_if(unit, ir_equal(unit, likely, wanted), true, answered, 95);
+        if (target->flags & ACC_INTERFACE && *instruction_of(scope) == OP_INSTANCEOF)
+            answer_if(unit, lacks_interface_bit(unit, class, target), false, answered, 80);
     }
     return ask_vm_if_subtype(unit, class, wanted);
 }

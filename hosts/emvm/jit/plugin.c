@@ -15,6 +15,7 @@ enum {
     GUESSING_ATTEMPTS = 4,
     /* Calls that go round a loop less often than this end soon enough by themselves. */
     LONG_LOOP = 20000,
+    BUSY_LOOP = 16,
     /* The optimiser's time grows with the square of a method's size: seconds here, minutes at 64
      * KB. */
     LARGEST_OPTIMIZED = 8000
@@ -135,6 +136,14 @@ static em_status translate(struct unit *unit, LLVMValueRef *functions, em_error 
     return EM_OK;
 }
 
+/* Calls and cache misses hide the choice of instructions, except in loops. */
+static enum effort effort_for(const struct unit *unit)
+{
+    if (!unit->optimizes)
+        return EFFORT_NONE;
+    return unit->most_turns >= BUSY_LOOP ? EFFORT_FULL : EFFORT_USUAL;
+}
+
 static em_status compile(em_job *job, bool optimizes, void **code, em_error *error)
 {
     struct unit unit = {.job = job, .code = code_create(job), .optimizes = optimizes};
@@ -143,7 +152,7 @@ static em_status compile(em_job *job, bool optimizes, void **code, em_error *err
     open_unit(&unit);
     em_status status = translate(&unit, functions, error);
     if (status == EM_OK)
-        status = backend_compile(job, unit.module, functions, optimizes, unit.code, error);
+        status = backend_compile(job, unit.module, functions, effort_for(&unit), unit.code, error);
     close_unit(&unit);
     if (unit.code->loops)
         unit.code->loops->code =

@@ -199,6 +199,17 @@ LLVMBasicBlockRef reach_block(struct scope *scope, uint32_t block)
     return target->start;
 }
 
+static void note_turns(const struct scope *scope)
+{
+    const struct scope *root = scope;
+    while (root->caller)
+        root = root->caller;
+    const double turns = scope->scale * (double)scope->outline->block_counts[scope->block] /
+                         (double)(root->outline->entries + 1);
+    if (turns > scope->unit->most_turns)
+        scope->unit->most_turns = turns;
+}
+
 bool enter_next_block(struct scope *scope)
 {
     const struct outline *outline = scope->outline;
@@ -212,6 +223,7 @@ bool enter_next_block(struct scope *scope)
         scope->block = scope->first_pending;
         scope->pc = outline->graph.blocks[scope->block].offset;
         scope->has_ended = false;
+        note_turns(scope);
         scope->depth = block->depth;
         memcpy(scope->locals, scope->lasting, max_locals * sizeof *scope->locals);
         for (uint32_t i = 0; i < block->depth; i++)
