@@ -20,6 +20,7 @@ struct row {
     uint64_t count;
     const em_method_record *method;
     const em_trace_record *trace;
+    uint64_t time; /* of a method among the hottest, which ranks before its count */
 };
 
 struct report {
@@ -31,6 +32,7 @@ struct report {
     size_t row_count; /* that are shown */
     size_t capacity;
     uint64_t total; /* of all rows, shown or not */
+    uint64_t total_time;
     size_t methods_by_counts[EM_COUNTS_NONE + 1];
     bool has_opcodes;
 };
@@ -101,6 +103,7 @@ static void put_listing(const struct report *report, const char *title, const ch
 static bool add_row(struct report *report, struct row row)
 {
     report->total = add_capped(report->total, row.count);
+    report->total_time = add_capped(report->total_time, row.time);
     if (row.count < report->options.minimum ||
         (report->options.method && strcmp(report->options.method, row.method->name) != 0))
         return true;
@@ -113,11 +116,19 @@ static bool add_row(struct report *report, struct row row)
     return true;
 }
 
+static uint64_t time_of(const em_method_record *method)
+{
+    uint64_t time = 0;
+    for (uint32_t i = 0; i < method->time_count; i++)
+        time = add_capped(time, method->times[i].count);
+    return time;
+}
+
 static bool add_rows(struct report *report, em_report_kind kind, const em_method_record *method)
 {
     if (kind == EM_REPORT_TOP)
         return add_row(report, (struct row){report->has_opcodes ? method->opcodes : method->calls,
-                                            method, NULL});
+                                            method, NULL, time_of(method)});
     if (kind == EM_REPORT_BLOCKS) {
         uint64_t sum = 0;
         for (uint32_t i = 0; i < method->block_count; i++)
@@ -135,7 +146,8 @@ static int compare_rows(const void *left, const void *right)
 {
     const struct row *a = left;
     const struct row *b = right;
-    int order = compare_numbers(b->count, a->count);
+    int order = compare_numbers(b->time, a->time);
+    order = order ? order : compare_numbers(b->count, a->count);
     order = order ? order : compare_numbers(b->method->calls, a->method->calls);
     order = order ? order : strcmp(a->method->name, b->method->name);
     return order || !a->trace ? order : compare_numbers(a->trace->offset, b->trace->offset);
@@ -159,9 +171,10 @@ static em_status rank(struct report *report, const em_snapshot *snapshot, em_rep
     return EM_OK;
 }
 
-static double percent(const struct report *report, uint64_t count)
+static double percent(const struct report *report, uint64_t part)
 {
-    return report->total ? 100 * (double)count / (double)report->total : 0;
+    const uint64_t whole = report->total_time ? report->total_time : report->total;
+    return whole ? 100 * (double)part / (double)whole : 0;
 }
 
 static int width_of(uint64_t count, const char *title)
@@ -219,13 +232,11 @@ static void put_notes(const struct report *report)
         fputc('\n', report->out);
         is_told |= strstr(text, key) != NULL;
     }
-    for (size_t i = 0; !is_told && i < snapshot->stat_count; i++) {
-        const em_named_count *stat = &snapshot->stats[i];
-        if (stat->count > 0 && strcmp(stat->name, "methods_not_kept") == 0)
-            fprintf(report->out,
-                    "unloaded: the counts of %s of the methods are left out; %s keeps them\n",
-                    emi_grouped(stat->count).text, key);
-    }
+    const uint64_t lost = emi_snapshot_figure(snapshot, "methods_not_kept");
+    if (lost > 0 && !is_told)
+        fprintf(report->out,
+                "unloaded: the counts of %s of the methods are left out; %s keeps them\n",
+                emi_grouped(lost).text, key);
 }
 
 static void put_caveats(const struct report *report)
@@ -242,6 +253,23 @@ static void put_caveats(const struct report *report)
     }
 }
 
+static void put_total(const struct report *report)
+{
+    const uint64_t outside = emi_snapshot_figure(report->snapshot, "sampled_outside_ns");
+    if (report->total_time == 0) {
+        fprintf(report->out,
+                report->has_opcodes ? "%s opcodes executed\n"
+                                    : "%s calls; no opcodes were counted\n",
+                emi_grouped(report->total).text);
+        return;
+    }
+    fprintf(report->out, "%s in methods; shares are of this time\n",
+            emi_duration((double)report->total_time).text);
+    if (outside > 0)
+        fprintf(report->out, "%s more outside them, such as in the garbage collector\n",
+                emi_duration((double)outside).text);
+}
+
 static void put_top(const struct report *report)
 {
     uint64_t most_calls = 0;
@@ -252,18 +280,22 @@ static void put_top(const struct report *report)
     }
     const int opcodes = width_of(most_opcodes, "opcodes");
     const int calls = width_of(most_calls, "calls");
-    fprintf(report->out,
-            report->has_opcodes ? "%s opcodes executed\n" : "%s calls; no opcodes were counted\n",
-            emi_grouped(report->total).text);
-    fprintf(report->out, " share  cumul %*s %*s counts   method\n", opcodes, "opcodes", calls,
-            "calls");
+    const int time = report->total_time ? 9 : 0;
+    put_total(report);
+    fprintf(report->out, " share  cumul%*s %*s %*s counts   method\n", time, time ? "time" : "",
+            opcodes, "opcodes", calls, "calls");
     uint64_t so_far = 0;
     for (const struct row *row = report->rows; row && row < report->rows + report->row_count;
          row++) {
-        so_far = add_capped(so_far, row->count);
+        const uint64_t part = time ? row->time : row->count;
+        so_far = add_capped(so_far, part);
         put_name(report, row->method->name,
-                 fprintf(report->out, "%5.1f%% %5.1f%% %*s %*s %-8s ", percent(report, row->count),
-                         percent(report, so_far), opcodes,
+                 fprintf(report->out, "%5.1f%% %5.1f%%%*s %*s %*s %-8s ", percent(report, part),
+                         percent(report, so_far), time,
+                         row->time ? emi_duration((double)row->time).text
+                         : time    ? "-"
+                                   : "",
+                         opcodes,
                          row->method->block_count ? emi_grouped(row->method->opcodes).text : "-",
                          calls, emi_grouped(row->method->calls).text,
                          em_counts_name(row->method->counts)));

@@ -163,6 +163,15 @@ em_status emi_snapshot_add_event(em_snapshot *snapshot, const em_event *event, e
     return EM_OK;
 }
 
+uint64_t emi_snapshot_figure(const em_snapshot *snapshot, const char *name)
+{
+    for (size_t i = 0; i < snapshot->stat_count; i++) {
+        if (strcmp(snapshot->stats[i].name, name) == 0)
+            return snapshot->stats[i].count;
+    }
+    return 0;
+}
+
 em_status emi_snapshot_add_stat(em_snapshot *snapshot, const char *name, uint64_t value,
                                 em_error *error)
 {

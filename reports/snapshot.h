@@ -48,6 +48,9 @@ static inline bool emi_snapshot_has(const em_snapshot *snapshot, const em_method
 /* Whether one of the first `count` records has this name. */
 bool emi_snapshot_has_name(const em_snapshot *snapshot, const char *name, size_t count);
 
+/* 0 if it has no figure of this name. */
+uint64_t emi_snapshot_figure(const em_snapshot *snapshot, const char *name);
+
 /* Returns whether there was a note with this text. */
 bool emi_snapshot_remove_note(em_snapshot *snapshot, const char *text);
 

@@ -25,12 +25,6 @@ static em_named_count *stat_named(const em_snapshot *snapshot, const char *name)
     return NULL;
 }
 
-static uint64_t stat_value(const em_snapshot *snapshot, const char *name)
-{
-    const em_named_count *stat = stat_named(snapshot, name);
-    return stat ? stat->count : 0;
-}
-
 static em_status take_out(em_snapshot *whole, const em_snapshot *part, bool keeps_levels,
                           em_error *error)
 {
@@ -59,8 +53,8 @@ em_status emi_snapshot_take_out(em_snapshot *whole, const em_snapshot *part, em_
 static em_status check_order(const em_snapshot *later, const em_snapshot *earlier, bool *forgot,
                              em_error *error)
 {
-    const bool may_forget =
-        stat_value(later, "loaders_unloaded") > stat_value(earlier, "loaders_unloaded");
+    const bool may_forget = emi_snapshot_figure(later, "loaders_unloaded") >
+                            emi_snapshot_figure(earlier, "loaders_unloaded");
     for (size_t i = 0; i < earlier->method_count; i++) {
         const em_method_record *before = earlier->methods[i].record;
         const em_method_record *after = emi_snapshot_match(later, before);

@@ -49,7 +49,8 @@ typedef enum em_call_kind {
     EM_CALL_CLOSURE    /* no call: it makes an object whose method `through` calls the callee */
 } em_call_kind;
 
-/* A call site. It is taken to run as often as its block. */
+/* A call site. It is taken to run as often as its block. Reports take a value site whose key is
+ * this offset for the call's receivers. */
 typedef struct em_call {
     uint32_t offset;
     em_call_kind kind;

@@ -8,7 +8,7 @@
 EM_BEGIN_DECLS
 
 typedef enum em_report_kind {
-    EM_REPORT_TOP,     /* the total of opcodes, then the hottest methods */
+    EM_REPORT_TOP,     /* the hottest methods: by time if there is any, or else by opcodes */
     EM_REPORT_BLOCKS,  /* each method's schedule, block counts and code, between banners */
     EM_REPORT_TRACES,  /* pieces of compiled code, by count */
     EM_REPORT_COMPILES /* CSV, a row for each compile */
@@ -17,7 +17,7 @@ typedef enum em_report_kind {
 typedef struct em_report_options {
     size_t size;
     size_t limit;       /* the most rows or methods; 0 for all */
-    uint64_t minimum;   /* leaves out what counts less */
+    uint64_t minimum;   /* leaves out what counts less; time is no count */
     const char *method; /* only the method of exactly this name, or NULL */
     uint32_t width;     /* of the terminal, to shorten names to; 0 leaves them whole */
 } em_report_options;

@@ -27,6 +27,15 @@ for ((i = 0; i < ${#names[@]}; i += 2)); do
 done
 ./mockvm -u hostile.emprof "${words[@]}" || exit
 
+# timed.emprof, under the cost-benefit policy. The method with fewer opcodes has more time.
+make_timed_profile() {
+    local fleeting=() i
+    for i in {1..100}; do fleeting+=("demo/Script$i" fleeting 1); done
+    ./mockvm -XX:{em.policy=COST_BENEFIT,em.sample.period=0,opt.compileTime=2ms,opt.compileTimePerByte=0,opt.speed=4} \
+        -XX:em.profile.keepUnloaded=0 -t timed.emprof \
+        demo/Loop sum 200 demo/Loop sumAll 50 demo/Plugin cancelled 100 "${fleeting[@]}"
+}
+
 lines() {
     printf '%s\n' "$@"
 }

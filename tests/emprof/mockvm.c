@@ -1,6 +1,7 @@
 /* A host that only pretends to run methods, to make profiles whose every figure is known.
  *
- *   mockvm [-XX:KEY=VALUE]... [-c CHECKSUM] [-r COPIES] [-d] [-u] [-v] OUT [CLASS NAME CALLS]...
+ *   mockvm [-XX:KEY=VALUE]... [-c CHECKSUM] [-r COPIES] [-d] [-t] [-u] [-v] OUT [CLASS NAME
+ * CALLS]...
  *
  * -r numbers that many copies of each class, -d makes the first two compiles overlap, as on two of
  * the host's threads, and -u unloads the loader before the end. With -v, CLASS is a source path and
@@ -14,7 +15,12 @@
  *
  * It is hot at 100 calls. The optimiser fails on a method called "broken", and no step takes
  * "refused". The clock is the mock's
- * own, so the file is the same on every run. */
+ * own, so the file is the same on every run.
+ *
+ * With -t, the first three methods run for 20, 40 and 60 ms, and 5 ms more once they are optimised;
+ * then the first is invalidated. Line 5 calls demo/Loop.sumAll, and the optimiser names its
+ * callees. A method called "fleeting" has a loader of its own, which unloads at the end; that of
+ * "cancelled" unloads during its compile. */
 #include <em/em.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -61,6 +67,7 @@ static struct {
     uint32_t checksum;
     bool overlaps;
     bool is_verbatim;
+    bool is_timed;
     uint32_t compiles;
     em_error error;
 } vm;
@@ -89,7 +96,10 @@ static void give_graph(void *context, em_method method, em_graph_sink *sink)
 {
     (void)context, (void)method;
     const em_graph graph = {blocks, edges, lines, COUNT(blocks), COUNT(edges), COUNT(lines)};
+    const em_call call = {SITE, EM_CALL_DIRECT, "demo/Loop.sumAll()I", NULL};
+    const em_graph_details details = {.size = sizeof details, .calls = &call, .call_count = 1};
     must(em_graph_put(sink, &graph, &vm.error) == EM_OK);
+    must(!vm.is_timed || em_graph_put_details(sink, &details, &vm.error) == EM_OK);
 }
 
 static const char *value_name(void *context, uintptr_t value)
@@ -164,6 +174,12 @@ static em_status compile(void *context, em_job *job, void **code, em_error *erro
     }
     if (++vm.compiles == 1 && vm.overlaps)
         overlap_with_next();
+    if (strcmp(method->name, "cancelled") == 0) {
+        vm.now += 121 * MILLISECOND;
+        return em_loader_unload(vm.em, job->loader, error);
+    }
+    for (uint32_t depth = 0; vm.is_timed && depth < 2; depth++)
+        em_job_inline_callee(job, job->method, depth, 5, depth ? "it is recursive" : NULL);
     em_job_phase(job, "inline");
     vm.now += MILLISECOND;
     for (em_inline_event event = EM_INLINE_CALL; event < EM_INLINE_EVENTS; event++) {
@@ -202,8 +218,22 @@ static void start_method(struct method *method, char **words, size_t copy, size_
     must((copies > 1 ? asprintf(&method->class_name, "%s%zu", words[0], copy)
                      : asprintf(&method->class_name, "%s", words[0])) >= 0 &&
          asprintf(&method->source_file, "%s.java", slash ? slash + 1 : words[0]) >= 0);
-    const em_status status = em_method_start(vm.em, &vm, method, &vm.error);
+    const bool has_loader = strcmp(words[1], "fleeting") == 0 || strcmp(words[1], "cancelled") == 0;
+    must(!has_loader || em_loader_add(vm.em, method, words[0], &vm.error) == EM_OK);
+    const em_status status =
+        em_method_start(vm.em, has_loader ? (em_loader)method : &vm, method, &vm.error);
     must(status == EM_OK || status == EM_ERROR_UNSUPPORTED); /* a filter may reject it */
+}
+
+static void end_timed_run(struct method *methods, size_t count)
+{
+    em_sample(vm.em, &methods[0], 1, 5 * MILLISECOND);
+    em_sample(vm.em, &methods[1], 1, 5 * MILLISECOND);
+    em_sample(vm.em, NULL, 0, 7 * MILLISECOND);
+    must(em_method_invalidate(vm.em, &methods[0], 1, "a guess was wrong", &vm.error) == EM_OK);
+    for (size_t i = 0; i < count; i++)
+        must(strcmp(methods[i].name, "fleeting") != 0 ||
+             em_loader_unload(vm.em, &methods[i], &vm.error) == EM_OK);
 }
 
 static void run(const char *path, char **words, size_t count, size_t copies, bool unloads)
@@ -213,11 +243,15 @@ static void run(const char *path, char **words, size_t count, size_t copies, boo
     must(methods && em_loader_add(vm.em, &vm, count ? words[0] : NULL, &vm.error) == EM_OK);
     for (size_t i = 0; i < count * copies; i++)
         start_method(&methods[i], words + 3 * (i % count), i / count, copies);
+    for (size_t i = 0; vm.is_timed && i < 3; i++)
+        em_sample(vm.em, &methods[i], 0, (i + 1) * 20 * MILLISECOND);
     vm.now += 50 * MILLISECOND;
     must(em_tick(vm.em, NULL, &vm.error) == EM_OK);
     vm.now += MILLISECOND;
     must(em_drain(vm.em, EM_FOREVER, &vm.error) == EM_OK);
     vm.now += 10 * MILLISECOND;
+    if (vm.is_timed)
+        end_timed_run(methods, count);
     must(!unloads || em_loader_unload(vm.em, &vm, &vm.error) == EM_OK);
     em_snapshot *snapshot = NULL;
     must(em_snapshot_take(vm.em, 0, &snapshot, &vm.error) == EM_OK &&
@@ -231,7 +265,7 @@ int main(int argc, char **argv)
     size_t override_count = 0;
     size_t copies = 1;
     bool unloads = false;
-    for (int letter = 0; (letter = getopt(argc, argv, "+X:c:r:duv")) != -1;) {
+    for (int letter = 0; (letter = getopt(argc, argv, "+X:c:r:dtuv")) != -1;) {
         must(letter != '?' && override_count < COUNT(overrides));
         if (letter == 'X')
             overrides[override_count++] = optarg + strlen("X:");
@@ -241,6 +275,8 @@ int main(int argc, char **argv)
             copies = strtoul(optarg, NULL, 10);
         else if (letter == 'd')
             vm.overlaps = true;
+        else if (letter == 't')
+            vm.is_timed = true;
         else if (letter == 'v')
             vm.is_verbatim = true;
         else

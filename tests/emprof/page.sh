@@ -13,13 +13,17 @@ mkdir -p src/demo
 printf '%s\r\n' $'\xEF\xBB\xBFpackage demo;' $'\tint sum() {' $'\tint s = 0;' \
     $'\tfor (int i = 0; i < 10; i++)' $'\t\ts += i; // </script>' $'\treturn s;' >src/demo/Loop.java
 ./mockvm empty.emprof
-for name in demo hostile empty; do
-    emprof export --format html --source src -o $name.html $name.emprof 2>/dev/null
-done
+./mockvm -c 7 other.emprof demo/Loop sum 120
+emprof merge -o merged.emprof demo.emprof other.emprof 2>/dev/null
+make_timed_profile
+printf '%s\n' "${SHOWN[@]}" >hostile.names
 
-in_browser demo.html demo
-in_browser hostile.html hostile "$(jq -cn '$ARGS.positional' --args "${SHOWN[@]}")"
-in_browser empty.html empty
+pages=()
+for name in demo timed merged hostile empty; do
+    emprof export --format html --source src -o $name.html $name.emprof 2>/dev/null
+    pages+=("$name.html" "$name")
+done
+in_browser "${pages[@]}"
 
 stands_alone() {
     contains "$(cat demo.html)" "default-src 'none'"

@@ -146,6 +146,23 @@ bad_usage() {
 }
 check "bad usage exits with 2" bad_usage
 
+by_time() {
+    make_timed_profile
+    contains "$(emprof top timed.emprof | tr -s ' ')" "$(lines "70 ms in methods; shares are of this time" \
+        "7 ms more outside them, such as in the garbage collector" " share cumul time opcodes calls counts method" \
+        " 64.3% 64.3% 45 ms 4,950 50 stopped demo/Loop.sumAll()I")"
+    same "$(lines method,calls,opcodes,share,cumulative,state,counts,time_ns,time_share \
+        "demo/Loop.sumAll()I,50,4950,20.0000,20.0000,recompiled,stopped,45000000,64.2857")" \
+        "$(emprof top --format csv -n 1 timed.emprof)"
+    same '[70000000,[25000000]]' "$(emprof top --format json --min 5000 timed.emprof | jq -c '[.time_ns, [.methods[].time_ns]]')"
+    contains "$(emprof top --by class timed.emprof | tr -s ' ')" "100.0% 100.0% 70.0 ms 24,750 250 2"
+    contains "$(emprof why timed.emprof sumAll | tr -s ' ')" "$(lines " time 45.0 ms (64.3% of all)")"
+    contains "$(emprof why timed.emprof sumAll)" "expected opt to cost 2.0 ms and save 30.0 ms. It cost 3.0 ms"
+    contains "$(emprof events timed.emprof)" "2 compiles by opt to cost 4.0 ms and save 45.0 ms. The cost was 6.0 ms"
+    same '[121000]' "$(emprof export --format trace timed.emprof | jq -c '[.traceEvents[] | select(.cat == "dropped").dur]')"
+}
+check "with time samples, top ranks by time, and why and events say what the policy expected and got" by_time
+
 help_and_manual() {
     local commands
     commands=$(emprof --help | awk '/^  [a-z]+  +[A-Z]/ { print $1 }')

@@ -6,7 +6,8 @@ emprof_SOURCES = \
 	tools/emprof/commands.h tools/emprof/events.c tools/emprof/fail.c tools/emprof/fail.h \
 	tools/emprof/files.c tools/emprof/files.h tools/emprof/flow.c tools/emprof/flow.h \
 	tools/emprof/main.c tools/emprof/match.c tools/emprof/match.h tools/emprof/merge.c \
-	tools/emprof/options.c tools/emprof/options.h tools/emprof/profile.c \
+	tools/emprof/options.c tools/emprof/options.h tools/emprof/outcomes.c \
+	tools/emprof/outcomes.h tools/emprof/profile.c \
 	tools/emprof/profile.h tools/emprof/record.c tools/emprof/show.c tools/emprof/story.c \
 	tools/emprof/story.h tools/emprof/terminal.c tools/emprof/terminal.h tools/emprof/text.c \
 	tools/emprof/text.h tools/emprof/top.c tools/emprof/totals.c tools/emprof/totals.h \
@@ -19,13 +20,16 @@ emprof_SOURCES = \
 	tools/emprof/export/coverage.h tools/emprof/export/dot.c tools/emprof/export/export.c \
 	tools/emprof/export/export.h tools/emprof/export/generated.c \
 	tools/emprof/export/generated.h tools/emprof/export/html.c tools/emprof/export/layout.c \
-	tools/emprof/export/layout.h tools/emprof/export/lcov.c tools/emprof/export/source.c \
+	tools/emprof/export/layout.h tools/emprof/export/lcov.c tools/emprof/export/page_data.c \
+	tools/emprof/export/page_data.h tools/emprof/export/source.c \
 	tools/emprof/export/source.h tools/emprof/export/trace.c
 
 # The page's files are compiled in, as lists of bytes. Its scripts run in this order.
 PAGE_JS = \
-	tools/emprof/page/base.js tools/emprof/page/summary.js tools/emprof/page/table.js \
-	tools/emprof/page/timeline.js tools/emprof/page/graph.js tools/emprof/page/method.js \
+	tools/emprof/page/base.js tools/emprof/page/address.js tools/emprof/page/summary.js \
+	tools/emprof/page/search.js tools/emprof/page/views.js tools/emprof/page/table.js \
+	tools/emprof/page/timeline.js tools/emprof/page/graph.js tools/emprof/page/flow.js \
+	tools/emprof/page/calls.js tools/emprof/page/method.js tools/emprof/page/groups.js \
 	tools/emprof/page/main.js
 PAGE_BYTES = \
 	tools/emprof/page/markup.inc tools/emprof/page/style.inc tools/emprof/page/script.inc

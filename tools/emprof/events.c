@@ -1,5 +1,6 @@
 /* `events` and `why`: what the EM decided, in a whole run and for one method. */
 #include "tools/emprof/commands.h"
+#include "tools/emprof/outcomes.h"
 #include "tools/emprof/profile.h"
 #include "tools/emprof/story.h"
 #include "tools/emprof/terminal.h"
@@ -88,6 +89,18 @@ static void print_lost(const struct profile *profile)
             0);
 }
 
+static void print_step_forecasts(const struct profile *profile)
+{
+    const struct step_totals steps = add_up_steps(profile->snapshot);
+    for (size_t i = 0; i < steps.count; i++) {
+        char *story = step_story(profile, &steps.items[i]);
+        if (story)
+            print_and_free(formatted("The policy %s", story), 0);
+        free(story);
+    }
+    free(steps.items);
+}
+
 int run_events(const struct options *options)
 {
     struct profile profile = profile_read(options->operands[0]);
@@ -104,6 +117,7 @@ int run_events(const struct options *options)
                              grouped(loaders).text, plural(loaders), grouped(purged).text,
                              plural(purged)),
                    0);
+    print_step_forecasts(&profile);
     if (print_events(&profile, options->limit) == 0)
         puts("The profile has no events.");
     print_lost(&profile);
@@ -118,6 +132,26 @@ static void print_field(const char *label, char *value)
     print_and_free(value, FIELD_INDENT);
 }
 
+static void print_time(const struct profile *profile, method_ref method)
+{
+    print_field("time", formatted("%s (%.1f%% of all)", duration(method_time(method)).text,
+                                  percent(method_time(method), profile->time)));
+    for (uint32_t i = 0; i < method->time_count; i++)
+        print_field("", formatted("%s in the code of %s", duration(method->times[i].count).text,
+                                  method->times[i].name));
+}
+
+static void print_forecasts(const struct profile *profile)
+{
+    const em_event **promotions = find_promotions(profile->snapshot);
+    const em_event *event = NULL;
+    for (size_t i = 0; (event = em_snapshot_event(profile->snapshot, i)); i++) {
+        if (promotions[i] && profile_has_event(profile, event))
+            print_field("policy", forecast_story(profile->snapshot, promotions[i], event));
+    }
+    free((void *)promotions);
+}
+
 static void print_standing(const struct profile *profile, method_ref method)
 {
     print_field("why", why_story(profile, method));
@@ -125,6 +159,8 @@ static void print_standing(const struct profile *profile, method_ref method)
                                    method->unloaded ? ", and since unloaded" : ""));
     if (method->step)
         print_field("step", formatted("%s", method->step));
+    if (method_time(method))
+        print_time(profile, method);
     if (method->counts != EM_COUNTS_NONE)
         print_field("calls", formatted("%s", grouped(method->calls).text));
     if (method->opcodes)
@@ -149,6 +185,7 @@ int run_why(const struct options *options)
         fputs(colour(PLAIN), stdout);
         print_standing(&profile, profile.methods[i]);
     }
+    print_forecasts(&profile);
     print_events(&profile, MOST_IN_HISTORY);
     print_lost(&profile);
     print_notes(&profile);

@@ -23,10 +23,20 @@ double percent(uint64_t part, uint64_t whole)
     return whole ? 100 * (double)part / (double)whole : 0;
 }
 
+uint64_t method_time(method_ref method)
+{
+    uint64_t time = 0;
+    for (uint32_t i = 0; i < method->time_count; i++)
+        time = add_counts(time, method->times[i].count);
+    return time;
+}
+
 static int compare_heat(const void *left_place, const void *right_place)
 {
     method_ref left = *(const method_ref *)left_place;
     method_ref right = *(const method_ref *)right_place;
+    if (method_time(left) != method_time(right))
+        return COMPARE(method_time(right), method_time(left));
     if (left->opcodes != right->opcodes)
         return COMPARE(right->opcodes, left->opcodes);
     if (left->calls != right->calls)
@@ -84,6 +94,7 @@ struct profile profile_read(const char *path)
         profile.methods[i] = method;
         profile.opcodes = add_counts(profile.opcodes, method->opcodes);
         profile.calls = add_counts(profile.calls, method->calls);
+        profile.time = add_counts(profile.time, method_time(method));
     }
     qsort(profile.methods, profile.method_count, sizeof(method_ref), compare_heat);
     add_notes(&profile);

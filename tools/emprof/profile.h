@@ -11,15 +11,19 @@ typedef const em_method_record *method_ref;
 struct profile {
     const char *path;
     em_snapshot *snapshot;
-    method_ref *methods; /* by opcodes, then calls, then name */
+    method_ref *methods; /* by time, then opcodes, then calls, then name */
     size_t method_count;
     uint64_t opcodes; /* of the whole file */
     uint64_t calls;
+    uint64_t time;    /* in methods; 0 if the host measured none */
     const char *only; /* the one name that `methods` has been narrowed to, or NULL */
 };
 
 struct profile profile_read(const char *path);
 void profile_free(struct profile *profile);
+
+/* In the code of all its steps. */
+uint64_t method_time(method_ref method);
 
 /* Keeps only the records of the method that the user means by `query`. */
 void profile_narrow(struct profile *profile, const char *query);

@@ -61,6 +61,8 @@ static char *event_facts(const em_event *event)
         return formatted("by %s in %s, after %s in the queue", step, duration(event->duration).text,
                          duration(event->waited).text);
     case EM_EVENT_DROPPED:
+        if (event->duration)
+            return formatted("after %s of compiling by %s", duration(event->duration).text, step);
         return formatted("after %s in the queue for %s", duration(event->waited).text, step);
     case EM_EVENT_INVALIDATED:
         return formatted("the code of %s", step);

@@ -1,5 +1,6 @@
-/* `top`: the hottest methods, as text, CSV or JSON. Shares are percentages of the whole profile's
- * opcodes, however few rows are shown; or of its calls, if it has no opcodes. */
+/* `top`: the hottest methods, as text, CSV or JSON. In the last two, shares are percentages of the
+ * whole profile's opcodes, however few rows are shown; or of its calls, if it has no opcodes. Time,
+ * where the profile has it, gives the order and has columns of its own. */
 #include "tools/emprof/commands.h"
 #include "tools/emprof/profile.h"
 #include "tools/emprof/terminal.h"
@@ -16,6 +17,7 @@ struct row {
     method_ref method;
     double share;
     double cumulative;
+    const struct profile *profile;
 };
 
 static void print_rows(const struct profile *profile, const struct options *options,
@@ -23,13 +25,13 @@ static void print_rows(const struct profile *profile, const struct options *opti
 {
     const uint64_t total = profile->opcodes ? profile->opcodes : profile->calls;
     uint64_t sum = 0;
-    for (size_t i = 0; i < profile->method_count && i < options->limit; i++) {
+    for (size_t i = 0, shown = 0; i < profile->method_count && shown < options->limit; i++) {
         method_ref method = profile->methods[i];
         const uint64_t work = profile->opcodes ? method->opcodes : method->calls;
         if (work < options->minimum)
-            break;
+            continue;
         sum = add_counts(sum, work);
-        print(&(struct row){i, method, percent(work, total), percent(sum, total)});
+        print(&(struct row){shown++, method, percent(work, total), percent(sum, total), profile});
     }
 }
 
@@ -37,20 +39,21 @@ static void print_csv_row(const struct row *row)
 {
     method_ref method = row->method;
     put_csv_text(method->name, stdout);
-    printf(",%" PRIu64 ",%" PRIu64 ",%.4f,%.4f,%s,%s\n", method->calls, method->opcodes, row->share,
+    printf(",%" PRIu64 ",%" PRIu64 ",%.4f,%.4f,%s,%s", method->calls, method->opcodes, row->share,
            row->cumulative, em_state_name(method->state), em_counts_name(method->counts));
+    end_csv_row(row->profile, method_time(method));
 }
 
 static void print_json_row(const struct row *row)
 {
     method_ref method = row->method;
     fputs(row->index ? ",\n" : "\n", stdout);
-    put_json(json_pack("{so so so sf sf ss ss}", "method", json_name(method->name), "calls",
-                       json_count(method->calls), "opcodes", json_count(method->opcodes), "share",
-                       round(row->share * 1e4) / 1e4, "cumulative",
-                       round(row->cumulative * 1e4) / 1e4, "state", em_state_name(method->state),
-                       "counts", em_counts_name(method->counts)),
-             stdout);
+    put_json_row(json_pack("{so so so sf sf ss ss}", "method", json_name(method->name), "calls",
+                           json_count(method->calls), "opcodes", json_count(method->opcodes),
+                           "share", round(row->share * 1e4) / 1e4, "cumulative",
+                           round(row->cumulative * 1e4) / 1e4, "state",
+                           em_state_name(method->state), "counts", em_counts_name(method->counts)),
+                 row->profile, method_time(method));
 }
 
 /* What the rows leave out goes in members that a whole profile does not have. */
@@ -66,6 +69,8 @@ static void end_json(const struct profile *profile)
         put_json(json_incref(skipped), stdout);
     }
     json_decref(skipped);
+    if (profile->time)
+        printf(",\"time_ns\":%" PRIu64, profile->time);
     if (em_snapshot_note(profile->snapshot, 0)) {
         fputs(",\"notes\":", stdout);
         put_json(profile_notes(profile), stdout);
@@ -84,7 +89,8 @@ int run_top(const struct options *options)
     if (grouping != BY_METHOD) {
         print_totals(&profile, grouping, format, options);
     } else if (format == TOP_CSV) {
-        puts("method,calls,opcodes,share,cumulative,state,counts");
+        printf("method,calls,opcodes,share,cumulative,state,counts%s\n",
+               profile.time ? TIME_TITLES : "");
         print_rows(&profile, options, print_csv_row);
     } else if (format == TOP_JSON) {
         printf("{\"opcodes\":%" PRIu64 ",\"methods\":[", profile.opcodes);

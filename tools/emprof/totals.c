@@ -10,11 +10,12 @@
 
 struct total {
     char *name;
-    uint64_t work; /* what it is ranked by */
+    uint64_t work; /* what it is ranked by, after time */
     uint64_t opcodes;
     uint64_t calls;
     uint64_t methods;
     em_counts counts; /* the worst of its methods' */
+    uint64_t time;
     double share;
     double cumulative;
 };
@@ -47,6 +48,8 @@ static int compare_work(const void *left_place, const void *right_place)
 {
     const struct total *left = left_place;
     const struct total *right = right_place;
+    if (left->time != right->time)
+        return COMPARE(right->time, left->time);
     return left->work != right->work ? COMPARE(right->work, left->work)
                                      : compare_names(left, right);
 }
@@ -56,6 +59,7 @@ static void add_to(struct total *sum, struct total *part)
     sum->work = add_counts(sum->work, part->work);
     sum->opcodes = add_counts(sum->opcodes, part->opcodes);
     sum->calls = add_counts(sum->calls, part->calls);
+    sum->time = add_counts(sum->time, part->time);
     sum->methods += part->methods;
     sum->counts = part->counts > sum->counts ? part->counts : sum->counts;
     free(part->name);
@@ -71,7 +75,8 @@ static struct totals add_up(const struct profile *profile, enum grouping groupin
                                  method->opcodes,
                                  method->calls,
                                  1,
-                                 method->counts};
+                                 method->counts,
+                                 method_time(method)};
     }
     qsort(rows, profile->method_count, sizeof *rows, compare_names);
     size_t count = 0;
@@ -82,14 +87,44 @@ static struct totals add_up(const struct profile *profile, enum grouping groupin
             rows[count++] = rows[i];
     }
     qsort(rows, count, sizeof *rows, compare_work);
-    const uint64_t whole = profile->opcodes ? profile->opcodes : profile->calls;
-    uint64_t so_far = 0;
-    for (size_t i = 0; i < count; i++) {
-        so_far = add_counts(so_far, rows[i].work);
-        rows[i].share = percent(rows[i].work, whole);
-        rows[i].cumulative = percent(so_far, whole);
-    }
     return (struct totals){grouping == BY_CLASS ? "class" : "package", rows, count};
+}
+
+/* Moves the rows to show to the front. Text has one share, which is of time if there is any. */
+static void choose_rows(struct totals *totals, const struct profile *profile, bool is_of_time,
+                        const struct options *options)
+{
+    const uint64_t whole = is_of_time         ? profile->time
+                           : profile->opcodes ? profile->opcodes
+                                              : profile->calls;
+    uint64_t so_far = 0;
+    for (size_t i = 0; i < totals->count && totals->shown < options->limit; i++) {
+        struct total row = totals->rows[i];
+        if (row.work < options->minimum)
+            continue;
+        const uint64_t part = is_of_time ? row.time : row.work;
+        so_far = add_counts(so_far, part);
+        row.share = percent(part, whole);
+        row.cumulative = percent(so_far, whole);
+        totals->rows[i] = totals->rows[totals->shown];
+        totals->rows[totals->shown++] = row;
+    }
+}
+
+void end_csv_row(const struct profile *profile, uint64_t time)
+{
+    if (profile->time)
+        printf(",%" PRIu64 ",%.4f", time, percent(time, profile->time));
+    putchar('\n');
+}
+
+void put_json_row(json_t *row, const struct profile *profile, uint64_t time)
+{
+    if (profile->time) {
+        set_member(row, "time_ns", json_count(time));
+        set_member(row, "time_share", json_real(round(percent(time, profile->time) * 1e4) / 1e4));
+    }
+    put_json(row, stdout);
 }
 
 static const char *counts_word(const struct total *row)
@@ -102,16 +137,22 @@ static void print_text(const struct profile *profile, const struct totals *total
 {
     const int opcodes = column_width(profile->opcodes, "opcodes");
     const int calls = column_width(profile->calls, "calls");
-    if (profile->opcodes)
+    const int time = profile->time ? 9 : 0;
+    if (profile->time)
+        printf("%s in methods; shares are of this time\n", duration(profile->time).text);
+    else if (profile->opcodes)
         printf("%s opcodes executed\n", grouped(profile->opcodes).text);
     else
         printf("%s calls; no opcodes were counted\n", grouped(profile->calls).text);
-    printf(" share  cumul %*s %*s methods counts   %s\n", opcodes, "opcodes", calls, "calls",
-           totals->noun);
+    printf(" share  cumul%*s %*s %*s methods counts   %s\n", time, time ? "time" : "", opcodes,
+           "opcodes", calls, "calls", totals->noun);
     for (const struct total *row = totals->rows; row < totals->rows + totals->shown; row++) {
         const int used =
-            printf("%5.1f%% %5.1f%% %*s %*s %7s %-8s ", row->share, row->cumulative, opcodes,
-                   grouped(row->opcodes).text, calls, grouped(row->calls).text,
+            printf("%5.1f%% %5.1f%%%*s %*s %*s %7s %-8s ", row->share, row->cumulative, time,
+                   row->time ? duration(row->time).text
+                   : time    ? "-"
+                             : "",
+                   opcodes, grouped(row->opcodes).text, calls, grouped(row->calls).text,
                    grouped(row->methods).text, counts_word(row));
         print_name_line(row->name, (size_t)used);
     }
@@ -123,13 +164,15 @@ static void print_text(const struct profile *profile, const struct totals *total
     print_notes(profile);
 }
 
-static void print_csv(const struct totals *totals)
+static void print_csv(const struct profile *profile, const struct totals *totals)
 {
-    printf("%s,calls,opcodes,share,cumulative,methods,counts\n", totals->noun);
+    printf("%s,calls,opcodes,share,cumulative,methods,counts%s\n", totals->noun,
+           profile->time ? TIME_TITLES : "");
     for (const struct total *row = totals->rows; row < totals->rows + totals->shown; row++) {
         put_csv_text(row->name, stdout);
-        printf(",%" PRIu64 ",%" PRIu64 ",%.4f,%.4f,%" PRIu64 ",%s\n", row->calls, row->opcodes,
+        printf(",%" PRIu64 ",%" PRIu64 ",%.4f,%.4f,%" PRIu64 ",%s", row->calls, row->opcodes,
                row->share, row->cumulative, row->methods, counts_word(row));
+        end_csv_row(profile, row->time);
     }
 }
 
@@ -138,12 +181,12 @@ static void print_json(const struct profile *profile, const struct totals *total
     printf("{\"opcodes\":%" PRIu64 ",\"%s\":[", profile->opcodes, key);
     for (const struct total *row = totals->rows; row < totals->rows + totals->shown; row++) {
         fputs(row > totals->rows ? ",\n" : "\n", stdout);
-        put_json(json_pack("{so so so sf sf so ss}", totals->noun, json_name(row->name), "calls",
-                           json_count(row->calls), "opcodes", json_count(row->opcodes), "share",
-                           round(row->share * 1e4) / 1e4, "cumulative",
-                           round(row->cumulative * 1e4) / 1e4, "methods", json_count(row->methods),
-                           "counts", counts_word(row)),
-                 stdout);
+        put_json_row(json_pack("{so so so sf sf so ss}", totals->noun, json_name(row->name),
+                               "calls", json_count(row->calls), "opcodes", json_count(row->opcodes),
+                               "share", round(row->share * 1e4) / 1e4, "cumulative",
+                               round(row->cumulative * 1e4) / 1e4, "methods",
+                               json_count(row->methods), "counts", counts_word(row)),
+                     profile, row->time);
     }
     fputs("\n]", stdout);
 }
@@ -152,13 +195,11 @@ void print_totals(const struct profile *profile, enum grouping grouping, enum to
                   const struct options *options)
 {
     struct totals totals = add_up(profile, grouping);
-    while (totals.shown < totals.count && totals.shown < options->limit &&
-           totals.rows[totals.shown].work >= options->minimum)
-        totals.shown++;
+    choose_rows(&totals, profile, format == TOP_TEXT && profile->time, options);
     if (format == TOP_TEXT)
         print_text(profile, &totals);
     else if (format == TOP_CSV)
-        print_csv(&totals);
+        print_csv(profile, &totals);
     else
         print_json(profile, &totals, grouping == BY_CLASS ? "classes" : "packages");
     for (size_t i = 0; i < totals.count; i++)

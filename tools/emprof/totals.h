@@ -21,4 +21,9 @@ enum grouping {
 void print_totals(const struct profile *profile, enum grouping grouping, enum top_format format,
                   const struct options *options);
 
+/* Each of `top`'s rows ends with its time, if the profile has any. The second frees `row`. */
+#define TIME_TITLES ",time_ns,time_share"
+void end_csv_row(const struct profile *profile, uint64_t time);
+void put_json_row(json_t *row, const struct profile *profile, uint64_t time);
+
 #endif

@@ -1,7 +1,6 @@
 /* `callers`: the sites that call a method, and what its own sites call. */
 #include "tools/emprof/calls/graph.h"
 #include "tools/emprof/commands.h"
-#include "tools/emprof/flow.h"
 #include "tools/emprof/terminal.h"
 #include "tools/emprof/text.h"
 
@@ -14,19 +13,14 @@ struct legend {
     bool has_partial;
 };
 
-static uint32_t line_of(const struct arc *arc)
-{
-    return line_at(&arc->caller->graph, arc->site->offset);
-}
-
 static void print_arc(const struct arc *arc, bool shows_caller, int width, struct legend *legend)
 {
     static const char marks[] = {
         [ARC_EXACT] = ' ', [ARC_ESTIMATE] = '~', [ARC_UNKNOWN] = ' ', [ARC_CLOSURE] = '^'};
-    const bool is_partial = arc->kind != ARC_UNKNOWN && arc->caller->counts != EM_COUNTS_COMPLETE;
+    const bool is_partial = arc_is_partial(arc);
     char line[16] = "-";
-    if (line_of(arc))
-        snprintf(line, sizeof line, "%" PRIu32, line_of(arc));
+    if (arc_line(arc))
+        snprintf(line, sizeof line, "%" PRIu32, arc_line(arc));
     const int used =
         printf("%*s%c%c %5s ", width, arc->kind == ARC_UNKNOWN ? "?" : grouped(arc->count).text,
                marks[arc->kind], is_partial ? '+' : ' ', line);
@@ -105,7 +99,7 @@ static json_t *arcs_as_json(struct arcs arcs, bool are_callers, size_t limit)
         append(rows,
                json_pack("{so so so so ss ss}", "method",
                          json_name(are_callers ? arc->caller->name : arc_callee_name(arc)), "line",
-                         line_of(arc) ? json_count(line_of(arc)) : json_null(), "offset",
+                         arc_line(arc) ? json_count(arc_line(arc)) : json_null(), "offset",
                          json_count(arc->site->offset), "calls",
                          arc->kind == ARC_UNKNOWN ? json_null() : json_count(arc->count), "kind",
                          arc_kind_name(arc->kind), "counts", em_counts_name(arc->caller->counts)));

@@ -343,3 +343,8 @@ const char *arc_kind_name(enum arc_kind kind)
                                         [ARC_CLOSURE] = "lambda"};
     return names[kind];
 }
+
+uint32_t arc_line(const struct arc *arc)
+{
+    return line_at(&arc->caller->graph, arc->site->offset);
+}

@@ -48,6 +48,9 @@ uint64_t unexplained_calls(const struct call_graph *graph, method_ref method);
 
 const char *arc_kind_name(enum arc_kind kind);
 
+/* The line of the call, or 0. */
+uint32_t arc_line(const struct arc *arc);
+
 static inline const char *arc_callee_name(const struct arc *arc)
 {
     return arc->callee ? arc->callee->name : arc->site->callee;
@@ -56,6 +59,12 @@ static inline const char *arc_callee_name(const struct arc *arc)
 static inline bool arc_is_counted(const struct arc *arc)
 {
     return arc->kind == ARC_EXACT || arc->kind == ARC_ESTIMATE;
+}
+
+/* It has a count, but that is of only part of the run. */
+static inline bool arc_is_partial(const struct arc *arc)
+{
+    return arc->kind != ARC_UNKNOWN && arc->caller->counts != EM_COUNTS_COMPLETE;
 }
 
 #endif

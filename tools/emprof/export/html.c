@@ -1,13 +1,12 @@
 /* The web page: the files of page/, with the profile put in as JSON.
  *
- * What the first screen needs is one value. Each method's details, each layout and each source file
- * is a line of its own, which the page parses only to show it. No "<" is written within the data,
- * so no name can end its element. */
+ * What the first screen needs is one value. Each method's details, each compile's callees, each
+ * layout and each source file is a line of its own, which the page parses only to show it. No "<"
+ * is written within the data, so no name can end its element. */
 #include "tools/emprof/export/export.h"
 #include "tools/emprof/export/layout.h"
+#include "tools/emprof/export/page_data.h"
 #include "tools/emprof/export/source.h"
-#include "tools/emprof/flow.h"
-#include "tools/emprof/story.h"
 #include "tools/emprof/terminal.h"
 #include "tools/emprof/text.h"
 
@@ -45,105 +44,6 @@ static void put_line(json_t *value, FILE *out)
     json_decref(value);
 }
 
-static json_t *named_counts(const em_named_count *counts, uint32_t count)
-{
-    json_t *array = json_array();
-    for (uint32_t i = 0; i < count; i++)
-        append(array, json_pack("[oo]", json_name(counts[i].name), json_count(counts[i].count)));
-    return array;
-}
-
-static json_t *event_data(const struct profile *profile, const em_event *event)
-{
-    char *story = event_story(profile, event);
-    json_t *data = json_pack("{ss so so so so so sI}", "kind", em_event_name(event->kind), "time",
-                             json_count(event->time), "method", json_name(event->method), "story",
-                             json_name(story), "waited", json_count(event->waited), "duration",
-                             json_count(event->duration), "thread", (json_int_t)event->thread);
-    free(story);
-    if (event->kind != EM_EVENT_COMPILED)
-        return data;
-    json_t *inlines = json_array();
-    for (size_t i = 0; i < EM_INLINE_EVENTS; i++)
-        append(inlines, json_count(event->inlines[i]));
-    set_member(data, "step", json_name(event->step));
-    set_member(data, "inlines", inlines);
-    set_member(data, "phases", named_counts(event->phases, event->phase_count));
-    return data;
-}
-
-static json_t *summary_data(const struct profile *profile)
-{
-    json_t *methods = json_array();
-    json_t *verbatim = json_array();
-    for (size_t i = 0; i < profile->method_count; i++) {
-        method_ref method = profile->methods[i];
-        append(methods, json_pack("[oooss]", json_name(method->name), json_count(method->calls),
-                                  json_count(method->opcodes), em_state_name(method->state),
-                                  em_counts_name(method->counts)));
-        if (method->verbatim)
-            append(verbatim, json_name(method->name));
-    }
-    json_t *events = json_array();
-    const em_event *event = NULL;
-    for (size_t i = 0; (event = em_snapshot_event(profile->snapshot, i)); i++) {
-        if (profile_has_event(profile, event))
-            append(events, event_data(profile, event));
-    }
-    json_t *stats = json_array();
-    for (size_t i = 0; em_snapshot_stat(profile->snapshot, i); i++) {
-        const em_named_count *stat = em_snapshot_stat(profile->snapshot, i);
-        append(stats, json_pack("[oo]", json_name(stat->name), json_count(stat->count)));
-    }
-    json_t *stories = json_object();
-    for (em_counts counts = EM_COUNTS_COMPLETE; counts <= EM_COUNTS_NONE; counts++)
-        set_member(stories, em_counts_name(counts), json_string(counts_story(counts)));
-    const char *slash = strrchr(profile->path, '/');
-    return json_pack("{so ss so so so so so so so}", "file",
-                     json_name(slash ? slash + 1 : profile->path), "version", em_version(),
-                     "opcodes", json_count(profile->opcodes), "calls", json_count(profile->calls),
-                     "methods", methods, "verbatim", verbatim, "events", events, "stats", stats,
-                     "countsStories", stories);
-}
-
-static void add_flow(json_t *details, method_ref method)
-{
-    const em_graph *graph = &method->graph;
-    json_t *blocks = json_array();
-    for (uint32_t i = 0; i < graph->block_count; i++) {
-        const em_block *block = &graph->blocks[i];
-        append(blocks,
-               json_pack("[ooooo]", json_count(block_runs(method, i)), json_count(block->offset),
-                         json_count(block_end(block)), json_count(block->instructions),
-                         json_count(line_at(graph, block->offset))));
-    }
-    json_t *edges = json_array();
-    for (uint32_t i = 0; has_edge_counts(method) && i < graph->edge_count; i++)
-        append(edges, json_count(edge_runs(method, i)));
-    size_t count = 0;
-    struct line_count *counted = method_lines(method, &count);
-    json_t *lines = json_array();
-    for (size_t i = 0; i < count; i++)
-        append(lines, json_pack("[ooo]", json_count(counted[i].line), json_count(counted[i].runs),
-                                json_count(counted[i].opcodes)));
-    free(counted);
-    set_member(details, "blocks", blocks);
-    set_member(details, "edges", edges);
-    set_member(details, "lines", lines);
-}
-
-static json_t *sites_data(method_ref method)
-{
-    json_t *sites = json_array();
-    for (uint32_t i = 0; i < method->site_count; i++) {
-        const em_site_record *site = &method->sites[i];
-        append(sites,
-               json_pack("[ooo]", json_count(site->key),
-                         named_counts(site->values, site->value_count), json_count(site->other)));
-    }
-    return sites;
-}
-
 /* The line of the sources that has the method's file, or -1. */
 static json_int_t source_number(struct page *page, method_ref method)
 {
@@ -162,19 +62,16 @@ static json_int_t source_number(struct page *page, method_ref method)
 static void put_details(struct page *page, FILE *out)
 {
     const struct profile *profile = page->job->profile;
+    struct neighbours neighbours = neighbours_find(profile);
     for (size_t i = 0; i < profile->method_count; i++) {
         method_ref method = profile->methods[i];
         progress_show("Writing methods", i, profile->method_count);
-        json_t *details =
-            json_pack("{so so so so so sb so sI sI}", "why", json_name(method->why), "step",
-                      json_name(method->step), "file", json_name(method->source_file), "size",
-                      json_count(method->bytecode_size), "copies", json_count(method->copies),
-                      "unloaded", method->unloaded, "sites", sites_data(method), "layout",
-                      layouts_add(&page->layouts, method), "source", source_number(page, method));
-        if (has_block_counts(method))
-            add_flow(details, method);
+        json_t *details = details_data(profile, &neighbours, method);
+        set_member(details, "layout", json_integer(layouts_add(&page->layouts, method)));
+        set_member(details, "source", json_integer(source_number(page, method)));
         put_line(details, out);
     }
+    neighbours_free(&neighbours);
 }
 
 static void put_sources(struct page *page, FILE *out)
@@ -207,9 +104,14 @@ void export_html(const struct export_job *job)
     const char *rest = copy_up_to((const char *)markup, "@STYLE@", out);
     fputs((const char *)style, out);
     rest = copy_up_to(rest, "@SUMMARY@", out);
-    put_line(summary_data(job->profile), out);
+    json_t *callee_lists = require_memory(json_array());
+    put_line(summary_data(job->profile, callee_lists), out);
     rest = copy_up_to(rest, "@DETAILS@", out);
     put_details(&page, out);
+    rest = copy_up_to(rest, "@CALLEES@", out);
+    for (size_t i = 0; i < json_array_size(callee_lists); i++)
+        put_line(json_incref(json_array_get(callee_lists, i)), out);
+    json_decref(callee_lists);
     rest = copy_up_to(rest, "@LAYOUTS@", out);
     layouts_finish(&page.layouts, put_line, out);
     rest = copy_up_to(rest, "@SOURCES@", out);

@@ -126,7 +126,7 @@ void export_trace(const struct export_job *job)
             continue;
         if (event->waited)
             put_wait(&timeline, event, i + 1);
-        if (event->kind == EM_EVENT_COMPILED || event->kind == EM_EVENT_FAILED)
+        if (event->kind == EM_EVENT_COMPILED || event->kind == EM_EVENT_FAILED || event->duration)
             put_compile(&timeline, event);
         else
             put_entry(

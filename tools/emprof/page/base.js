@@ -26,13 +26,41 @@ const readDetails = lineReader("data-details");
 const readLayout = lineReader("data-layouts");
 /** @type {(index: number) => string[] | null} */
 const readSource = lineReader("data-sources");
+/** @type {(index: number) => Callee[] | null} */
+const readCallees = lineReader("data-callees");
 
-// With no opcodes in the profile, calls stand for the work.
+const stats = new Map(profile.stats);
+const hasTime = profile.time > 0;
+// What shares are of: time where the profile has it, or else opcodes, or else calls.
+const measure = hasTime ? "time" : profile.opcodes ? "opcodes" : "calls";
+
 /** @type {Method[]} */
-const methods = profile.methods.map(([name, calls, opcodes, state, counts], index) => {
-  const share = profile.opcodes ? opcodes / profile.opcodes : calls / (profile.calls || 1);
-  return { index, name, calls, opcodes, share, state, counts };
+const methods = profile.methods.map(([name, version, calls, opcodes, time, state, counts, step, unloaded], index) => {
+  const share = { time, opcodes, calls }[measure] / (profile[measure] || 1);
+  return { index, name, version, calls, opcodes, time, share, state, counts, step, unloaded };
 });
+
+/** @template T, K @param {T[]} items @param {(item: T) => K} keyOf */
+function groupBy(items, keyOf) {
+  /** @type {Map<K, T[]>} */
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** @template T @param {() => T} make @returns {() => T} */
+function once(make) {
+  /** @type {T | undefined} */
+  let value;
+  return () => (value ??= make());
+}
+
+// Methods of one name whose code differs are versions, the hottest first.
+const versionsByName = groupBy(methods, ({ name }) => name);
+const eventsByName = groupBy(profile.events, ({ method }) => method);
 
 /** @type {Record<string, string>} */
 const PRIMITIVES = {
@@ -51,18 +79,28 @@ function parametersOf(descriptor) {
 
 const verbatimNames = new Set(profile.verbatim);
 
-// "demo/Sieve.mark([ZI)V" has the parts "demo", "Sieve.mark" and "(boolean[], int)".
+// "demo/Sieve.mark([ZI)V" has the parts "demo", "Sieve", "mark" and "(boolean[], int)".
 /** @param {string} name */
 function splitName(name) {
-  if (verbatimNames.has(name)) return { package: "", short: name, parameters: "" };
+  if (verbatimNames.has(name)) return { package: "", owner: "", own: name, parameters: "" };
   const dot = name.lastIndexOf(".");
   const slash = name.lastIndexOf("/", dot);
   const open = name.indexOf("(", dot);
   return {
     package: name.slice(0, Math.max(slash, 0)).replaceAll("/", "."),
-    short: name.slice(slash + 1, open < 0 ? undefined : open),
+    owner: name.slice(slash + 1, Math.max(dot, 0)),
+    own: name.slice(dot + 1, open < 0 ? undefined : open),
     parameters: open < 0 ? "" : parametersOf(name.slice(open)),
   };
+}
+
+/** @param {string[]} parts */
+const dotted = (...parts) => parts.filter(Boolean).join(".");
+
+/** @param {string} name */
+function shortName(name) {
+  const { owner, own } = splitName(name);
+  return dotted(owner, own);
 }
 
 /**
@@ -99,6 +137,8 @@ const percent = (part) => (part > 0 && part < 0.0005 ? "<0.1%" : `${(100 * part)
 const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 /** @param {number[]} numbers */
 const largest = (numbers) => numbers.reduce((most, number) => Math.max(most, number), 0);
+/** @param {number[]} numbers */
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 /** @param {number} nanoseconds */
 function duration(nanoseconds) {
@@ -116,20 +156,51 @@ const heatStyle = (runs, most) => `--heat: ${Math.round(100 * heat(runs, most))}
 // What nothing counted is not shown as zero. A method with calls and no opcodes had only its calls counted.
 /** @param {boolean} isKnown @param {string} text */
 const ifKnown = (isKnown, text) => (isKnown ? text : "\u2013");
-/** @param {Method} method */
-const hasCalls = (method) => method.counts !== "none";
-/** @param {Method} method */
-const hasOpcodes = (method) => hasCalls(method) && (method.opcodes > 0 || method.calls === 0);
-/** @param {Method} method */
-const hasShare = (method) => (profile.opcodes ? hasOpcodes : hasCalls)(method);
+/** @param {Work} work */
+const hasCalls = (work) => work.counts !== "none";
+/** @param {Work} work */
+const hasOpcodes = (work) => hasCalls(work) && (work.opcodes > 0 || work.calls === 0);
+/** @param {Work} work */
+const hasShare = (work) => ({ time: work.time > 0, opcodes: hasOpcodes(work), calls: hasCalls(work) })[measure];
+/** @param {Work} work */
+const shareText = (work) => ifKnown(hasShare(work), percent(work.share));
+/** @param {number} time */
+const timeText = (time) => ifKnown(time > 0, duration(time));
 
 /** @param {string} word */
 const pill = (word) => html("span", { class: "pill", "data-word": word }, word);
 /** @param {string} text */
 const numberCell = (text, title = "") => html("td", { class: "number", title }, text);
+// The bar fills the cell at 100%.
 /** @param {number} part @param {string} [text] */
 const meterCell = (part, text) =>
   html("td", { class: "number meter", style: `--part: ${100 * part}%` }, text);
 /** @param {string} label @param {string} text */
 const tile = (label, text, title = "") =>
   html("div", { title }, html("dt", {}, label), html("dd", {}, text));
+/** @param {Child[]} text */
+const hint = (...text) => html("span", { class: "hint" }, text);
+/** @param {Child[]} text */
+const remark = (...text) => html("p", { class: "hint" }, text);
+/** @param {Child[]} content */
+const cell = (...content) => html("td", {}, content);
+/** @type {(title: string, note: Child, ...content: Child[]) => HTMLElement} */
+const part = (title, note, ...content) => html("div", {}, html("h3", {}, title, hint(note)), content);
+
+/** @param {string} label @param {() => void} action */
+function button(label, action) {
+  const node = html("button", { type: "button" }, label);
+  node.addEventListener("click", action);
+  return node;
+}
+
+// A title that starts with "#" is that of a column of numbers.
+/** @param {string[]} titles @param {Child[]} rows @param {Attributes} attributes */
+function dataTable(titles, rows, attributes = {}) {
+  const heads = titles.map((title) =>
+    html("th", { scope: "col", class: title[0] === "#" ? "number" : "" }, title.replace(/^#/, "")));
+  return html("table", attributes, html("thead", {}, html("tr", {}, heads)), html("tbody", {}, rows));
+}
+
+/** @param {Child[]} content */
+const framed = (...content) => html("div", { class: "frame" }, content);

@@ -8,42 +8,69 @@ interface Summary {
   version: string;
   opcodes: number;
   calls: number;
-  methods: [name: string, calls: number, opcodes: number, state: string, counts: string][];
+  time: number;
+  methods: [
+    name: string, version: string, calls: number, opcodes: number, time: number,
+    state: string, counts: string, step: string | null, unloaded: boolean,
+  ][];
   verbatim: string[]; // the names that are not in Java's form
   events: Decision[];
+  steps: Step[];
   stats: NamedCount[];
+  notes: string[];
   countsStories: Record<string, string>;
 }
 
 interface Decision {
+  index: number;
   kind: string;
   time: number;
   method: string | null;
+  step: string | null;
   story: string;
   waited: number;
   duration: number;
   thread: number;
+  profiles?: number; // of a purge
+  forecast?: string; // of a compile: what the policy expected, and what came of it
+  compile?: Compile;
 }
 
-interface Compile extends Decision {
-  kind: "compiled";
-  step: string;
-  inlines: number[];
+interface Compile {
   phases: NamedCount[];
+  calls: number;
+  inlined: number;
+  callees: number; // a line of data-callees, or -1
+  calleesLost: number;
 }
 
-type Site = [key: number, values: NamedCount[], other: number];
+type Callee = [name: string, depth: number, line: number, refusal: string | null];
+
+interface Step {
+  name: string;
+  time: number;
+  compiles: number;
+  compiling: number;
+  forecast: string | null;
+}
+
+type Site = [key: number, line: number, callee: string | null, values: NamedCount[], other: number];
+
+// The other end is a method's index, or the name of one that the page does not have.
+type Arc = [other: number | string, line: number, calls: number, kind: string, isPartial: boolean];
 
 interface Details {
   why: string;
-  step: string | null;
   file: string | null;
   size: number;
   copies: number;
-  unloaded: boolean;
+  times: NamedCount[];
   sites: Site[];
   layout: number;
   source: number;
+  callers?: Arc[]; // only if the host gave call sites
+  unexplained?: number;
+  callees?: Arc[];
 }
 
 type Line = [line: number, runs: number, opcodes: number];
@@ -62,24 +89,56 @@ interface Layout {
   edges: [index: number, x: number, y: number, ...points: number[]][];
 }
 
-interface Method {
-  index: number;
+interface Work {
   name: string;
   calls: number;
   opcodes: number;
+  time: number;
   share: number;
-  state: string;
   counts: string;
-  searched?: string;
-  short?: string;
 }
 
-interface Column {
-  key: "name" | "share" | "opcodes" | "calls" | "state";
+interface Method extends Work {
+  index: number;
+  version: string;
+  state: string;
+  step: string | null;
+  unloaded: boolean;
+}
+
+// A class or a package.
+interface Group extends Work {
+  members: Method[];
+}
+
+// What the panel shows: part of the address, such as {method, version} or {class}.
+type Place = Record<string, string>;
+
+// What a search looks in, in lower case.
+interface Searched {
+  name: string; // with no parameters
+  signatures: string; // as shown and as in the file, with no spaces
+  tags: string[];
+}
+
+interface Column<T> {
+  key: string;
   title: string;
   width?: number;
   isNumber?: boolean;
-  cell?: HTMLElement;
+  isOptional?: boolean; // a narrow screen leaves it out
+  value: (item: T) => string | number;
+  cell: (item: T) => HTMLElement;
+}
+
+interface View<T> {
+  key: string;
+  title: string;
+  items: () => T[];
+  columns: Column<T>[];
+  sort: string; // a column's key, after "-" if it falls
+  place: (item: T) => Place;
+  searched: (item: T) => Searched;
 }
 
 type Span = [start: number, end: number];

@@ -1,37 +1,58 @@
-// Starts the page. The address names the chosen method, so links and the back button work.
+// Starts the page, and shows what the address asks for.
 
-/** @param {Method} method */
-function show(method) {
-  markChosenRow(method);
-  showMethod(method);
+const panel = byId("panel");
+/** @type {string | undefined} */
+let shownPlace;
+
+/** @param {Place} place */
+const methodAt = ({ method: name, version }) =>
+  versionsByName.get(name)?.find((method) => !version || method.version === version);
+
+/** @template {{name: string}} T @param {string} noun @param {string} name @param {T[]} items @param {(item: T) => Child[]} panelOf */
+function namedPanel(noun, name, items, panelOf) {
+  const item = items.find((candidate) => candidate.name === name);
+  return item ? panelOf(item) : missingPanel(name, `The profile has no ${noun} of this name.`);
+}
+
+/** @param {Place} place @returns {Child[]} */
+function panelAt(place) {
+  const method = methodAt(place);
+  const event = profile.events[Number(place.event)];
+  if (method) return methodPanel(method);
+  if (place.method) return missingMethodPanel(place.method, place.version);
+  if (place.class) return namedPanel("class", place.class, classes(), classPanel);
+  if (place.package) return namedPanel("package", place.package, packages(), packagePanel);
+  if (place.step) return namedPanel("step", place.step, profile.steps, stepPanel);
+  if (event) return [html("h2", {}, "Unload"), historyPart([event])];
+  return [remark(methods.length > 0 ? "The address names nothing that the profile has." : "The profile has no methods.")];
+}
+
+function showAddress() {
+  const asked = onlyParts(address(), false);
+  const method = Object.keys(asked).length > 0 ? methodAt(asked) : methods[0];
+  const place = { ...asked, ...(method && placeOfMethod(method)) };
+  const isNew = hashOf(place) !== shownPlace;
+  shownPlace = hashOf(place);
+  showList(address(), place, isNew);
+  if (!isNew) return;
+  panel.replaceChildren();
+  fill(panel, {}, [button("\u2191 Back to the list", () => byId("list").scrollIntoView()), panelAt(place)]);
+  panel.scrollTop = 0;
+  panel.querySelectorAll(".frame").forEach(scrollToHottest);
+  timeline.chosen = place.method;
   drawTimeline();
 }
 
-// A step with the arrow keys is not worth an entry in the browser's history.
-/** @param {Method} method */
-function choose(method, { isStep = false } = {}) {
-  const address = `#${new URLSearchParams({ method: method.name })}`;
-  history[isStep ? "replaceState" : "pushState"](method.index, "", address);
-  show(method);
-}
-
-// Versions of a method share a name, so the history also keeps which one it was.
-function showAddressed() {
-  const name = new URLSearchParams(location.hash.slice(1)).get("method");
-  const method = [methods[history.state], ...methods].find((candidate) => candidate?.name === name);
-  show(method ?? methods[0]);
+// On a narrow screen the panel lies below the list.
+function revealPanel() {
+  if (matchMedia("(max-width: 1000px)").matches) panel.scrollIntoView();
 }
 
 showSummary();
-showTable();
+prepareTable();
 showTimeline();
-if (methods.length > 0) {
-  showAddressed();
-  addEventListener("popstate", showAddressed);
-} else {
-  byId("method").append(html("p", { class: "hint" }, "The profile has no methods."));
-  drawTimeline();
-}
+showAddress();
+addEventListener("popstate", showAddress);
 addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target === searchBox) return;
   event.preventDefault();

@@ -1,33 +1,35 @@
 // The head and foot of the page: the run's figures, and how far its counts can be trusted.
 
 function showCaveats() {
-  /** @type {Map<string, number>} */
-  const tally = new Map();
-  for (const { counts } of methods) tally.set(counts, (tally.get(counts) ?? 0) + 1);
+  const tally = groupBy(methods, ({ counts }) => counts);
   tally.delete("complete");
-  byId("caveats").hidden = tally.size === 0;
-  byId("caveats").textContent = [...tally]
-    .map(([word, n]) => `Counts are \u201c${word}\u201d for ${counted(n, "method")}: ${profile.countsStories[word]}.`)
-    .join(" ");
+  const sentences = [...tally].map(([word, { length }]) =>
+    `Counts are \u201c${word}\u201d for ${counted(length, "method")}: ${profile.countsStories[word]}.`);
+  byId("caveats").textContent = [...profile.notes, ...sentences].join(" ");
+  byId("caveats").hidden = !textOf("caveats");
 }
 
 function showSummary() {
-  const stats = new Map(profile.stats);
-  /** @type {[label: string, count?: number][]} */
+  const outside = stats.get("sampled_outside_ns");
+  /** @type {[one: string, several: string, count?: number][]} */
   const figures = [
-    ["opcodes", profile.opcodes],
-    ["calls", profile.calls],
-    ["methods", methods.length],
-    ["promoted", stats.get("promoted")],
-    ["recompiled", stats.get("recompiled")],
-    ["loaders unloaded", stats.get("loaders_unloaded")],
-    ["profiles purged", stats.get("profiles_purged")],
+    ["opcode", "opcodes", profile.opcodes],
+    ["call", "calls", profile.calls],
+    ["method", "methods", methods.length],
+    ["promotion", "promotions", stats.get("promoted")],
+    ["method recompiled", "methods recompiled", methods.filter(({ state }) => state === "recompiled").length],
+    ["invalidation", "invalidations", stats.get("invalidated")],
+    ["loader unloaded", "loaders unloaded", stats.get("loaders_unloaded")],
   ];
   document.title = `${profile.file} \u2013 libem profile`;
   byId("file").textContent = profile.file;
   byId("version").textContent = `emprof ${profile.version}`;
-  fill(byId("tiles"), {}, figures.map(([label, count = 0]) =>
-    tile(label, (count < 1e6 ? grouped : compact)(count), grouped(count))));
+  fill(byId("tiles"), {}, [
+    hasTime && tile("in methods", duration(profile.time)),
+    outside ? tile("outside them", duration(outside), "such as in the garbage collector") : null,
+    figures.map(([one, several, count = 0]) =>
+      count > 0 && tile(count === 1 ? one : several, (count < 1e6 ? grouped : compact)(count), grouped(count))),
+  ]);
   fill(byId("stats"), {}, profile.stats.map(([name, count]) => tile(name, grouped(count))));
   showCaveats();
 }

@@ -1,116 +1,132 @@
-// The table of methods. Rows are added as they scroll into view, so its size costs nothing.
+// The table, which lists one view. Only the rows in sight exist, so its length costs nothing.
 
-const ROWS_AT_ONCE = 100;
-/** @type {Column[]} */
-const columns = [
-  { key: "name", title: "Method" },
-  { key: "share", title: "Share", width: 76, isNumber: true },
-  { key: "opcodes", title: "Opcodes", width: 84, isNumber: true },
-  { key: "calls", title: "Calls", width: 64, isNumber: true },
-  { key: "state", title: "State, counts", width: 116 },
-];
-/** @type {{sorted: Method[], listed: Method[], column: Column, descending: boolean, chosen?: Method}} */
-const table = { sorted: methods, listed: methods, column: columns[1], descending: true };
-
+const ROW = 38;
+const SPARE_ROWS = 10;
 const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
+const scroller = byId("scroller");
+/** @type {{view: View<any>, sort: string, query?: string, sorted: any[], listed: any[], chosen: number}} */
+const table = { view: views[0], sort: "", sorted: [], listed: [], chosen: -1 };
 
-/** @param {Method} method */
-function methodRow(method) {
-  const name = splitName(method.name);
-  const row = html("tr", { "data-index": method.index },
-    html("td", { title: method.name },
-      html("div", {}, html("b", {}, name.short), html("span", { class: "hint" }, name.parameters)),
-      html("small", {}, name.package)),
-    meterCell(method.share / (methods[0].share || 1), ifKnown(hasShare(method), percent(method.share))),
-    numberCell(ifKnown(hasOpcodes(method), compact(method.opcodes)), grouped(method.opcodes)),
-    numberCell(ifKnown(hasCalls(method), compact(method.calls)), grouped(method.calls)),
-    html("td", { title: profile.countsStories[method.counts] },
-      pill(method.state), html("small", {}, `counts ${method.counts}`)));
-  if (method === table.chosen) row.setAttribute("aria-current", "true");
-  return row;
+const firstInSight = () => Math.ceil(scroller.scrollTop / ROW);
+const rowsInSight = () => Math.max(Math.floor((scroller.clientHeight - byId("columns").offsetHeight) / ROW), 1);
+
+/** @param {Column<any>} column */
+const columnClass = ({ isNumber, isOptional }) => [isNumber && "number", isOptional && "optional"].filter(Boolean).join(" ");
+
+function drawRows() {
+  const first = Math.max(firstInSight() - SPARE_ROWS, 0);
+  const items = table.listed.slice(first, first + Math.ceil(innerHeight / ROW) + 2 * SPARE_ROWS);
+  const below = table.listed.length - first - items.length;
+  byId("rows").style.cssText = `--row: ${ROW}px; --above: ${first * ROW}px; --below: ${below * ROW}px`;
+  byId("rows").replaceChildren(...items.map((item, offset) =>
+    html("tr", { "data-place": first + offset, ...(first + offset === table.chosen && { "aria-current": "true" }) },
+      table.view.columns.map((column) => {
+        const node = column.cell(item);
+        node.classList.toggle("optional", Boolean(column.isOptional));
+        return node;
+      }))));
 }
 
-function addRows() {
-  const start = byId("rows").childElementCount;
-  fill(byId("rows"), {}, table.listed.slice(start, start + ROWS_AT_ONCE).map(methodRow));
+const sortedColumn = () => table.view.columns.find(({ key }) => key === table.sort.replace(/^-/, ""));
+
+function sortItems() {
+  const valueOf = sortedColumn()?.value ?? (() => 0);
+  const sign = table.sort.startsWith("-") ? -1 : 1;
+  table.sorted = table.view.items()
+    .map((item) => ({ item, value: valueOf(item) }))
+    .sort((left, right) => sign * (Number(left.value > right.value) - Number(left.value < right.value)))
+    .map(({ item }) => item);
+  table.view.columns.forEach((column, place) => {
+    const head = byId("columns").children[place];
+    if (column === sortedColumn()) head.setAttribute("aria-sort", sign < 0 ? "descending" : "ascending");
+    else head.removeAttribute("aria-sort");
+  });
 }
 
-// Every word must be in the name, state or counts. Case does not matter, and a dot is a slash.
-function listMethods() {
-  /** @param {string} text */
-  const plain = (text) => text.toLowerCase().replaceAll("/", ".");
-  const words = plain(searchBox.value).split(/\s+/).filter(Boolean);
-  table.listed = table.sorted.filter((method) => words.every((word) =>
-    (method.searched ??= plain(`${method.name} ${method.state} ${method.counts}`)).includes(word)));
-  const share = table.listed.reduce((sum, method) => sum + method.share, 0);
-  byId("shown").textContent = words.length
-    ? `${grouped(table.listed.length)} of ${grouped(methods.length)}, with ${percent(share)} of the work`
-    : grouped(methods.length);
-  byId("rows").replaceChildren();
-  byId("scroller").scrollTop = 0;
-  addRows();
-}
-
-/** @param {Column} column */
+/** @param {Column<any>} column */
 function sortBy(column) {
-  table.descending = column === table.column ? !table.descending : Boolean(column.isNumber);
-  table.column = column;
-  /** @type {(method: Method) => string | number} */
-  const valueOf = column.key === "name"
-    ? (method) => (method.short ??= splitName(method.name).short.toLowerCase())
-    : (method) => method[column.key];
-  const sign = table.descending ? -1 : 1;
-  table.sorted = [...methods].sort((left, right) =>
-    sign * (Number(valueOf(left) > valueOf(right)) - Number(valueOf(left) < valueOf(right))));
-  markSortedColumn();
-  listMethods();
+  const falls = column === sortedColumn() ? !table.sort.startsWith("-") : column.isNumber;
+  go({ ...address(), sort: `${falls ? "-" : ""}${column.key}` });
 }
 
-function markSortedColumn() {
-  for (const { cell } of columns) cell?.removeAttribute("aria-sort");
-  table.column.cell?.setAttribute("aria-sort", table.descending ? "descending" : "ascending");
+function drawHeads() {
+  views.forEach((view, place) => {
+    if (view === table.view) byId("tabs").children[place].setAttribute("aria-current", "true");
+    else byId("tabs").children[place].removeAttribute("aria-current");
+  });
+  byId("columns").replaceChildren(...table.view.columns.map((column) =>
+    html("th", { scope: "col", class: columnClass(column), style: column.width ? `width: ${column.width}px` : "" },
+      button(column.title, () => sortBy(column)))));
 }
 
-/** @param {Method} method */
-function markChosenRow(method) {
-  table.chosen = method;
-  byId("rows").querySelector("[aria-current]")?.removeAttribute("aria-current");
-  byId("rows").querySelector(`[data-index="${method.index}"]`)?.setAttribute("aria-current", "true");
+function countText() {
+  const all = grouped(table.sorted.length);
+  const hasShares = table.view.sort === "-share";
+  if (table.listed === table.sorted) return hasShares ? `${all}; shares are of ${measure}` : all;
+  const share = hasShares ? `, with ${percent(sum(table.listed.map((work) => work.share)))} of the ${measure}` : "";
+  return `${grouped(table.listed.length)} of ${all}${share}`;
 }
 
+function scrollToChosen() {
+  const { chosen } = table;
+  if (chosen < 0) return;
+  if (chosen < firstInSight()) scroller.scrollTop = chosen * ROW;
+  else if (chosen >= firstInSight() + rowsInSight()) scroller.scrollTop = (chosen + 1 - rowsInSight()) * ROW;
+}
+
+// A new order or search starts at its top; a new choice is brought into sight.
+/** @param {Record<string, string>} parts @param {Place} place @param {boolean} isNewPlace */
+function showList({ view: key, search: query = "", sort }, place, isNewPlace) {
+  const view = views.find((candidate) => candidate.key === key) ?? views[0];
+  const isNewView = view !== table.view || !table.sort;
+  const isNewOrder = isNewView || (sort ?? view.sort) !== table.sort;
+  const isNewList = isNewOrder || query !== table.query;
+  Object.assign(table, { view, sort: sort ?? view.sort, query });
+  if (isNewView) drawHeads();
+  if (isNewOrder) sortItems();
+  if (isNewList) {
+    if (searchBox.value !== query) searchBox.value = query;
+    table.listed = search(view, table.sorted, query);
+    byId("shown").textContent = countText();
+    scroller.scrollTop = 0;
+  }
+  table.chosen = table.listed.findIndex((item) =>
+    Object.entries(view.place(item)).every(([name, value]) => place[name] === value));
+  drawRows();
+  if (!isNewPlace) return;
+  scrollToChosen();
+  drawRows();
+}
+
+// The keys go on from the chosen row while it is in sight, and otherwise from the top of what is.
 /** @param {KeyboardEvent} event */
 function moveChoice(event) {
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key] ?? NaN;
-  const place = event.key === "Enter" && event.target === searchBox
-    ? 0
-    : table.listed.findIndex((method) => method === table.chosen) + step;
-  if (!table.listed[place]) return;
+  const first = firstInSight();
+  const page = rowsInSight();
+  const last = table.listed.length - 1;
+  const isInSight = table.chosen >= first - 1 && table.chosen <= first + page && table.chosen >= 0;
+  const from = isInSight ? table.chosen : first;
+  const step = Number(isInSight);
+  /** @type {Record<string, number | undefined>} */
+  const places = {
+    ArrowDown: from + step, ArrowUp: from - step, PageDown: from + page, PageUp: from - page,
+    ...(event.target === searchBox ? { Enter: 0 } : { Home: 0, End: last }),
+  };
+  const place = places[event.key];
+  if (place === undefined || last < 0 || event.altKey) return;
   event.preventDefault();
-  choose(table.listed[place], { isStep: true });
-  byId("rows").children[place]?.scrollIntoView({ block: "nearest" });
+  choose(table.view.place(table.listed[Math.min(Math.max(place, 0), last)]), true);
+  scrollToChosen();
 }
 
-function showTable() {
-  for (const column of columns) {
-    const button = html("button", { type: "button" }, column.title);
-    button.addEventListener("click", () => sortBy(column));
-    column.cell = html("th", {
-      scope: "col",
-      class: column.isNumber ? "number" : "",
-      style: column.width ? `width: ${column.width}px` : "",
-    }, button);
-    byId("columns").append(column.cell);
-  }
-  searchBox.addEventListener("input", listMethods);
-  byId("methods").addEventListener("keydown", moveChoice);
+function prepareTable() {
+  fill(byId("tabs"), {}, views.map(({ key, title }) => button(title, () => go({ ...address(), view: key, sort: "" }))));
+  searchBox.addEventListener("input", () => go({ ...address(), search: searchBox.value }, true));
+  byId("list").addEventListener("keydown", moveChoice);
   byId("rows").addEventListener("click", ({ target }) => {
     const row = /** @type {Element} */ (target).closest("tr");
-    if (row) choose(methods[Number(row.dataset.index)]);
+    if (row) choose(table.view.place(table.listed[Number(row.dataset.place)]));
   });
-  const scroller = byId("scroller");
-  scroller.addEventListener("scroll", () => {
-    if (scroller.scrollTop + 2 * scroller.clientHeight > scroller.scrollHeight) addRows();
-  });
-  markSortedColumn();
-  listMethods();
+  scroller.addEventListener("scroll", drawRows);
+  addEventListener("resize", drawRows);
 }

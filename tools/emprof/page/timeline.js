@@ -3,9 +3,18 @@
 
 const LANE = 18;
 const AXIS = 22;
-const LEFT = 128;
+const LEFT = 112;
 const RIGHT = 16;
-/** @type {{lanes: Lane[], whole: Span, view: Span, dragged: {from: number, to: number} | null}} */
+// What each colour stands for.
+/** @type {Record<string, string>} */
+const LEGEND = {
+  promoted: "promoted", waited: "in the queue", compiled: "compiled", failed: "failed",
+  invalidated: "invalidated", dropped: "dropped or cancelled", purged: "unloaded", link: "the chosen method",
+};
+/**
+ * @type {{lanes: Lane[], whole: Span, view: Span, dragged: {from: number, to: number} | null,
+ *   chosen?: string, cursor?: Decision}}
+ */
 const timeline = { lanes: [], whole: [0, 1], view: [0, 1], dragged: null };
 const canvas = /** @type {HTMLCanvasElement} */ (byId("timeline"));
 
@@ -23,10 +32,11 @@ function sortIntoLanes() {
     if (event.waited)
       add(-1, "Queue waits", "waited", event, Math.max(start - event.waited, 0), start);
     if (kind === "promoted") add(-2, "Promotions", "promoted", event);
-    if (kind === "compiled" || kind === "failed")
-      add(thread, thread ? `Compiler ${thread}` : "Compiles in host", kind, event, start);
-    if (kind === "invalidated") add(1e10, "Invalidations", "failed", event);
-    if (kind === "dropped") add(2e10, "Dropped work", "failed", event);
+    if (kind === "compiled" || kind === "failed" || event.duration)
+      add(thread, thread ? `Compiler ${thread}` : "Other compiles", kind, event, start);
+    else if (kind === "dropped") add(2e10, "Dropped work", kind, event);
+    if (kind === "probes off") add(0, "Probes removed", "compiled", event);
+    if (kind === "invalidated") add(1e10, "Invalidations", kind, event);
     if (kind === "purged") add(3e10, "Unloads", "purged", event);
   }
   return [...lanes].sort(([left], [right]) => left - right).map(([, lane]) => lane);
@@ -85,7 +95,9 @@ function drawLane(pen, lane, top, xOf, colour) {
   }
   pen.globalAlpha = 1;
   pen.fillStyle = colour("link");
-  for (const mark of visible) if (mark.event.method === table.chosen?.name) draw(mark, 1);
+  for (const mark of visible) if (mark.event.method === timeline.chosen) draw(mark, 1);
+  pen.fillStyle = colour("ink");
+  for (const mark of visible) if (mark.event === timeline.cursor) draw(mark, 0);
 }
 
 function drawTimeline() {
@@ -114,31 +126,43 @@ function drawTimeline() {
   timeline.lanes.forEach((lane, place) => drawLane(pen, lane, place * LANE, xOf, colour));
 }
 
-// The event under the pointer: the nearest within a few pixels, and of several the shortest.
+// The events within a few pixels of the pointer, the nearest first, and of those the longest.
 /** @param {PointerEvent} pointer */
-function eventAt({ offsetX, offsetY }) {
+function eventsAt({ offsetX, offsetY }) {
   const time = timeAt(offsetX);
-  /** @type {{cost: number, event?: Decision}} */
-  let best = { cost: (4 * viewSpan()) / plotWidth() };
-  for (const { event, start, end } of timeline.lanes[Math.floor(offsetY / LANE)]?.marks ?? []) {
-    const cost = Math.max(start - time, time - end, 0) + (end - start) * 1e-9;
-    if (cost < best.cost) best = { cost, event };
-  }
-  return offsetX < LEFT - 4 ? undefined : best.event;
+  const pixel = viewSpan() / plotWidth();
+  /** @param {Mark} mark */
+  const pixelsTo = ({ start, end }) => Math.floor(Math.max(start - time, time - end, 0) / pixel);
+  const marks = offsetX < LEFT - 4 ? [] : timeline.lanes[Math.floor(offsetY / LANE)]?.marks ?? [];
+  return marks
+    .filter((mark) => pixelsTo(mark) < 4)
+    .sort((left, right) => pixelsTo(left) - pixelsTo(right) || right.event.duration - left.event.duration)
+    .map(({ event }) => event);
 }
 
-/** @param {PointerEvent} pointer */
-function showTip(pointer) {
-  const event = eventAt(pointer);
+// One mark on the screen may stand for many events.
+/** @param {Decision[]} events @returns {Child[]} */
+function tipText(events) {
+  const [first] = events;
+  const story = html("div", {}, `${duration(first.time)}: ${first.kind} ${first.story}`);
+  if (first.method)
+    return [html("b", {}, shortName(first.method)), story,
+      events.length > 1 && html("div", {}, `${counted(events.length - 1, "more event")} here; drag to zoom`)];
+  const purged = counted(sum(events.map(({ profiles = 0 }) => profiles)), "profile");
+  return [html("b", {}, counted(events.length, "unload")),
+    events.length > 1 ? html("div", {}, `about ${duration(first.time)}: purged ${purged} in all`) : story];
+}
+
+/** @param {Decision[]} events @param {number} x @param {number} y */
+function showTip(events, x, y) {
   const tip = byId("tip");
-  tip.hidden = !event;
-  if (!event) return;
-  tip.replaceChildren(
-    html("b", {}, event.method ? splitName(event.method).short : "Unload"),
-    html("div", {}, `${duration(event.time)}: ${event.kind} ${event.story}`));
+  tip.hidden = events.length === 0;
+  if (tip.hidden) return;
+  tip.replaceChildren();
+  fill(tip, {}, tipText(events));
   tip.style.left = "0";
-  tip.style.left = `${Math.min(pointer.clientX + 12, innerWidth - tip.offsetWidth - 20)}px`;
-  tip.style.top = `${pointer.clientY + 16}px`;
+  tip.style.left = `${Math.max(Math.min(x + 12, innerWidth - tip.offsetWidth - 20), 0)}px`;
+  tip.style.top = `${y + 16}px`;
 }
 
 /** @param {Span} view */
@@ -159,26 +183,65 @@ function endDrag(pointer) {
     zoomTo([Math.max(start, 0), Math.max(end, Math.max(start, 0) + 1000)]);
     return;
   }
-  const name = eventAt(pointer)?.method;
-  const method = methods.find((candidate) => candidate.name === name);
-  if (method) choose(method);
+  const [event] = eventsAt(pointer);
+  if (event) choose(placeOfEvent(event));
+}
+
+/** @param {number} span @param {number} middle */
+function zoomAround(span, middle) {
+  const start = Math.max(middle - span / 2, 0);
+  zoomTo(span < timeline.whole[1] ? [start, start + Math.max(span, 1000)] : timeline.whole);
+}
+
+/** @param {KeyboardEvent} key */
+function moveCursor(key) {
+  const place = timeline.cursor ? decisions.indexOf(timeline.cursor) : -1;
+  const next = { ArrowRight: place + 1, ArrowLeft: place - 1, Home: 0, End: decisions.length - 1 }[key.key];
+  const factor = { "+": 0.5, "=": 0.5, "-": 2 }[key.key];
+  if (key.key === "Enter" && timeline.cursor) choose(placeOfEvent(timeline.cursor));
+  if ((next === undefined && !factor) || key.altKey || key.ctrlKey || key.metaKey) return;
+  key.preventDefault();
+  const cursor = (timeline.cursor = decisions[next ?? place] ?? timeline.cursor ?? decisions[0]);
+  if (factor || cursor.time < timeline.view[0] || cursor.time > timeline.view[1])
+    zoomAround(viewSpan() * (factor ?? 1), cursor.time);
+  drawTimeline();
+  const box = canvas.getBoundingClientRect();
+  showTip([cursor], box.left + LEFT + ((cursor.time - timeline.view[0]) / viewSpan()) * plotWidth(), box.bottom - AXIS);
+}
+
+/** @returns {Child} */
+function timelineHint() {
+  const lost = stats.get("events_lost");
+  const loss = lost ? `The log was full, and lost ${counted(lost, "event")}. ` : "";
+  if (timeline.lanes.length === 0) {
+    const hadEvents = ["promoted", "recompiled", "loaders_unloaded"].some((name) => stats.get(name));
+    return loss || (hadEvents
+      ? "No events are kept here. A sum of several runs has only their totals."
+      : "Nothing was promoted, compiled or unloaded.");
+  }
+  const longest = profile.events.reduce((best, event) => (event.duration > best.duration ? event : best));
+  return [loss, "Drag to zoom, or use \u2190 \u2192 + \u2212 and Enter. ", longest.duration > 0 && [
+    "Longest compile: ", link(placeOfEvent(longest), shortName(longest.method ?? "")), `, ${duration(longest.duration)}`]];
 }
 
 function showTimeline() {
-  const lost = new Map(profile.stats).get("events_lost");
   timeline.lanes = sortIntoLanes();
-  canvas.hidden = timeline.lanes.length === 0;
-  byId("timeline-hint").textContent = canvas.hidden
-    ? "The profile has no promotions, compiles or unloads."
-    : "Drag to zoom, click for the method. The chosen method is blue." +
-      (lost ? ` The log was full, and lost ${counted(lost, "event")}.` : "");
+  canvas.hidden = byId("legend").hidden = timeline.lanes.length === 0;
+  fill(byId("timeline-hint"), {}, [timelineHint()]);
+  const colours = new Set(timeline.lanes.flatMap(({ marks }) => marks.map(({ colour }) => colour))).add("link");
+  fill(byId("legend"), {}, Object.entries(LEGEND).map(([colour, meaning]) =>
+    colours.has(colour) && html("span", { class: "pill", style: `--dot: var(--${colour})` }, meaning)));
   const last = largest(profile.events.map(({ time }) => time));
   timeline.whole = timeline.view = [0, Math.max(last * 1.02, 1000)];
+  canvas.addEventListener("keydown", moveCursor);
+  canvas.addEventListener("blur", () => {
+    byId("tip").hidden = true;
+  });
   canvas.addEventListener("pointerdown", ({ offsetX }) => {
     timeline.dragged = { from: offsetX, to: offsetX };
   });
   canvas.addEventListener("pointermove", (pointer) => {
-    showTip(pointer);
+    showTip(eventsAt(pointer), pointer.clientX, pointer.clientY);
     if (!timeline.dragged) return;
     timeline.dragged.to = pointer.offsetX;
     drawTimeline();
