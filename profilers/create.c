@@ -23,12 +23,39 @@ static int compare_pairs(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+/* A first run pays for the loops over keys and marks, so they take several at a time. */
+typedef uint32_t four_keys __attribute__((vector_size(4 * sizeof(uint32_t))));
+
 static bool is_rising(const struct shape *shape)
 {
+    four_keys falls = {0};
     uint32_t i = 1;
+    for (; i + 4 <= shape->count; i += 4) {
+        four_keys before;
+        four_keys after;
+        memcpy(&before, &shape->keys[i - 1], sizeof before);
+        memcpy(&after, &shape->keys[i], sizeof after);
+        falls |= (four_keys)(before >= after);
+    }
     while (i < shape->count && shape->keys[i - 1] < shape->keys[i])
         i++;
-    return i >= shape->count;
+    return i >= shape->count && !(falls[0] | falls[1] | falls[2] | falls[3]);
+}
+
+static uint32_t count_marks(const uint8_t *marks, uint32_t count)
+{
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    const uint64_t low_bits = 0x7F * ones;
+    uint32_t marked = 0;
+    uint32_t i = 0;
+    for (uint64_t word = 0; i + sizeof word <= count; i += sizeof word) {
+        memcpy(&word, &marks[i], sizeof word);
+        const uint64_t one_for_each_mark = (((word & low_bits) + low_bits) | word) >> 7 & ones;
+        marked += (uint32_t)(one_for_each_mark * ones >> 56);
+    }
+    for (; i < count; i++)
+        marked += marks[i] != 0;
+    return marked;
 }
 
 static size_t scratch_bytes(const struct shape *shape)
@@ -76,10 +103,7 @@ static em_status read_spec(const struct kind *kind, const em_profile_spec *given
         *shape = (struct shape){&any_loop, NULL, 1, 1, spec->checksum};
     if (kind->backedges == BACKEDGES_MARKED) {
         shape->marks = spec->backedges;
-        uint32_t backedges = shape->marks ? 0 : shape->count;
-        for (uint32_t i = 0; shape->marks && i < shape->count; i++)
-            backedges += shape->marks[i] != 0;
-        shape->backedges = backedges;
+        shape->backedges = shape->marks ? count_marks(shape->marks, shape->count) : shape->count;
     }
     if (shape->is_array && shape->marks && memchr(shape->marks, 0, shape->backedges))
         return FAIL(error, EM_ERROR_ARGUMENT, "where keys is NULL, the backedges must come first");

@@ -3,7 +3,7 @@
 enum {
     SEGMENT_ROWS = SEGMENT_BUCKETS * BUCKET_ROWS,
     FULL = SEGMENT_ROWS * 7 / 8,
-    DEEPEST = 28
+    MOST_PLACES = 1 << 28
 };
 
 /* A reader that sees a store sees the change of version before it. */
@@ -14,9 +14,9 @@ static size_t segment_bytes(const struct index *index)
     return sizeof(struct segment) + (size_t)SEGMENT_ROWS * index->width * sizeof(index_cell);
 }
 
-static size_t directory_bytes(uint32_t depth)
+static size_t directory_bytes(uint64_t last)
 {
-    return sizeof(struct directory) + (sizeof(void *) << depth);
+    return sizeof(struct directory) + (last + 1) * sizeof(void *);
 }
 
 static struct segment *add_segment(struct index *index)
@@ -48,7 +48,37 @@ void emi_index_destroy(struct index *index)
     }
     for (struct directory *each = index->directory, *older = NULL; each; each = older) {
         older = each->older;
-        emi_free(index->heap, each, directory_bytes(each->depth));
+        emi_free(index->heap, each, directory_bytes(each->last));
+    }
+}
+
+index_cell *emi_index_search(const struct index *index, const void *handle)
+{
+    const uint64_t hash = index_hash(handle);
+    struct segment *segment = index_segment(index, hash);
+    uint32_t bucket = index_bucket(hash);
+    for (uint32_t tries = 0; tries < SEGMENT_BUCKETS; tries++) {
+        for (uint64_t hits = index_hits(segment, bucket, hash); hits; hits &= hits - 1) {
+            index_cell *row = index_first_hit(index, segment, bucket, hits);
+            if (atomic_load(row) == handle)
+                return row;
+        }
+        if (atomic_load(&segment->spills[bucket]) == 0)
+            break;
+        bucket = (bucket + 1) % SEGMENT_BUCKETS;
+    }
+    return NULL;
+}
+
+void *emi_index_read(const struct index *index, const void *handle, uint32_t column)
+{
+    for (;;) {
+        const uint32_t version = atomic_load(&index->version) & ~1U;
+        index_cell *row = emi_index_search(index, handle);
+        void *value = row ? atomic_load(&row[1 + column]) : NULL;
+        if (atomic_load(&index->version) == version)
+            return value;
+        emi_thread_yield();
     }
 }
 
@@ -73,7 +103,7 @@ static index_cell *take_row(const struct index *index, struct segment *segment, 
 
 static void clear_row(const struct index *index, struct segment *segment, index_cell *row)
 {
-    const size_t place = (size_t)(row - segment->cells) / index->width;
+    const size_t place = (uint32_t)(row - segment->cells) / index->width;
     const size_t last = place / BUCKET_ROWS;
     for (size_t at = index_bucket(index_hash(*row)); at != last; at = (at + 1) % SEGMENT_BUCKETS)
         PUBLISH(&segment->spills[at], (uint8_t)(segment->spills[at] - 1));
@@ -87,15 +117,15 @@ static void clear_row(const struct index *index, struct segment *segment, index_
 static bool deepen(struct index *index)
 {
     struct directory *old = index->directory;
+    const size_t half = old->last + 1;
     struct directory *directory =
-        old->depth < DEEPEST ? emi_allocate(index->heap, directory_bytes(old->depth + 1)) : NULL;
+        half < MOST_PLACES ? emi_allocate(index->heap, directory_bytes(2 * half - 1)) : NULL;
     if (!directory)
         return false;
     directory->older = old;
-    directory->depth = old->depth + 1;
-    const size_t half = (size_t)1 << old->depth;
+    directory->last = 2 * half - 1;
     for (size_t i = 0; i < 2 * half; i++)
-        atomic_init(&directory->segments[i], old->segments[i % half]);
+        atomic_init(&directory->segments[i], old->segments[i & old->last]);
     PUBLISH(&index->directory, directory);
     return true;
 }
@@ -118,16 +148,15 @@ static void rehome(const struct index *index, struct segment *from, size_t place
 static bool split(struct index *index, uint64_t hash)
 {
     struct segment *full = index_segment(index, hash);
-    if (full->depth == index->directory->depth && !deepen(index))
+    const uint64_t bit = UINT64_C(1) << full->depth;
+    if (bit > index->directory->last && !deepen(index))
         return false;
     struct segment *sibling = add_segment(index);
     if (!sibling)
         return false;
     struct directory *directory = index->directory;
-    const uint64_t bit = UINT64_C(1) << full->depth;
     PUBLISH(&index->version, index->version + 1);
-    for (uint64_t i = index_place(hash, full->depth) | bit; i >> directory->depth == 0;
-         i += 2 * bit)
+    for (uint64_t i = index_place(hash, bit - 1) | bit; i <= directory->last; i += 2 * bit)
         PUBLISH(&directory->segments[i], sibling);
     sibling->depth = ++full->depth;
     for (size_t place = 0; place < SEGMENT_ROWS; place++)

@@ -30,7 +30,7 @@ struct segment {
 
 struct directory {
     struct directory *older;
-    uint32_t depth;
+    uint64_t last; /* the highest place: a power of two, less 1 */
     _Atomic(struct segment *) segments[];
 };
 
@@ -70,15 +70,15 @@ static inline uint64_t index_tag(uint64_t hash)
     return (hash >> 52 & 0x7F) | 0x80;
 }
 
-static inline uint64_t index_place(uint64_t hash, uint32_t depth)
+static inline uint64_t index_place(uint64_t hash, uint64_t last)
 {
-    return hash >> 20 & ((UINT64_C(1) << depth) - 1);
+    return hash >> 20 & last;
 }
 
 static inline struct segment *index_segment(const struct index *index, uint64_t hash)
 {
     struct directory *directory = atomic_load(&index->directory);
-    return atomic_load(&directory->segments[index_place(hash, directory->depth)]);
+    return atomic_load(&directory->segments[index_place(hash, directory->last)]);
 }
 
 /* Starts to fetch what adding or removing the handle will write. It needs no lock. */
@@ -93,26 +93,42 @@ static inline void index_prefetch(const struct index *index, const void *handle)
         __builtin_prefetch(&segment->cells[(first + row) * index->width], 1);
 }
 
-/* The handle's row, or NULL. Only a writer may trust it, until its next addition. */
-static inline index_cell *index_row(const struct index *index, const void *handle)
+/* The top bit of each byte of a bucket's tags that may be the hash's. The lowest is sure to be. */
+static inline uint64_t index_hits(const struct segment *segment, uint32_t bucket, uint64_t hash)
 {
     const uint64_t ones = UINT64_C(0x0101010101010101);
+    const uint64_t unlike = atomic_load(&segment->tags[bucket]) ^ (index_tag(hash) * ones);
+    return (unlike - ones) & ~unlike & (ones << 7);
+}
+
+static inline index_cell *index_first_hit(const struct index *index, struct segment *segment,
+                                          uint32_t bucket, uint64_t hits)
+{
+    const uint32_t place = bucket * BUCKET_ROWS + (uint32_t)__builtin_ctzll(hits) / 8;
+    return &segment->cells[(size_t)place * index->width];
+}
+
+/* The handle's row if it is the first that a search would try, as nine in ten are; else NULL.
+ * It has no loop and few instructions, so the cache misses of successive look-ups overlap. */
+static inline index_cell *index_guess(const struct index *index, const void *handle)
+{
     const uint64_t hash = index_hash(handle);
     struct segment *segment = index_segment(index, hash);
-    uint32_t bucket = index_bucket(hash);
-    for (uint32_t tries = 0; tries < SEGMENT_BUCKETS; tries++) {
-        const uint64_t unlike = atomic_load(&segment->tags[bucket]) ^ (index_tag(hash) * ones);
-        for (uint64_t hits = (unlike - ones) & ~unlike & (ones << 7); hits; hits &= hits - 1) {
-            const size_t place = (size_t)bucket * BUCKET_ROWS + (size_t)__builtin_ctzll(hits) / 8;
-            index_cell *row = &segment->cells[place * index->width];
-            if (atomic_load(row) == handle)
-                return row;
-        }
-        if (atomic_load(&segment->spills[bucket]) == 0)
-            break;
-        bucket = (bucket + 1) % SEGMENT_BUCKETS;
-    }
-    return NULL;
+    const uint64_t hits = index_hits(segment, index_bucket(hash), hash);
+    if (!hits)
+        return NULL;
+    index_cell *row = index_first_hit(index, segment, index_bucket(hash), hits);
+    return atomic_load(row) == handle ? row : NULL;
+}
+
+/* The handle's row, or NULL. Only a writer may trust it, until its next addition. */
+index_cell *emi_index_search(const struct index *index, const void *handle);
+
+/* The same, and quicker for a handle that is there. */
+static inline index_cell *index_row(const struct index *index, const void *handle)
+{
+    index_cell *row = index_guess(index, handle);
+    return row ? row : emi_index_search(index, handle);
 }
 
 static inline void index_set(index_cell *row, uint32_t column, void *value)
@@ -121,16 +137,19 @@ static inline void index_set(index_cell *row, uint32_t column, void *value)
 }
 
 /* One column of the handle's row, or NULL. */
+void *emi_index_read(const struct index *index, const void *handle, uint32_t column);
+
+/* The same, and quicker for a handle that is there. */
 static inline void *index_get(const struct index *index, const void *handle, uint32_t column)
 {
-    for (;;) {
-        const uint32_t version = atomic_load(&index->version);
-        index_cell *row = index_row(index, handle);
-        void *value = row ? atomic_load(&row[1 + column]) : NULL;
-        if (__builtin_expect(atomic_load(&index->version) == (version & ~1U), 1))
+    const uint32_t version = atomic_load(&index->version) & ~1U;
+    index_cell *row = index_guess(index, handle);
+    if (row) {
+        void *value = atomic_load(&row[1 + (size_t)column]);
+        if (atomic_load(&index->version) == version)
             return value;
-        emi_thread_yield();
     }
+    return emi_index_read(index, handle, column);
 }
 
 #endif

@@ -61,7 +61,7 @@ em_method_info emi_describe(const struct store *store, em_method method)
 em_status emi_loader_add(struct store *store, em_loader handle, const char *name,
                          struct stored_loader **added, em_error *error)
 {
-    if (index_row(&store->loaders, handle))
+    if (emi_index_search(&store->loaders, handle))
         return FAIL(error, EM_ERROR_EXISTS, "loader %p has been added already", handle);
     struct stored_loader *loader = emi_allocate(&store->live, store->loader_bytes);
     if (!loader)
@@ -142,7 +142,7 @@ em_status emi_method_add(struct stored_loader *loader, em_method handle,
                          struct stored_method **method, em_error *error)
 {
     struct store *store = loader->store;
-    if (index_row(&store->methods, handle))
+    if (emi_index_search(&store->methods, handle))
         return FAIL(error, EM_ERROR_EXISTS, "method %p has been started already", handle);
     *method = emi_arena_take(&loader->arena, store->method_bytes);
     if (!*method || !emi_index_add(&store->methods, handle, *method))

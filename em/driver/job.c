@@ -44,16 +44,17 @@ static void start_timing(struct job *job)
     job->callee_count = job->callees_lost = 0;
 }
 
-static void log_compile(const struct job *job, const char *what, const char *cause)
+static enum log_level log_level_of(const struct job *job)
+{
+    return job->request.reason == EM_JOB_FIRST_RUN ? LOG_LEVEL_DEBUG : LOG_LEVEL_INFO;
+}
+
+static void log_compile(const struct job *job, const struct log *log, const char *what,
+                        const char *cause)
 {
     em_manager *em = job->em;
-    const struct log *log = &step_slot(&em->steps, job->config)->log;
-    const enum log_level level =
-        job->request.reason == EM_JOB_FIRST_RUN ? LOG_LEVEL_DEBUG : LOG_LEVEL_INFO;
-    if (level > log->level)
-        return;
     const em_method_info info = emi_describe(&em->store, job->method->stored.handle);
-    emi_log(log, level, "compile %s: " METHOD_FORMAT "%s%s", what, METHOD_NAME(info),
+    emi_log(log, log_level_of(job), "compile %s: " METHOD_FORMAT "%s%s", what, METHOD_NAME(info),
             *cause ? ": " : "", cause);
 }
 
@@ -78,7 +79,10 @@ em_status emi_job_compile(struct job *job, em_error *error)
 {
     if (job->request.reason != EM_JOB_FIRST_RUN)
         start_timing(job);
-    log_compile(job, "start", "");
+    const struct log *log = &step_slot(&job->em->steps, job->config)->log;
+    const bool is_logged = log_level_of(job) <= log->level;
+    if (is_logged)
+        log_compile(job, log, "start", "");
     em_status status = emi_step_open(job->em, job->config, &job->step, error);
     if (status == EM_OK) {
         error->message[0] = '\0';
@@ -93,7 +97,9 @@ em_status emi_job_compile(struct job *job, em_error *error)
         job->ended_at = emi_now(job->em);
     }
     job->has_compiled = true;
-    log_compile(job, status == EM_OK ? "done" : "failed", status == EM_OK ? "" : error->message);
+    if (is_logged)
+        log_compile(job, log, status == EM_OK ? "done" : "failed",
+                    status == EM_OK ? "" : error->message);
     return status;
 }
 

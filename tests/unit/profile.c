@@ -210,3 +210,32 @@ TEST(counts_that_too_few_probes_cannot_give_are_left_out_and_not_called_complete
     CHECK(record->edge_count == 1 && record->edges[0].count == 10);
     mock_close();
 }
+
+TEST(one_key_out_of_order_and_any_nonzero_mark_are_seen_at_every_place)
+{
+    enum {
+        COUNT = 19
+    };
+    open_unplanted();
+    for (uint32_t place = 1; place < COUNT; place++) {
+        uint32_t keys[COUNT];
+        char marks[COUNT] = {0};
+        em_profile *profile = NULL;
+        for (uint32_t i = 0; i < COUNT; i++)
+            keys[i] = i * 200000000U;
+        const uint32_t before = keys[place - 1];
+        const uint32_t own = keys[place];
+        mock_start(place, 0);
+        keys[place] = before;
+        EQUAL(create(place, keys, marks, COUNT, &profile), EM_ERROR_ARGUMENT);
+        keys[place - 1] = own;
+        marks[place] = (char)(1U << place % 8);
+        OK(create(place, keys, marks, COUNT, &profile));
+        *em_profile_counter(profile, own) = 9;
+        *em_profile_counter(profile, before) = 7;
+        em_profile_info info = {.size = sizeof info};
+        OK(em_profile_describe(profile, &info, NULL));
+        CHECK(info.top_backedge == 7 && info.total == 16);
+    }
+    mock_close();
+}
