@@ -83,6 +83,7 @@ TEST(a_short_run_compiles_nothing_a_long_one_does_and_both_say_why_in_figures)
 TEST(with_true_estimates_it_is_never_worse_than_twice_the_best_choice_in_hindsight)
 {
     uint64_t seed = setting("SEED", 1);
+    double worst = 0;
     for (int round = 0; round < 120; round++) {
         const uint64_t speed = 2 + next_random(&seed) % 9;
         const uint64_t cost = (2 + next_random(&seed) % 10) * MS;
@@ -96,9 +97,47 @@ TEST(with_true_estimates_it_is_never_worse_than_twice_the_best_choice_in_hindsig
         world.compile_time[1] = cost;
         const uint64_t never = calls * US;
         const uint64_t at_once = cost + calls * world.call_time[1];
-        CHECK(call(mock_start(0, 0), calls) <= 2 * (never < at_once ? never : at_once));
+        const double ratio =
+            (double)call(mock_start(0, 0), calls) / (double)(never < at_once ? never : at_once);
+        worst = ratio > worst ? ratio : worst;
         mock_close();
     }
+    printf("# at worst %.2f times\n", worst);
+    CHECK(worst <= 2);
+}
+
+/* The worst case: MID pays just before OPT would have, and the run ends just after OPT's compile.
+ */
+TEST(with_three_steps_it_is_never_worse_than_four_times_the_best_choice_in_hindsight)
+{
+    uint64_t seed = setting("SEED", 1);
+    double worst = 0;
+    for (int round = 0; round < 60; round++) {
+        const uint64_t mid_speed = 2 + next_random(&seed) % 9;
+        const uint64_t speeds[3] = {1, mid_speed, mid_speed * (2 + next_random(&seed) % 9)};
+        const uint64_t mid_cost = (2 + next_random(&seed) % 4) * MS;
+        const uint64_t costs[3] = {0, mid_cost, mid_cost * (100 + next_random(&seed) % 100) / 100};
+        const uint64_t calls = costs[2] / US * mid_speed * (1 + next_random(&seed) % 20) / 500 * 50;
+        char config[2048];
+        snprintf(config, sizeof config,
+                 "MID.speed=%d\nOPT.speed=%d\nMID.compileTime=%dus\nOPT.compileTime=%dus\n"
+                 "MID.compileTimePerByte=0\nOPT.useProfile=\nEB.tbsTimeout=50us\nP.tbsTimeout="
+                 "50us\n" POLICY THREE_STEPS,
+                 (int)speeds[1], (int)speeds[2], (int)(costs[1] / US), (int)(costs[2] / US));
+        open_world(config);
+        uint64_t best = UINT64_MAX;
+        for (size_t level = 0; level < 3; level++) {
+            world.call_time[level] = US / speeds[level];
+            world.compile_time[level] = costs[level];
+            const uint64_t at_once = costs[level] + calls * world.call_time[level];
+            best = at_once < best ? at_once : best;
+        }
+        const double ratio = (double)call(mock_start(0, 0), calls) / (double)best;
+        worst = ratio > worst ? ratio : worst;
+        mock_close();
+    }
+    printf("# at worst %.2f times\n", worst);
+    CHECK(worst <= 4);
 }
 
 TEST(a_compiler_100_times_dearer_than_its_estimate_is_known_after_two_compiles)
