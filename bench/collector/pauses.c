@@ -2,9 +2,11 @@
  * long the EM's own work makes a VM's thread wait. */
 #include "bench/collector/bench.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #define LONG_QUEUE "em.queue.size=65536\nem.queue.loadFactor=0\nem.queue.coldAfter=0\n"
@@ -79,23 +81,51 @@ static struct {
     atomic_bool goes_on;
     size_t next; /* a method that no call has had */
     size_t count;
+    double longest_own; /* less the time in which it could have run, but had no core */
     double waits[MOST_WAITS];
 } probe;
+
+/* The nanoseconds for which a thread has stood in the kernel's run queue. */
+static double time_without_core(int schedstat)
+{
+    char text[128] = "";
+    require(pread(schedstat, text, sizeof text - 1, 0) > 0 && strchr(text, ' '), "schedstat");
+    return strtod(strchr(text, ' '), NULL);
+}
+
+static void start_one(void)
+{
+    libem.add_loader(loader_of(probe.next));
+    libem.create(loader_of(probe.next), method_at(probe.next));
+}
+
+static void unload_one(void)
+{
+    libem.unload(loader_of(probe.next));
+}
+
+static void time_call(void (*call)(void), int schedstat)
+{
+    const double without_core = time_without_core(schedstat);
+    const double start = nanoseconds();
+    call();
+    const double wait = nanoseconds() - start;
+    const double own = wait - (time_without_core(schedstat) - without_core);
+    probe.waits[probe.count++] = wait;
+    probe.longest_own = own > probe.longest_own ? own : probe.longest_own;
+}
 
 /* A VM's thread that starts a method and unloads its loader, again and again. */
 static void *start_and_unload(void *unused)
 {
+    const int schedstat = open("/proc/thread-self/schedstat", O_RDONLY);
     while (probe.goes_on && probe.count < MOST_WAITS) {
         probe.next += LOADER_METHODS;
-        const double start = nanoseconds();
-        libem.add_loader(loader_of(probe.next));
-        libem.create(loader_of(probe.next), method_at(probe.next));
-        const double started = nanoseconds();
-        libem.unload(loader_of(probe.next));
-        probe.waits[probe.count++] = started - start;
-        probe.waits[probe.count++] = nanoseconds() - started;
+        time_call(start_one, schedstat);
+        time_call(unload_one, schedstat);
         usleep(100);
     }
+    close(schedstat);
     return unused;
 }
 
@@ -104,6 +134,7 @@ static void measure_waits(const char *during, void (*work)(void))
     pthread_t thread;
     char name[64];
     probe.count = 0;
+    probe.longest_own = 0;
     probe.goes_on = true;
     require(pthread_create(&thread, NULL, start_and_unload, NULL) == 0, "a thread");
     usleep(2000);
@@ -115,6 +146,8 @@ static void measure_waits(const char *during, void (*work)(void))
     print_row(name, quantile(probe.waits, probe.count, 0.99), 0);
     snprintf(name, sizeof name, "wait_longest_%s", during);
     print_row(name, quantile(probe.waits, probe.count, 1), 0);
+    snprintf(name, sizeof name, "wait_longest_less_run_queue_%s", during);
+    print_row(name, probe.longest_own, 0);
 }
 
 /* Uses a core but not the EM, to show what the machine alone adds. */
