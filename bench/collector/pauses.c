@@ -3,6 +3,7 @@
 #include "bench/collector/bench.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -136,6 +137,7 @@ static void measure_waits(const char *during, void (*work)(void))
     probe.count = 0;
     probe.longest_own = 0;
     probe.goes_on = true;
+    malloc_trim(0); /* or the probe's first call tidies up after the last measurement */
     require(pthread_create(&thread, NULL, start_and_unload, NULL) == 0, "a thread");
     usleep(2000);
     work();
