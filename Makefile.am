@@ -51,6 +51,7 @@ libemcore_la_SOURCES = \
 	profilers/kinds/value_site.h profilers/profile.c profilers/profile.h profilers/samples.c \
 	profilers/samples.h profilers/scan.c profilers/scan.h profilers/slab.c profilers/slab.h \
 	profilers/slab_scan.c profilers/store.c profilers/store.h \
+	reports/scan.c reports/scan.h \
 	reports/check.c reports/check.h reports/compiles.c reports/compiles.h reports/decode.c \
 	reports/decode.h reports/format.h reports/hash.h reports/merge.c reports/merge.h \
 	reports/read.c reports/report.c reports/shape.c reports/shape.h reports/snapshot.c \

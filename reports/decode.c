@@ -11,7 +11,7 @@ static em_status wrong(const struct field *field, em_error *error)
     return FAIL(error, EM_ERROR_FORMAT, "\"%s\" has a value that it cannot have", field->name);
 }
 
-static em_status set_number(const struct field *field, uint64_t number, void *record,
+em_status emi_decode_number(const struct field *field, uint64_t number, void *record,
                             em_error *error)
 {
     if (number > (field->type == FIELD_U64 ? INT64_MAX : field->type == FIELD_U32 ? UINT32_MAX : 1))
@@ -25,15 +25,15 @@ static em_status decode_number(const struct field *field, const json_t *value, v
 {
     if (field->type == FIELD_BOOL ? !json_is_boolean(value) : !json_is_integer(value))
         return wrong(field, error);
-    return set_number(field, json_is_true(value) ? 1 : (uint64_t)json_integer_value(value), record,
-                      error);
+    return emi_decode_number(field, json_is_true(value) ? 1 : (uint64_t)json_integer_value(value),
+                             record, error);
 }
 
-static em_status decode_word(const struct field *field, const json_t *value, void *record,
+static em_status decode_word(const struct field *field, const char *text, void *record,
                              em_error *error)
 {
-    for (uint64_t i = 0; json_is_string(value) && field->words[i]; i++) {
-        if (strcmp(field->words[i], json_string_value(value)) == 0) {
+    for (uint64_t i = 0; field->words[i]; i++) {
+        if (strcmp(field->words[i], text) == 0) {
             emi_field_set_number(field, record, i);
             return EM_OK;
         }
@@ -41,13 +41,9 @@ static em_status decode_word(const struct field *field, const json_t *value, voi
     return wrong(field, error);
 }
 
-static em_status decode_text(const struct field *field, const json_t *value, void *record,
-                             struct arena *scratch, em_error *error)
+static em_status decode_hex(const struct field *field, const json_t *value, void *record,
+                            struct arena *scratch, em_error *error)
 {
-    if (json_is_string(value)) {
-        emi_field_set_pointer(field, record, json_string_value(value));
-        return EM_OK;
-    }
     const char *hex = json_string_value(json_object_get(value, "hex"));
     if (!hex || strlen(hex) % 2 != 0 || hex[strspn(hex, "0123456789abcdef")])
         return wrong(field, error);
@@ -60,8 +56,7 @@ static em_status decode_text(const struct field *field, const json_t *value, voi
     return EM_OK;
 }
 
-static char *start_list(const struct field *field, size_t length, void *record,
-                        struct arena *scratch)
+char *emi_decode_list(const struct field *field, size_t length, void *record, struct arena *scratch)
 {
     char *items = emi_arena_take(scratch, length * field->items->size);
     emi_field_set_pointer(field, record, items);
@@ -74,7 +69,7 @@ static em_status decode_objects(const struct field *field, const json_t *list, v
 {
     if (!json_is_array(list))
         return wrong(field, error);
-    char *items = start_list(field, json_array_size(list), record, scratch);
+    char *items = emi_decode_list(field, json_array_size(list), record, scratch);
     if (!items)
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < json_array_size(list); i++)
@@ -88,11 +83,11 @@ static em_status decode_rows(const struct field *field, const char *text, void *
 {
     const struct shape *shape = field->items;
     size_t length = 1;
-    for (const char *at = text; at && *at; at++)
+    for (const char *at = text; *at; at++)
         length += *at == ',';
-    if (!text || length > EM_MAX_KEYS)
+    if (length > EM_MAX_KEYS)
         return wrong(field, error);
-    char *item = start_list(field, length, record, scratch);
+    char *item = emi_decode_list(field, length, record, scratch);
     if (!item)
         return FAIL_MEMORY(error);
     for (; length > 0; length--, item += shape->size) {
@@ -101,28 +96,42 @@ static em_status decode_rows(const struct field *field, const char *text, void *
             const uint64_t number = strtoull(text, &end, 10);
             if (end == text || *end != (i + 1 < shape->field_count ? ' ' : length > 1 ? ',' : '\0'))
                 return wrong(field, error);
-            TRY(set_number(&shape->fields[i], number, item, error));
+            TRY(emi_decode_number(&shape->fields[i], number, item, error));
             text = end + 1;
         }
     }
     return EM_OK;
 }
 
+em_status emi_decode_string(const struct field *field, const char *text, void *record,
+                            struct arena *scratch, em_error *error)
+{
+    if (field->type == FIELD_ROWS)
+        return decode_rows(field, text, record, scratch, error);
+    if (field->type == FIELD_WORD)
+        return decode_word(field, text, record, error);
+    if (!field_is_text(field))
+        return wrong(field, error);
+    emi_field_set_pointer(field, record, text);
+    return EM_OK;
+}
+
 static em_status decode_field(const struct field *field, const json_t *value, void *record,
                               struct arena *scratch, em_error *error)
 {
-    if (!value && (field->type == FIELD_NAME || field->type == FIELD_WORD))
+    if (!value && field_is_required(field))
         return FAIL(error, EM_ERROR_FORMAT, "\"%s\" is missing", field->name);
     if (!value)
         return EM_OK;
-    if (field->type == FIELD_ROWS)
-        return decode_rows(field, json_string_value(value), record, scratch, error);
+    if (json_is_string(value))
+        return emi_decode_string(field, json_string_value(value), record, scratch, error);
     if (field->type == FIELD_OBJECTS)
         return decode_objects(field, value, record, scratch, error);
     if (field_is_text(field))
-        return decode_text(field, value, record, scratch, error);
-    return field->type == FIELD_WORD ? decode_word(field, value, record, error)
-                                     : decode_number(field, value, record, error);
+        return decode_hex(field, value, record, scratch, error);
+    return field->type == FIELD_WORD || field->type == FIELD_ROWS
+               ? wrong(field, error)
+               : decode_number(field, value, record, error);
 }
 
 em_status emi_decode(const struct shape *shape, json_t *object, void *record, struct arena *scratch,

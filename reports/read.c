@@ -6,6 +6,7 @@
 #include "reports/decode.h"
 #include "reports/format.h"
 #include "reports/hash.h"
+#include "reports/scan.h"
 #include "reports/snapshot.h"
 
 #include <string.h>
@@ -138,6 +139,20 @@ static em_status read_method(em_snapshot *snapshot, json_t *object, struct arena
                  : emi_snapshot_add_method(snapshot, &record, 1, error);
 }
 
+/* Gives EM_ERROR_FORMAT for a line that is left to the parser, which names any fault in it. */
+static em_status scan_method(em_snapshot *snapshot, const char *line, size_t length,
+                             em_error *error)
+{
+    em_method_record record = {0};
+    struct arena scratch = {.heap = &snapshot->heap};
+    em_status status = emi_scan(&emi_method_shape, line, length, &record, &scratch);
+    if (status == EM_OK)
+        status = emi_method_fault(&record) ? EM_ERROR_FORMAT
+                                           : emi_snapshot_add_method(snapshot, &record, 1, error);
+    emi_arena_free(&scratch);
+    return status == EM_ERROR_MEMORY ? FAIL_MEMORY(error) : status;
+}
+
 static em_status read_event(em_snapshot *snapshot, json_t *object, struct arena *scratch,
                             em_error *error)
 {
@@ -177,6 +192,13 @@ static em_status read_line(struct reader *reader, const char *line, size_t lengt
     if (reader->lines == 0 && length >= 2 &&
         (memcmp(line, "\xFF\xFE", 2) == 0 || memcmp(line, "\xFE\xFF", 2) == 0))
         return FAIL_FORMAT(error, "this file is UTF-16; a profile is UTF-8");
+    const em_status scanned =
+        reader->lines > 0 ? scan_method(reader->snapshot, line, length, error) : EM_ERROR_FORMAT;
+    if (scanned != EM_ERROR_FORMAT) {
+        reader->hash = hash_more(reader->hash, line, length);
+        reader->lines++;
+        return scanned;
+    }
     json_error_t syntax;
     json_t *object = json_loadb(line, length, 0, &syntax);
     if (!object && reader->lines > 0)

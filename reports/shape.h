@@ -64,6 +64,11 @@ static inline bool field_is_text(const struct field *field)
     return field->type == FIELD_TEXT || field->type == FIELD_NAME;
 }
 
+static inline bool field_is_required(const struct field *field)
+{
+    return field->type == FIELD_NAME || field->type == FIELD_WORD;
+}
+
 /* A number, truth value or enum. */
 uint64_t emi_field_number(const struct field *field, const void *record);
 void emi_field_set_number(const struct field *field, void *record, uint64_t number);

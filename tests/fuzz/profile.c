@@ -1,13 +1,58 @@
 /* The input's last line is replaced with a true proof, or few inputs would get past the reader to
- * the merge, the reports and the writer. */
+ * the merge, the reports and the writer. Each line that the fast path takes must give the record
+ * that Jansson gives. */
+#include "reports/decode.h"
 #include "reports/format.h"
 #include "reports/hash.h"
+#include "reports/scan.h"
 
 #include <em/em.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+static bool are_same(const struct shape *shape, const void *a, const void *b);
+
+static bool have_same(const struct field *field, const void *a, const void *b)
+{
+    if (!field_is_list(field) && !field_is_text(field))
+        return emi_field_number(field, a) == emi_field_number(field, b);
+    const char *left = emi_field_pointer(field, a);
+    const char *right = emi_field_pointer(field, b);
+    if (field_is_text(field))
+        return left && right ? strcmp(left, right) == 0 : left == right;
+    const size_t size = field->items->size;
+    bool same = emi_field_length(field, a) == emi_field_length(field, b);
+    for (size_t i = 0; same && i < emi_field_length(field, a); i++)
+        same = are_same(field->items, left + i * size, right + i * size);
+    return same;
+}
+
+static bool are_same(const struct shape *shape, const void *a, const void *b)
+{
+    bool same = true;
+    for (size_t i = 0; same && i < shape->field_count; i++)
+        same = have_same(&shape->fields[i], a, b);
+    return same;
+}
+
+static void compare_parsers(const char *line, size_t length)
+{
+    struct heap heap;
+    emi_heap_init(&heap, NULL, NULL);
+    struct arena scratch = {.heap = &heap};
+    em_method_record scanned = {0};
+    em_method_record decoded = {0};
+    if (emi_scan(&emi_method_shape, line, length, &scanned, &scratch) == EM_OK) {
+        json_t *object = json_loadb(line, length, 0, NULL);
+        if (emi_decode(&emi_method_shape, object, &decoded, &scratch, NULL) != EM_OK ||
+            !are_same(&emi_method_shape, &scanned, &decoded))
+            abort();
+        json_decref(object);
+    }
+    emi_arena_free(&scratch);
+}
 
 static void write_proven(FILE *file, const char *text, size_t size)
 {
@@ -16,6 +61,7 @@ static void write_proven(FILE *file, const char *text, size_t size)
     for (const char *end = NULL; (end = memchr(text, '\n', size)) && end + 1 < text + size;
          lines++) {
         const size_t length = (size_t)(end - text);
+        compare_parsers(text, length);
         hash = hash_more(hash, text, length);
         fwrite(text, 1, length + 1, file);
         size -= length + 1;
