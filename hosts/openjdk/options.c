@@ -1,12 +1,17 @@
 #include "hosts/openjdk/options.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #define PATH_KEY "em.profile.out"
+#define ADD_KEY "em.profile.add"
+
+/* Names the profile that a JVM above this one has started. */
+#define SHARED_VARIABLE "LIBEM_SHARED_PROFILE"
 
 /* Writes the message, and is `code`. */
 #define FAIL(error, code, ...)                                                                     \
@@ -48,9 +53,9 @@ static em_status parse(char *text, const char **overrides, em_config_source *sou
 }
 
 /* The key may be set in the file, where it is no property. NULL if memory runs out. */
-static char *effective_path(const em_config *config)
+static char *setting(const em_config *config, const char *key)
 {
-    const char *option = em_config_property(config, PATH_KEY);
+    const char *option = em_config_property(config, key);
     if (option)
         return strdup(option);
     char *text = NULL;
@@ -59,11 +64,13 @@ static char *effective_path(const em_config *config)
     if (!out)
         return NULL;
     em_config_write(config, out, NULL);
-    const char *line = fclose(out) == 0 ? strstr(text, "\n" PATH_KEY "=") : NULL;
+    char start[64];
+    snprintf(start, sizeof start, "\n%s=", key);
+    const char *line = fclose(out) == 0 ? strstr(text, start) : NULL;
     const char *value = line ? strchr(line, '=') + 1 : NULL;
-    char *path = value ? strndup(value, strcspn(value, "\n")) : NULL;
+    char *copy = value ? strndup(value, strcspn(value, "\n")) : NULL;
     free(text);
-    return path;
+    return copy;
 }
 
 static em_status load(const em_config_source *source, em_config **config, char **profile_path,
@@ -72,7 +79,7 @@ static em_status load(const em_config_source *source, em_config **config, char *
     const em_status status = em_config_load(source, config, error);
     if (status != EM_OK)
         return status;
-    *profile_path = effective_path(*config);
+    *profile_path = setting(*config, PATH_KEY);
     if (*profile_path)
         return EM_OK;
     em_config_free(*config);
@@ -91,27 +98,68 @@ static em_status check_folder(const char *profile_path, em_error *error)
                  : EM_OK;
 }
 
+static bool is_set_to(const em_config *config, const char *key, const char *expected)
+{
+    char *value = setting(config, key);
+    const bool is_same = value && strcmp(value, expected) == 0;
+    free(value);
+    return is_same;
+}
+
+/* Whether the JVMs that this one starts get the agent too, and would replace its profile. */
+static bool would_be_replaced(const em_config *config, const char *path)
+{
+    const char *inherited = getenv("JAVA_TOOL_OPTIONS");
+    return inherited && strstr(inherited, "libemagent") && *path && !strstr(path, "%p") &&
+           !em_config_property(config, ADD_KEY) && is_set_to(config, ADD_KEY, "false") &&
+           is_set_to(config, "em.profile.in", "");
+}
+
+/* The outermost JVM empties the profile, so that it and all below it can add to it. */
+static bool share_profile(const char *path)
+{
+    const int file = open(path, O_WRONLY | O_CREAT | O_NONBLOCK | O_CLOEXEC, 0666);
+    if (file < 0)
+        return false;
+    char *whole = realpath(path, NULL);
+    const char *shared = getenv(SHARED_VARIABLE);
+    const bool is_shared =
+        whole && ((shared && strcmp(shared, whole) == 0) ||
+                  (ftruncate(file, 0) == 0 && setenv(SHARED_VARIABLE, whole, 1) == 0));
+    free(whole);
+    close(file);
+    return is_shared;
+}
+
+/* Loads again with one more override, for which `overrides` has room. */
+static em_status reload(em_config_source *source, const char **overrides, const char *override,
+                        em_config **config, char **path, em_error *error)
+{
+    em_config_free(*config);
+    free(*path);
+    *path = NULL;
+    overrides[source->override_count++] = override;
+    return load(source, config, path, error);
+}
+
 em_status options_load(const char *options, em_config **config, bool *counts_jdk, em_error *error)
 {
     char *path = NULL;
     char *text = strdup(options ? options : "");
-    const char **overrides = text ? calloc(strlen(text) + 1, sizeof *overrides) : NULL;
+    const char **overrides = text ? calloc(strlen(text) + 2, sizeof *overrides) : NULL;
     em_config_source source = {.size = sizeof source, .name = "adaptive", .overrides = overrides};
     em_status status = overrides ? parse(text, overrides, &source, counts_jdk, error)
                                  : FAIL(error, EM_ERROR_MEMORY, "out of memory");
     if (status == EM_OK)
         status = load(&source, config, &path, error);
-    if (status == EM_OK && !*path && !em_config_property(*config, PATH_KEY)) {
-        em_config_free(*config);
-        free(path);
-        path = NULL;
-        overrides[source.override_count++] = PATH_KEY "=libem.emprof";
-        status = load(&source, config, &path, error);
-    }
-    free((void *)overrides);
-    free(text);
+    if (status == EM_OK && !*path && !em_config_property(*config, PATH_KEY))
+        status = reload(&source, overrides, PATH_KEY "=libem.emprof", config, &path, error);
     if (status == EM_OK && *path)
         status = check_folder(path, error);
+    if (status == EM_OK && would_be_replaced(*config, path) && share_profile(path))
+        status = reload(&source, overrides, ADD_KEY "=true", config, &path, error);
+    free((void *)overrides);
+    free(text);
     free(path);
     return status;
 }

@@ -2,7 +2,7 @@
 # The agent's options, and the example.
 # shellcheck source=tests/openjdk/common.bash
 source "$(dirname "$0")/common.bash"
-compile Counted
+compile Counted Forker
 
 RUN=(-cp classes Counted)
 
@@ -42,6 +42,18 @@ preloaded() {
     same 11 "$(figure profiles_preloaded)"
 }
 check "a saved profile's checksums match in the next run" preloaded
+
+inherited() {
+    local option=-agentpath:$AGENT=-Xem:exact
+    for _ in 1 2; do
+        JAVA_TOOL_OPTIONS=$option java -cp classes Forker java "${RUN[@]}"
+        same "Counted.sum()I,6,594" "$(counts sum)"
+        contains "$(counts Forker.main)" ")V,1,"
+    done
+    JAVA_TOOL_OPTIONS=$option,-XX:em.profile.add=true java "${RUN[@]}"
+    same "Counted.sum()I,9,891" "$(counts sum)"
+}
+check "from JAVA_TOOL_OPTIONS, a JVM and its forks share a profile, which the next run replaces" inherited
 
 twice() {
     contains "$(profiled -Xem:exact "-agentpath:$AGENT=-Xem:periodic" "${RUN[@]}" 2>&1)" "given twice"
