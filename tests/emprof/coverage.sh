@@ -27,6 +27,23 @@ marked_lines() {
 }
 check "lines after a throw or an exit, and classes that never loaded, are uncovered" marked_lines
 
+added_runs() {
+    mkdir nested
+    cat >nested/Outer.java <<'JAVA'
+public class Outer {
+    static class Early { static int sign(int x) { return x > 0 ? 1 : 2; } }
+    public static void main(String[] args) { if (args.length > 0) Early.sign(1); }
+}
+JAVA
+    javac -J-XX:TieredStopAtLevel=1 nested/Outer.java
+    emprof record -o without.emprof -- java -cp nested Outer
+    emprof record -o with.emprof -- java -cp nested Outer early
+    local run
+    for run in with without; do emprof export --format lcov -o $run.info $run.emprof; done
+    contains "$(lcov --rc lcov_branch_coverage=1 -a with.info -a without.info -o sum.info)" "(3 of 4 branches)"
+}
+check "lcov adds up the branches of runs that loaded different classes" added_runs
+
 other_code() {
     sed 's/parseInt/parseUnsignedInt/' "$HERE/Covered.java" >Covered.java
     javac -J-XX:TieredStopAtLevel=1 -g -d edited Covered.java

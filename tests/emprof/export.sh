@@ -32,7 +32,7 @@ check "dot: Graphviz draws the blocks, counts and names" dot_graph
 
 lcov_counts() {
     same "TN: SF:demo/Loop.java FN:3,demo/Loop.sumAll()I FNDA:50,demo/Loop.sumAll()I FNF:1 FNH:1 \
-BRDA:4,0,0,500 BRDA:4,0,1,50 BRDA:7,1,0,- BRDA:7,1,1,- BRF:4 BRH:2 \
+BRDA:4,0,0,500 BRDA:4,0,1,50 BRDA:7,0,0,- BRDA:7,0,1,- BRF:4 BRH:2 \
 DA:3,50 DA:4,550 DA:5,500 DA:6,50 DA:7,0 LF:5 LH:4 end_of_record" \
         "$(emprof export --format lcov demo.emprof sumAll | xargs)"
     fails 0 "incomplete for 1 method" emprof export --format lcov --source src -o demo.info demo.emprof

@@ -60,28 +60,83 @@ static void put_functions(const struct function *functions, size_t count, FILE *
     fprintf(out, "FNF:%zu\nFNH:%zu\n", tally.found, tally.hit);
 }
 
-/* `forks` numbers the branching blocks of a file, since methods can share a line. */
-static void put_branches(method_ref method, size_t *forks, struct tally *tally, FILE *out)
+/* A block with several ways out. */
+struct fork {
+    uint32_t line;
+    uint32_t block;
+    method_ref method;
+    const struct exits *exits;
+};
+
+/* An outer class comes first, since it may load without those within it. */
+static int compare_forks(const void *left_place, const void *right_place)
 {
-    const em_graph *graph = &method->graph;
-    struct exits exits = graph_exits(graph);
-    for (uint32_t block = 0; block < graph->block_count; block++) {
-        const uint32_t ways = exits.first[block + 1] - exits.first[block];
-        const uint32_t line = line_at(graph, block_end(&graph->blocks[block]));
-        if (ways < 2 || line == 0)
-            continue;
-        for (uint32_t way = 0; way < ways; way++) {
-            const uint64_t runs = edge_runs(method, exits.edges[exits.first[block] + way]);
-            fprintf(out, "BRDA:%" PRIu32 ",%zu,%" PRIu32 ",", line, *forks, way);
-            if (runs || offset_runs(method, block_end(&graph->blocks[block])))
-                fprintf(out, "%" PRIu64 "\n", runs);
-            else
-                fputs("-\n", out);
-            count_in(tally, runs);
-        }
-        ++*forks;
+    const struct fork *left = left_place;
+    const struct fork *right = right_place;
+    int order = COMPARE(left->line, right->line);
+    order = order ? order
+                  : COMPARE(strcspn(left->method->name, "."), strcspn(right->method->name, "."));
+    order = order ? order : strcmp(left->method->name, right->method->name);
+    order = order ? order : COMPARE(left->method->checksum, right->method->checksum);
+    return order ? order : COMPARE(left->block, right->block);
+}
+
+static size_t list_forks(const struct function *function, const struct exits *exits,
+                         struct fork *forks)
+{
+    method_ref method = function->method;
+    /* A method that never ran has a graph, and no counts at all. */
+    if (function->is_inlined || (has_block_counts(method) && !has_edge_counts(method)))
+        return 0;
+    size_t count = 0;
+    for (uint32_t block = 0; block < method->graph.block_count; block++) {
+        const uint32_t line = line_at(&method->graph, block_end(&method->graph.blocks[block]));
+        if (exits->first[block + 1] - exits->first[block] >= 2 && line != 0)
+            forks[count++] = (struct fork){line, block, method, exits};
     }
-    exits_free(&exits);
+    return count;
+}
+
+static void put_fork(const struct fork *fork, size_t number, struct tally *tally, FILE *out)
+{
+    const uint32_t *first = &fork->exits->first[fork->block];
+    const bool was_reached =
+        offset_runs(fork->method, block_end(&fork->method->graph.blocks[fork->block])) > 0;
+    for (uint32_t way = 0; way < first[1] - first[0]; way++) {
+        const uint64_t runs = edge_runs(fork->method, fork->exits->edges[first[0] + way]);
+        fprintf(out, "BRDA:%" PRIu32 ",%zu,%" PRIu32 ",", fork->line, number, way);
+        if (runs || was_reached)
+            fprintf(out, "%" PRIu64 "\n", runs);
+        else
+            fputs("-\n", out);
+        count_in(tally, runs);
+    }
+}
+
+/* Forks are numbered within their line, so that runs that loaded other classes still add up. */
+static void put_branches(const struct function *functions, size_t count, FILE *out)
+{
+    size_t blocks = 0;
+    for (size_t i = 0; i < count; i++)
+        blocks += functions[i].method->graph.block_count;
+    struct exits *exits = allocate(count, sizeof *exits);
+    struct fork *forks = allocate(blocks, sizeof *forks);
+    size_t fork_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        exits[i] = graph_exits(&functions[i].method->graph);
+        fork_count += list_forks(&functions[i], &exits[i], forks + fork_count);
+    }
+    qsort(forks, fork_count, sizeof *forks, compare_forks);
+    struct tally tally = {0};
+    for (size_t i = 0, number = 0; i < fork_count; i++) {
+        number = i > 0 && forks[i].line == forks[i - 1].line ? number + 1 : 0;
+        put_fork(&forks[i], number, &tally, out);
+    }
+    fprintf(out, "BRF:%zu\nBRH:%zu\n", tally.found, tally.hit);
+    for (size_t i = 0; i < count; i++)
+        exits_free(&exits[i]);
+    free(exits);
+    free(forks);
 }
 
 static void put_lines(const struct function *functions, size_t count, FILE *out)
@@ -112,15 +167,7 @@ static void put_file(const struct function *functions, size_t count, FILE *out)
     put_printable(functions[0].path, out);
     fputc('\n', out);
     put_functions(functions, count, out);
-    struct tally branches = {0};
-    size_t forks = 0;
-    for (size_t i = 0; i < count; i++) {
-        /* A method that never ran has a graph, and no counts at all. */
-        if (!functions[i].is_inlined &&
-            (has_edge_counts(functions[i].method) || !has_block_counts(functions[i].method)))
-            put_branches(functions[i].method, &forks, &branches, out);
-    }
-    fprintf(out, "BRF:%zu\nBRH:%zu\n", branches.found, branches.hit);
+    put_branches(functions, count, out);
     put_lines(functions, count, out);
     fputs("end_of_record\n", out);
 }
