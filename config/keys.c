@@ -63,6 +63,7 @@ const struct key emi_policy_keys[] = {
     {"policy", KEY_WORD, POLICY(kind), WORDS("THRESHOLDS", "COST_BENEFIT")},
     {"spareCorePrice", KEY_NUMBER, POLICY(idle_price), 20, 1, .most = 100},
     {"shortCompile", KEY_TIME, POLICY(short_compile), .most = SECOND},
+    {"compilerLoadTime", KEY_TIME, POLICY(compiler_load_time), .most = DAY},
     {"compilerThreads", KEY_NUMBER, POLICY(compiler_threads), 1, 1, .most = MAX_COMPILER_THREADS},
     {"queue.size", KEY_NUMBER, POLICY(queue_size), 1024, 1, .most = 65536},
     {"queue.loadFactor", KEY_NUMBER, POLICY(load_factor), 16, .most = 65536},

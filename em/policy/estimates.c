@@ -56,6 +56,7 @@ struct estimates {
     const em_config *config;
     bool saved_times;
     bool may_have_spare_core;
+    bool has_compiled; /* in this run, with any step */
     double elapsed; /* in recent compiles */
     double spared;  /* the part of that which had a core that the program did not wait for */
     struct step_estimate steps[];
@@ -185,6 +186,7 @@ void emi_estimates_add_compile(struct estimates *estimates, const struct step_co
     struct step_estimate *known = &estimates->steps[step->original];
     double *sums = known->sums;
     note_cores(estimates, cost);
+    estimates->has_compiled = true;
     const uint32_t earlier = known->compiles;
     known->compiles += earlier < 2;
     if (earlier == 0 && known->is_inherited)
@@ -215,8 +217,10 @@ double emi_estimate_cost(const struct estimates *estimates, const struct step_co
     const double fixed = (double)step->compile_time;
     const double per_byte = (double)step->compile_time_per_byte;
     const double count = sums[COMPILES];
+    const double load =
+        estimates->has_compiled ? 0 : (double)estimates->config->policy.compiler_load_time;
     if (count < 1)
-        return 1 + fixed + per_byte * bytecode_size;
+        return load + 1 + fixed + per_byte * bytecode_size;
     const double size = sums[BYTES] / count;
     const double time = 1 + sums[COMPILE_NS] / count;
     const double variance = sums[BYTES_SQUARED] / count - size * size;
@@ -226,7 +230,7 @@ double emi_estimate_cost(const struct estimates *estimates, const struct step_co
         const double share = count / (count + guess_compiles);
         slope += (within(fitted, 0, 0.95 * time / (size + 1)) - slope) * share;
     }
-    return time + slope * (bytecode_size - size);
+    return load + time + slope * (bytecode_size - size);
 }
 
 static double guess_weight(const struct estimates *estimates)

@@ -160,6 +160,14 @@ TEST(a_dear_first_compile_is_soon_forgotten)
     mock_close();
 }
 
+TEST(only_the_first_compile_must_repay_loading_the_compiler)
+{
+    open_world("em.compilerLoadTime=27ms\n" PLAIN);
+    ABOUT(calls_until_compiled(0, 100000), 40000);
+    ABOUT(calls_until_compiled(1, 100000), 10000);
+    mock_close();
+}
+
 TEST(samples_correct_a_wrong_guess_at_the_time_of_a_count)
 {
     open_world("BASE.countTime=50ns\n" SAMPLES PLAIN);
