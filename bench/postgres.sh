@@ -2,11 +2,12 @@
 # Usage: scripts/bench postgres [-n REPEATS] [-w WORKERS] [PART]...
 # Stock PostgreSQL under emtier, beside jit=off, the stock JIT, and the JIT always optimising. The parts:
 #   small, medium, large   reporting queries on 20,000, 400,000 and 4,000,000 rows
+#   fresh                  the same on 400,000 rows, each in a new connection, which has yet to load LLVM
 #   misestimated           short queries that the planner takes for long ones
 #   pgbench                a transaction of pgbench -S, and the first query of a new connection
 # Times are medians, in milliseconds, of runs that take turns. A row's ratio is emtier's time over the
-# best other, so lower is better; its spread is the range of emtier's times over their median. Queries
-# run in one lasting connection for each case, with no parallel workers unless -w allows some.
+# best other, so lower is better; its spread is the range of emtier's times over their median. Other
+# queries run in one lasting connection for each case, with no parallel workers unless -w allows some.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)/postgres
 export LC_ALL=C
@@ -14,7 +15,7 @@ export LC_ALL=C
 source "$here/../../hosts/postgres/cluster.bash"
 
 usage() {
-    sed -n '2,6s/^# //p' "$0" >&2
+    sed -n '2,7s/^# //p' "$0" >&2
     exit 2
 }
 
@@ -27,11 +28,11 @@ while getopts n:w: option; do
     esac
 done
 parts=("${@:OPTIND}")
-((${#parts[@]})) || parts=(misestimated small medium large pgbench)
+((${#parts[@]})) || parts=(misestimated small medium large fresh pgbench)
 [[ $repeats =~ ^[1-9][0-9]*$ && $workers =~ ^[0-9]+$ ]] || usage
-for part in "${parts[@]}"; do [[ $part =~ ^(small|medium|large|misestimated|pgbench)$ ]] || usage; done
+for part in "${parts[@]}"; do [[ $part =~ ^(small|medium|large|fresh|misestimated|pgbench)$ ]] || usage; done
 
-declare -A rows=([small]=20000 [medium]=400000 [large]=4000000) to from
+declare -A rows=([small]=20000 [medium]=400000 [large]=4000000 [fresh]=400000) to from
 declare -A server=([emtier]=emtier [off]=stock [stock]=stock [always]=stock)
 declare -A options=([emtier]="" [off]="-c jit=off" [stock]=""
     [always]="-c jit_above_cost=0 -c jit_inline_above_cost=0 -c jit_optimize_above_cost=0")
@@ -75,6 +76,7 @@ time_queries() {
         query=$(sed -n "/^-- $name\$/,/;\$/p" "$2")
         for ((i = 0; i < repeats * ${#cases[@]}; i++)); do
             case=${cases[(i + i / ${#cases[@]}) % ${#cases[@]}]}
+            [[ $1 != fresh ]] || ask "$case" $'\\connect\n'"set search_path = $1;"
             ask "$case" "$query"
             ((i > 0)) || expected=$answer
             [[ $answer == "$expected" ]] || { echo "$name gave other rows under $case" >&2 && exit 1; }
