@@ -5,9 +5,10 @@
 #   fresh                  the same on 400,000 rows, each in a new connection, which has yet to load LLVM
 #   misestimated           short queries that the planner takes for long ones
 #   pgbench                a transaction of pgbench -S, and the first query of a new connection
-# Times are medians, in milliseconds, of runs that take turns. A row's ratio is emtier's time over the
-# best other, so lower is better; its spread is the range of emtier's times over their median. Other
-# queries run in one lasting connection for each case, with no parallel workers unless -w allows some.
+# The cases take turns, in REPEATS rounds; one that takes five times as long as emtier sits the rest out.
+# Times are medians, in milliseconds. A ratio is emtier's time over the best other's, so lower is better:
+# the median of the rounds, then the least and the greatest. Each case keeps its connection, but in `fresh`.
+# All run on one core, unless -w allows parallel workers.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)/postgres
 export LC_ALL=C
@@ -70,28 +71,29 @@ ask() {
 # time_queries PART FILE: prints "PART/QUERY CASE MILLISECONDS" for each run.
 time_queries() {
     local names name query expected case i
+    local -A first
     for case in "${cases[@]}"; do ask "$case" "set search_path = $1, public;"; done
     mapfile -t names < <(sed -n 's/^-- \([a-z_]*\)$/\1/p' "$2")
     for name in "${names[@]}"; do
         query=$(sed -n "/^-- $name\$/,/;\$/p" "$2")
         for ((i = 0; i < repeats * ${#cases[@]}; i++)); do
             case=${cases[(i + i / ${#cases[@]}) % ${#cases[@]}]}
+            ((i < ${#cases[@]} || first[$case] < 5 * (first[emtier] + 1))) || continue
             [[ $1 != fresh ]] || ask "$case" $'\\connect\n'"set search_path = $1;"
             ask "$case" "$query"
             ((i > 0)) || expected=$answer
+            ((i >= ${#cases[@]})) || first[$case]=${took%.*}
             [[ $answer == "$expected" ]] || { echo "$name gave other rows under $case" >&2 && exit 1; }
             echo "$1/$name $case $took"
         done
     done
 }
 
-# Client and server share a core, which takes the scheduler's luck out of a round trip.
 time_pgbench() {
     local case i
     for ((i = 0; i < repeats * 8; i++)); do
         for case in emtier off; do
-            taskset -pc 0 "$(head -n 1 "$CLUSTER/${server[$case]}/postmaster.pid")" >/dev/null
-            PGOPTIONS=${options[$case]} taskset -c 0 pgbench -h "$CLUSTER/${server[$case]}" -n -S -t 5000 |
+            PGOPTIONS=${options[$case]} pgbench -h "$CLUSTER/${server[$case]}" -n -S -t 5000 |
                 awk -v case="$case" '/^tps/ { print "pgbench", case, 1000 / $3 }'
             PGOPTIONS=${options[$case]} sql "${server[$case]}" -c '\timing on' \
                 -c 'select abalance from pgbench_accounts where aid = 1' |
@@ -106,6 +108,8 @@ cluster_start emtier
 for part in "${parts[@]}"; do load "$part"; done
 cluster_stop emtier
 cluster_copy emtier stock
+# Cores differ in speed from moment to moment, and a round trip between two is a matter of luck.
+((workers > 0)) || taskset -pc 0 $$ >/dev/null
 for name in emtier stock; do
     cluster_start "$name" -c shared_buffers=1GB -c work_mem=64MB -c autovacuum=off \
         -c "max_parallel_workers_per_gather=$workers"
@@ -117,4 +121,4 @@ for part in "${parts[@]}"; do
     misestimated) time_queries "$part" "$here/misestimated.sql" ;;
     *) time_queries "$part" "$here/reports.sql" ;;
     esac
-done | sort -k1,2 -k3g | awk -f "$here/report.awk"
+done | sort -s -k1,1 | awk -f "$here/report.awk"

@@ -1,29 +1,40 @@
-# Reads "MEASURE CASE MILLISECONDS", sorted, and prints CSV. The queries of a part, PART/QUERY, are
-# followed by their geometric means and their worst ratio.
+# Reads "MEASURE CASE MILLISECONDS", round by round, and prints CSV. The queries of a part, PART/QUERY,
+# are followed by their geometric means and their worst ratio.
 BEGIN {
-    print "measure,emtier,off,stock,always_optimised,spread_percent,ratio"
+    print "measure,emtier,off,stock,always_optimised,ratio,least_ratio,greatest_ratio"
     split("emtier off stock always", cases)
 }
 
-function median(name,    n) {
-    n = runs[name]
-    return (times[name, int((n + 1) / 2)] + times[name, int(n / 2) + 1]) / 2
+# Sorts values[1..n].
+function median(values, n,    i, j, value) {
+    for (i = 2; i <= n; i++) {
+        value = values[i]
+        for (j = i; j > 1 && values[j - 1] > value; j--)
+            values[j] = values[j - 1]
+        values[j] = value
+    }
+    return (values[int((n + 1) / 2)] + values[int(n / 2) + 1]) / 2
 }
 
-function end_measure(    i, best, ratio) {
+# The machine's speed drifts, so only times of the same round are divided.
+function end_measure(    i, n, round, own, ratios, time, ratio, range) {
     printf "%s", measure
     for (i = 1; i in cases; i++) {
-        if (!(cases[i] in runs)) {
-            printf ","
+        printf ","
+        if (!(n = runs[cases[i]]))
             continue
+        for (round = 1; round <= n; round++) {
+            own[round] = times[cases[i], round]
+            ratios[round] = times["emtier", round] / own[round]
         }
-        printf ",%.5g", median(cases[i])
-        logs[i] += log(median(cases[i]))
-        if (i > 1 && (!best || median(cases[i]) < best))
-            best = median(cases[i])
+        printf "%.5g", time = median(own, n)
+        logs[i] += log(time)
+        if (i > 1 && median(ratios, n) > ratio) {
+            ratio = median(ratios, n)
+            range = sprintf("%.3f,%.3f", ratios[1], ratios[n])
+        }
     }
-    ratio = median("emtier") / best
-    printf ",%.0f,%.3f\n", 100 * (times["emtier", runs["emtier"]] - times["emtier", 1]) / median("emtier"), ratio
+    printf ",%.3f,%s\n", ratio, range
     logs["ratio"] += log(ratio)
     worst = ratio > worst ? ratio : worst
     queries++
@@ -35,7 +46,7 @@ function end_part(    i) {
         printf "%s", part
         for (i = 1; i in cases; i++)
             printf ",%.5g", exp(logs[i] / queries)
-        printf ",,%.3f\n%s_worst,,,,,,%.3f\n", exp(logs["ratio"] / queries), part, worst
+        printf ",%.3f,,\n%s_worst,,,,,%.3f,,\n", exp(logs["ratio"] / queries), part, worst
     }
     queries = worst = 0
     split("", logs)
@@ -49,7 +60,7 @@ function end_part(    i) {
         end_part()
     measure = $1
     part = path[1]
-    times[$2, ++runs[$2]] = $3
+    times[$2, ++runs[$2]] = $3 + 0
 }
 
 END {
