@@ -56,6 +56,7 @@ static void describe_method(void *context, em_method method, em_method_info *inf
 {
     (void)context;
     info->full_name = info->name = ((const struct method *)method)->name;
+    info->source_file = __FILE__;
 }
 
 /* Only now may the module's memory go: a compiler thread may have used it after the unload. */
