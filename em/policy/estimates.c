@@ -57,8 +57,8 @@ struct estimates {
     bool saved_times;
     bool may_have_spare_core;
     bool has_compiled; /* in this run, with any step */
-    double elapsed; /* in recent compiles */
-    double spared;  /* the part of that which had a core that the program did not wait for */
+    double elapsed;    /* in recent compiles */
+    double spared;     /* the part of that which had a core that the program did not wait for */
     struct step_estimate steps[];
 };
 
