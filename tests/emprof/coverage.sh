@@ -44,6 +44,22 @@ JAVA
 }
 check "lcov adds up the branches of runs that loaded different classes" added_runs
 
+# note_for STATEMENT: what the export of a program that only runs this says about genhtml.
+note_for() {
+    printf 'public class One { public static void main(String[] args) {\n%b\n} }\n' "$1" >nested/One.java
+    javac -J-XX:TieredStopAtLevel=1 nested/One.java
+    emprof record -o one.emprof -- java -cp nested One
+    emprof export --format lcov -o one.info one.emprof 2>&1 | sed -n 's/.*genhtml.*\(--rc [a-z_=0]*\).*/\1/p'
+}
+
+newer_genhtml() {
+    local option="--rc check_data_consistency=0"
+    same "" "$(note_for 'if (args.length > 0 && args.length < 2)\n return;')"
+    same "$option" "$(note_for 'try { if (args[0] == null) return; } catch (RuntimeException e) { }')"
+    same "$option" "$(note_for 'new Runnable() {\n public void run() { }\n };\n return;')"
+}
+check "an export that a newer genhtml would take for inconsistent names the option that it needs" newer_genhtml
+
 other_code() {
     sed 's/parseInt/parseUnsignedInt/' "$HERE/Covered.java" >Covered.java
     javac -J-XX:TieredStopAtLevel=1 -g -d edited Covered.java

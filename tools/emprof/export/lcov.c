@@ -16,6 +16,14 @@ struct function {
     size_t line_count;
 };
 
+/* The methods of one source file, by first line, and each line's count. */
+struct file {
+    const struct function *functions;
+    size_t function_count;
+    struct line_count *lines;
+    size_t line_count;
+};
+
 struct tally {
     size_t found;
     size_t hit;
@@ -25,6 +33,18 @@ static void count_in(struct tally *tally, uint64_t runs)
 {
     tally->found++;
     tally->hit += runs > 0;
+}
+
+static bool ran_between(const struct file *file, uint32_t first, uint32_t end)
+{
+    const struct line_count key = {.line = first};
+    const struct line_count *line =
+        bsearch(&key, file->lines, file->line_count, sizeof key, compare_lines);
+    for (; line && line < file->lines + file->line_count && line->line < end; line++) {
+        if (line->runs)
+            return true;
+    }
+    return false;
 }
 
 /* A comma would end the name. */
@@ -97,6 +117,16 @@ static size_t list_forks(const struct function *function, const struct exits *ex
     return count;
 }
 
+static bool was_taken(const struct fork *fork)
+{
+    const uint32_t *first = &fork->exits->first[fork->block];
+    for (uint32_t way = first[0]; way < first[1]; way++) {
+        if (edge_runs(fork->method, fork->exits->edges[way]))
+            return true;
+    }
+    return false;
+}
+
 static void put_fork(const struct fork *fork, size_t number, struct tally *tally, FILE *out)
 {
     const uint32_t *first = &fork->exits->first[fork->block];
@@ -113,9 +143,25 @@ static void put_fork(const struct fork *fork, size_t number, struct tally *tally
     }
 }
 
-/* Forks are numbered within their line, so that runs that loaded other classes still add up. */
-static void put_branches(const struct function *functions, size_t count, FILE *out)
+static bool has_untaken_forks(const struct file *file, const struct fork *forks, size_t count)
 {
+    for (size_t i = 0; i < count;) {
+        const uint32_t line = forks[i].line;
+        bool is_taken = false;
+        for (; i < count && forks[i].line == line; i++)
+            is_taken |= was_taken(&forks[i]);
+        if (!is_taken && ran_between(file, line, line + 1))
+            return true;
+    }
+    return false;
+}
+
+/* Forks are numbered within their line, so that runs that loaded other classes still add up.
+ * Returns whether a line ran without taking any of its branches. */
+static bool put_branches(const struct file *file, FILE *out)
+{
+    const struct function *functions = file->functions;
+    const size_t count = file->function_count;
     size_t blocks = 0;
     for (size_t i = 0; i < count; i++)
         blocks += functions[i].method->graph.block_count;
@@ -133,13 +179,15 @@ static void put_branches(const struct function *functions, size_t count, FILE *o
         put_fork(&forks[i], number, &tally, out);
     }
     fprintf(out, "BRF:%zu\nBRH:%zu\n", tally.found, tally.hit);
+    const bool has_untaken = has_untaken_forks(file, forks, fork_count);
     for (size_t i = 0; i < count; i++)
         exits_free(&exits[i]);
     free(exits);
     free(forks);
+    return has_untaken;
 }
 
-static void put_lines(const struct function *functions, size_t count, FILE *out)
+static struct file gather_file(const struct function *functions, size_t count)
 {
     size_t total = 0;
     for (size_t i = 0; i < count; i++)
@@ -148,28 +196,56 @@ static void put_lines(const struct function *functions, size_t count, FILE *out)
     for (size_t i = 0, used = 0; i < count; used += functions[i++].line_count)
         memcpy(lines + used, functions[i].lines, functions[i].line_count * sizeof *lines);
     qsort(lines, total, sizeof *lines, compare_lines);
-    struct tally tally = {0};
-    for (size_t i = 0; i < total;) {
-        const uint32_t line = lines[i].line;
-        uint64_t runs = 0;
-        for (; i < total && lines[i].line == line; i++)
-            runs = lines[i].runs > runs ? lines[i].runs : runs;
-        fprintf(out, "DA:%" PRIu32 ",%" PRIu64 "\n", line, runs);
-        count_in(&tally, runs);
+    size_t kept = 0;
+    for (size_t i = 0; i < total; i++) {
+        if (kept == 0 || lines[kept - 1].line != lines[i].line)
+            lines[kept++] = lines[i];
+        else if (lines[i].runs > lines[kept - 1].runs)
+            lines[kept - 1] = lines[i];
     }
-    fprintf(out, "LF:%zu\nLH:%zu\n", tally.found, tally.hit);
-    free(lines);
+    return (struct file){functions, count, lines, kept};
 }
 
-static void put_file(const struct function *functions, size_t count, FILE *out)
+static void put_lines(const struct file *file, FILE *out)
 {
+    struct tally tally = {0};
+    for (size_t i = 0; i < file->line_count; i++) {
+        fprintf(out, "DA:%" PRIu32 ",%" PRIu64 "\n", file->lines[i].line, file->lines[i].runs);
+        count_in(&tally, file->lines[i].runs);
+    }
+    fprintf(out, "LF:%zu\nLH:%zu\n", tally.found, tally.hit);
+}
+
+/* genhtml takes a function to go on until the next one starts. The format's later form for a
+ * function's last line is misread by lcov 1. */
+static bool has_run_lines_in_unrun_function(const struct file *file)
+{
+    uint32_t end = UINT32_MAX;
+    for (size_t i = file->function_count; i-- > 0;) {
+        const struct function *function = &file->functions[i];
+        if (function->is_inlined)
+            continue;
+        const uint32_t first = function->lines[0].line;
+        if (function->method->calls == 0 && ran_between(file, first, end))
+            return true;
+        end = first;
+    }
+    return false;
+}
+
+/* Returns whether genhtml's consistency check, which expects C, may refuse these true counts. */
+static bool put_file(const struct function *functions, size_t count, FILE *out)
+{
+    const struct file file = gather_file(functions, count);
     fputs("TN:\nSF:", out);
     put_printable(functions[0].path, out);
     fputc('\n', out);
     put_functions(functions, count, out);
-    put_branches(functions, count, out);
-    put_lines(functions, count, out);
+    const bool is_doubted = put_branches(&file, out) || has_run_lines_in_unrun_function(&file);
+    put_lines(&file, out);
     fputs("end_of_record\n", out);
+    free(file.lines);
+    return is_doubted;
 }
 
 static int compare_functions(const void *left_place, const void *right_place)
@@ -221,13 +297,17 @@ void export_lcov(const struct export_job *job)
         fail("%s has no counts by source line: that takes an edge or block collector, and code "
              "compiled with its source file's name and line numbers (javac -g)",
              job->profile->only ? job->profile->only : job->profile->path);
+    bool is_doubted = false;
     for (size_t first = 0, end = 0; first < count; first = end) {
         bool is_of_library = true; /* it is known only from code that was inlined */
         for (; end < count && strcmp(functions[end].path, functions[first].path) == 0; end++)
             is_of_library &= functions[end].is_inlined;
         if (!is_of_library)
-            put_file(functions + first, end - first, job->out);
+            is_doubted |= put_file(functions + first, end - first, job->out);
     }
+    if (is_doubted)
+        note("note: give genhtml and lcov 2.2 or later --rc check_data_consistency=0; they do not "
+             "expect code that never ran, such as a lambda's, among lines that did");
     for (size_t i = 0; i < count; i++)
         free(functions[i].lines);
     free(functions);
