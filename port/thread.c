@@ -9,6 +9,7 @@
 #include <time.h>
 
 static const uint64_t nanoseconds_per_second = 1000000000;
+static const uint64_t spin_nanoseconds = 20000;
 
 /* A compiler's passes recurse deeply, and some C libraries give a thread only 128 KiB. */
 static const apr_size_t stack_bytes = (apr_size_t)8 << 20;
@@ -27,20 +28,40 @@ void emi_mutex_destroy(struct mutex *mutex)
     pthread_mutex_destroy(&mutex->posix);
 }
 
-void emi_mutex_wait(struct mutex *mutex)
+/* The holder gives way within microseconds, and waking a thread that sleeps takes far longer. */
+static bool spin_for(struct mutex *mutex)
 {
-    mutex->waiting++;
-    pthread_mutex_lock(&mutex->posix);
+    for (const uint64_t end = emi_clock() + spin_nanoseconds; emi_clock() < end;) {
+        if (pthread_mutex_trylock(&mutex->posix) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void take_turn(struct mutex *mutex)
+{
     mutex->waiting--;
     mutex->turns++;
     pthread_cond_broadcast(&mutex->turn_taken);
 }
 
+void emi_mutex_wait(struct mutex *mutex)
+{
+    mutex->waiting++;
+    if (!spin_for(mutex))
+        pthread_mutex_lock(&mutex->posix);
+    take_turn(mutex);
+}
+
+/* It counts as waiting itself, since the thread that it lets in may have long work too. */
 void emi_mutex_give_way(struct mutex *mutex)
 {
-    const uint32_t turns = mutex->turns;
-    while (mutex->waiting > 0 && mutex->turns == turns)
+    if (mutex->waiting == 0)
+        return;
+    mutex->waiting++;
+    for (const uint32_t turns = mutex->turns; mutex->turns == turns;)
         pthread_cond_wait(&mutex->turn_taken, &mutex->posix);
+    take_turn(mutex);
 }
 
 void emi_condition_init(struct condition *condition)
@@ -50,30 +71,46 @@ void emi_condition_init(struct condition *condition)
     pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
     pthread_cond_init(&condition->posix, &attributes);
     pthread_condattr_destroy(&attributes);
+    pthread_mutex_init(&condition->guard, NULL);
 }
 
 void emi_condition_destroy(struct condition *condition)
 {
+    pthread_mutex_destroy(&condition->guard);
     pthread_cond_destroy(&condition->posix);
+}
+
+/* A thread that has let go of its mutex keeps the guard until it can be woken. */
+static void let_waiter_sleep(struct condition *condition)
+{
+    pthread_mutex_lock(&condition->guard);
+    pthread_mutex_unlock(&condition->guard);
 }
 
 void emi_condition_signal(struct condition *condition)
 {
+    let_waiter_sleep(condition);
     pthread_cond_signal(&condition->posix);
 }
 
 void emi_condition_broadcast(struct condition *condition)
 {
+    let_waiter_sleep(condition);
     pthread_cond_broadcast(&condition->posix);
 }
 
 bool emi_condition_wait(struct condition *condition, struct mutex *mutex, uint64_t deadline)
 {
-    if (deadline == EM_FOREVER)
-        return pthread_cond_wait(&condition->posix, &mutex->posix) == 0;
     const struct timespec until = {(time_t)(deadline / nanoseconds_per_second),
                                    (long)(deadline % nanoseconds_per_second)};
-    return pthread_cond_timedwait(&condition->posix, &mutex->posix, &until) != ETIMEDOUT;
+    pthread_mutex_lock(&condition->guard);
+    mutex_unlock(mutex);
+    const int result = deadline == EM_FOREVER
+                           ? pthread_cond_wait(&condition->posix, &condition->guard)
+                           : pthread_cond_timedwait(&condition->posix, &condition->guard, &until);
+    pthread_mutex_unlock(&condition->guard);
+    mutex_lock(mutex);
+    return result != ETIMEDOUT;
 }
 
 /* It returns rather than call apr_thread_exit, which would make the C library load an unwinder:

@@ -14,8 +14,10 @@ struct mutex {
     pthread_cond_t turn_taken;
 };
 
+/* It sleeps on a mutex of its own, so that a woken thread is seen to wait for the caller's. */
 struct condition {
     pthread_cond_t posix;
+    pthread_mutex_t guard;
 };
 
 struct thread {

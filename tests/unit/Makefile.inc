@@ -8,7 +8,7 @@ tests_unit_unit_SOURCES = tests/unit/harness.c tests/unit/harness.h tests/unit/m
 	tests/unit/array.c tests/unit/stress.c tests/unit/threads.c tests/unit/trace.c tests/unit/value.c \
 	tests/unit/log.c tests/unit/save.c \
 	tests/unit/decided.c \
-	tests/unit/pause.c \
+	tests/unit/mutex.c tests/unit/pause.c \
 	tests/unit/await.c tests/unit/remove.c \
 	tests/unit/cost_benefit.c tests/unit/machine.c tests/unit/model.c tests/unit/sample.c
 tests_unit_unit_CPPFLAGS = $(libemcore_la_CPPFLAGS) $(CUNIT_CFLAGS) \
