@@ -160,8 +160,10 @@ struct object *heap_allocate_slow(struct thread *thread, struct class *class, si
     struct object *object = take_block(thread, class, size);
     if (!object) {
         references_soften();
+        heap_clear_dead_stack(thread);
         GC_gcollect();
         object = take_block(thread, class, size);
+        heap_clear_dead_stack(thread);
     }
     advise_growth(object);
     if (object)

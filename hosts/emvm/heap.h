@@ -69,6 +69,20 @@ static inline bool weak_has_died(const weak_pointer *weak)
     return __atomic_load_n(weak, __ATOMIC_RELAXED) == 0;
 }
 
+/* Frames that have returned leave pointers behind, which the collector finds in the unused slots of
+ * later frames. One such pointer can keep all that filled the heap. This clears the stack under
+ * its caller, and has no frame of its own for one to hide in. */
+__attribute__((always_inline)) static inline void heap_clear_dead_stack(const struct thread *thread)
+{
+    const uintptr_t floor = thread->stack_limit - thread->stack_reserve / 2;
+    const size_t enough = 64 << 10; /* for the collector's frames, and a signal's */
+    uintptr_t top = 0;
+    __asm__("mov %%rsp, %0" : "=r"(top));
+    uintptr_t start = top - enough > floor ? top - enough : floor;
+    size_t size = top > start ? top - start : 0;
+    __asm__ volatile("rep stosb" : "+D"(start), "+c"(size) : "a"(0) : "memory");
+}
+
 /* Collects now, and unloads the loaders that have died. */
 void heap_collect(void);
 

@@ -11,6 +11,7 @@
 #include "hosts/emvm/options.h"
 
 #include <sched.h>
+#include <stdio.h>
 
 enum {
     LARGEST_RESERVE = 1 << 20,
@@ -104,6 +105,9 @@ static void call_on_self(struct thread *thread, const char *name, const char *de
     const value arguments[] = {{.ref = thread->object}, {.ref = thread->exception}};
     thread->exception = NULL;
     call_static(thread, "java/lang/Thread", name, descriptor, arguments);
+    if (thread->exception && arguments[1].ref)
+        fprintf(stderr, "emvm: the handler of an uncaught %s threw %s\n",
+                arguments[1].ref->class->name, thread->exception->class->name);
     thread->exception = NULL;
 }
 

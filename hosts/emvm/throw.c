@@ -1,6 +1,7 @@
 #include "hosts/emvm/throw.h"
 
 #include "hosts/classfile/class.h"
+#include "hosts/emvm/heap.h"
 #include "hosts/emvm/java.h"
 #include "hosts/emvm/loader.h"
 #include "hosts/emvm/memory.h"
@@ -135,7 +136,8 @@ void throw_no_code(struct thread *thread, const struct method *method)
               method->descriptor);
 }
 
-int32_t throw_find_handler(struct thread *thread, const struct method *method, uint32_t pc)
+__attribute__((noinline)) static int32_t find_handler(struct thread *thread,
+                                                      const struct method *method, uint32_t pc)
 {
     for (uint32_t i = 0; i < method->code->handler_count; i++) {
         const struct cf_handler handler = cf_handler_at(method->code, i);
@@ -154,4 +156,11 @@ int32_t throw_find_handler(struct thread *thread, const struct method *method, u
             return handler.target;
     }
     return -1;
+}
+
+int32_t throw_find_handler(struct thread *thread, const struct method *method, uint32_t pc)
+{
+    if (thread->exception == vm.out_of_memory)
+        heap_clear_dead_stack(thread);
+    return find_handler(thread, method, pc);
 }

@@ -263,6 +263,7 @@ bad_store: NOTE_PC; throw_array_store(thread, A.ref->class); goto unwind;
 bad_cast: NOTE_PC; throw_class_cast(thread, B.ref->class, ip->class); goto unwind;
 THROW: UNLESS(B.ref, null_pointer); thread->exception = B.ref;
 unwind:
+    result.j = 0; /* so that nothing stays alive by it */
     NOTE_PC;
     ip = find_landing(thread, program, ip->pc);
     UNLESS(ip, leave);
