@@ -158,13 +158,13 @@ bool thread_adopt(struct thread *thread, const char *name, struct object *group)
         return false;
     bind_object(thread, object);
     MEMBER(object, "priority", int32_t) = NORMAL_PRIORITY;
-    MEMBER(object, "daemon", bool) = thread->is_daemon;
     const value arguments[] = {
         {.ref = object}, {.ref = group}, {.ref = name ? string_new(thread, name) : NULL}};
     call_virtual(thread, "<init>",
                  name ? "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"
                       : "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V",
                  arguments);
+    MEMBER(object, "daemon", bool) = thread->is_daemon;
     /* The class library adds the main thread to its group by itself. */
     if (vm.app_loader)
         call_static(thread, "java/lang/ThreadGroup", "add", "(Ljava/lang/Thread;)V",

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # For the tests that run programs/, after tests/lib.sh.
 
-LIBRARIES=/usr/share/java/xz.jar:/usr/share/java/commons-lang3.jar
+LIBRARIES=/usr/share/java/xz.jar:/usr/share/java/commons-lang3.jar:/usr/share/java/asm.jar
 PROGRAM_OPTIONS=(-Xmx64m -cp "$TMP/classes:$LIBRARIES")
 
 # Sets PROGRAMS to their names.

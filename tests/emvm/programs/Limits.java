@@ -37,6 +37,23 @@ public class Limits {
         }
     }
 
+    record Link(Link next, long value) {}
+
+    static void chain() {
+        for (Link last = null;;) {
+            last = new Link(last, 1);
+        }
+    }
+
+    /** One stale pointer to a late link would keep the heap full. */
+    static void recover() {
+        try {
+            chain();
+        } catch (OutOfMemoryError e) {
+            System.out.println(new byte[1 << 20].length);
+        }
+    }
+
     /** A conservative collector may keep a few. */
     static void references() throws InterruptedException {
         ReferenceQueue<Object> queue = new ReferenceQueue<>();
@@ -72,6 +89,7 @@ public class Limits {
         references();
         fill(100_000);
         fill(20);
+        recover();
         try {
             System.out.println(new long[Integer.MAX_VALUE - 8].length);
         } catch (OutOfMemoryError e) {

@@ -5,7 +5,7 @@ import java.lang.reflect.*;
 import java.util.*;
 import java.util.function.*;
 
-/** User class loaders, and the reflection that emvm has. */
+/** User class loaders. */
 public class Loaders {
     public static class Plugin implements IntUnaryOperator {
         static int calls;
