@@ -3,7 +3,7 @@
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../lib.sh"
 
-javac -d classes "$TOP"/tests/emvm/{programs/Loaders,java/Unloading}.java || exit
+javac -d classes "$TOP"/tests/emvm/{programs/Loaders,java/Unloading,java/Generated}.java || exit
 
 # Runs this many loaders, and prints the most memory that it took, in KB.
 peak() {
@@ -33,3 +33,29 @@ profiles_are_purged() {
     (($(figure profiles_live) < 2000))
 }
 check "their profiles are purged" profiles_are_purged
+
+# generated LOADERS CALLS [OPTION]...
+generated() {
+    same "$(java -cp classes programs.Generated "$1" "$2")" \
+        "$(emvm "${@:3}" -XX:em.profile.out=run.emprof -cp classes programs.Generated "$1" "$2")"
+}
+
+generated_classes_are_tiered() {
+    generated 1 5000 -Xem:client -XX:warmth.mode=SYNC
+    emprof events -n 0 run.emprof | grep compiled >compiled
+    for name in GeneratedMethodAccessor1.invoke 'Proxy0.applyAsInt' "LambdaForm\$"; do
+        grep -F "$name" compiled
+    done
+}
+check "the classes of reflection, proxies and method handles are compiled" generated_classes_are_tiered
+
+# Each loader brings at least six profiles: its class's, its proxy's and its accessor's.
+generated_classes_are_purged() {
+    local before
+    generated 100 200 -Xem:counting
+    before=$(figure profiles_live)
+    generated 600 200 -Xem:counting
+    emprof stats run.emprof
+    (($(figure profiles_purged) > 6 * 550 && $(figure profiles_live) < before + 250))
+}
+check "and they are purged with their loaders" generated_classes_are_purged
