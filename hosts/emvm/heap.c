@@ -15,6 +15,7 @@ enum {
     /* Every collection marks the class library's objects, so it must not come too often. */
     LEAST_BETWEEN_COLLECTIONS = 32 << 20,
     MOST_BETWEEN_COLLECTIONS = 384 << 20,
+    LARGEST_RESERVE = 2 << 20,
     SWEPT_AT_ONCE = 4096,
     CACHE_LINE = 64,
     /* The share of the machine's memory that the heap may take by default, as in HotSpot. */
@@ -32,6 +33,7 @@ static size_t limit;
 static _Atomic uint64_t epoch; /* odd during a collection */
 static _Atomic size_t growth;  /* the heap's last, until advise_growth has seen it */
 static sem_t collection_ended;
+static _Atomic(void *) reserve;
 
 static double now(void)
 {
@@ -91,6 +93,15 @@ static void advise_growth(void *block)
         madvise((void *)((uintptr_t)block & -(uintptr_t)getpagesize()), size, MADV_HUGEPAGE);
 }
 
+/* A stale pointer on the stack can keep what filled the heap until the code that catches the error
+ * has run over it. That code runs on this block, which is freed when the heap is full. */
+static void take_reserve_if_room(void)
+{
+    const size_t size = limit / 32 < LARGEST_RESERVE ? limit / 32 : LARGEST_RESERVE;
+    if (!reserve && GC_get_heap_size() - GC_get_free_bytes() < limit - 4 * size)
+        GC_free(atomic_exchange(&reserve, GC_malloc_atomic_uncollectable(size)));
+}
+
 void heap_start(size_t requested_limit)
 {
     const size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
@@ -121,6 +132,7 @@ void heap_start(size_t requested_limit)
     advise_growth(probe);
     GC_free(probe);
     exact_kind = (int)GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, 1, 1);
+    take_reserve_if_room();
 }
 
 size_t heap_limit(void)
@@ -166,11 +178,13 @@ struct object *heap_allocate_slow(struct thread *thread, struct class *class, si
         heap_clear_dead_stack(thread);
     }
     advise_growth(object);
-    if (object)
+    if (object) {
         object->class = class;
-    else
-        throw_out_of_memory(thread);
-    return object;
+        return object;
+    }
+    GC_free(atomic_exchange(&reserve, NULL));
+    throw_out_of_memory(thread);
+    return NULL;
 }
 
 struct object *new_object(struct thread *thread, struct class *class)
@@ -292,5 +306,6 @@ void heap_await_collection(void)
 {
     while (sem_wait(&collection_ended) != 0)
         continue;
+    take_reserve_if_room();
     GC_invoke_finalizers();
 }

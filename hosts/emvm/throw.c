@@ -11,6 +11,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 static _Thread_local bool is_making_exception;
 
@@ -136,23 +137,42 @@ void throw_no_code(struct thread *thread, const struct method *method)
               method->descriptor);
 }
 
+/* Resolving a catch type runs a class loader, which needs the heap and the stack that have just run
+ * out. Names are enough for these errors: no other loader may define a class in java.lang. */
+static bool is_exhaustion(const struct object *exception)
+{
+    return vm.out_of_memory && (exception->class == vm.out_of_memory->class ||
+                                exception->class == vm.stack_overflow->class);
+}
+
+static bool extends_named(const struct class *class, const char *name)
+{
+    while (class && strcmp(class->name, name) != 0)
+        class = class->super;
+    return class != NULL;
+}
+
+static bool catches(struct thread *thread, struct class *pool, uint32_t catch_type)
+{
+    struct object *exception = thread->exception;
+    if (is_exhaustion(exception))
+        return extends_named(exception->class, pool->file->constants[catch_type].text);
+    thread->exception = NULL;
+    /* If the class is missing, that error takes the exception's place. */
+    const struct class *caught = resolve_class(thread, pool, catch_type);
+    if (!caught)
+        return false;
+    thread->exception = exception;
+    return class_is_subtype(exception->class, caught);
+}
+
 __attribute__((noinline)) static int32_t find_handler(struct thread *thread,
                                                       const struct method *method, uint32_t pc)
 {
     for (uint32_t i = 0; i < method->code->handler_count; i++) {
         const struct cf_handler handler = cf_handler_at(method->code, i);
-        if (pc < handler.start || pc >= handler.end)
-            continue;
-        if (!handler.catch_type)
-            return handler.target;
-        struct object *exception = thread->exception;
-        thread->exception = NULL;
-        /* If the class is missing, that error takes the exception's place. */
-        const struct class *caught = resolve_class(thread, method->class, handler.catch_type);
-        if (!caught)
-            continue;
-        thread->exception = exception;
-        if (class_is_subtype(exception->class, caught))
+        if (pc >= handler.start && pc < handler.end &&
+            (!handler.catch_type || catches(thread, method->class, handler.catch_type)))
             return handler.target;
     }
     return -1;

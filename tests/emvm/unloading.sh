@@ -5,10 +5,11 @@ source "$(dirname "$0")/../lib.sh"
 
 javac -d classes "$TOP"/tests/emvm/{programs/Loaders,java/Unloading,java/Generated}.java || exit
 
-# Runs this many loaders, and prints the most memory that it took, in KB.
+# Runs this many loaders, and prints the most memory that it took, in KB. The heap's
+# room and the log of events would grow for a while, so both are small.
 peak() {
-    command time -f %M -o peak.txt emvm -Xem:counting -XX:em.profile.keepUnloaded=0 \
-        -XX:em.profile.out=run.emprof -cp classes programs.Unloading "$1" >output.txt
+    command time -f %M -o peak.txt emvm -Xem:counting -Xmx16m -XX:em.events=256 \
+        -XX:em.profile.keepUnloaded=0 -XX:em.profile.out=run.emprof -cp classes programs.Unloading "$1" >output.txt
     same $(($1 * 21)) "$(<output.txt)" >&2 && cat peak.txt
 }
 
@@ -21,7 +22,7 @@ memory_stays_flat() {
     few=$(peak 2000)
     many=$(peak 10000)
     echo "2,000 loaders: $few KB; 10,000 loaders: $many KB"
-    ((many < few + 4000))
+    ((many < few + 2500))
 }
 check "10,000 loaders come and go with flat memory" memory_stays_flat
 

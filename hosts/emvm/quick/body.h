@@ -70,13 +70,6 @@ struct body {
 struct place place_of(const struct body *body, uint32_t slot);
 struct place home_of(const struct body *body, uint32_t slot);
 
-enum {
-    /* The stub does not load this register again. Before it returns, it clears the stack from so
-     * many words away, which is zero or negative, up to the stack pointer. */
-    CLEAR_FROM = RSP,
-    WORDS_OF_SLOW_FRAMES = 256
-};
-
 /* What the stub of slow.c has pushed. It loads the registers again from here. */
 struct machine_state {
     value registers[REGISTERS];

@@ -40,23 +40,10 @@ static void leave(const struct stop *stop)
     stop->state->resume_at = stop->body->start + stop->body->exit;
 }
 
-/* Copies of a dead local, in registers and in the frames of this call, would keep what filled the
- * heap from the code that catches the error. */
-static void forget_locals(const struct stop *stop)
-{
-    static const uint8_t scratch[] = {RDX, RSI, RDI, R8, R9, R10, R11};
-    for (size_t i = 0; i < sizeof scratch; i++)
-        if (scratch[i] != stop->body->thread)
-            stop->state->registers[scratch[i]].j = 0;
-    stop->state->registers[CLEAR_FROM].j = -WORDS_OF_SLOW_FRAMES;
-}
-
 static void unwind(const struct stop *stop, uint32_t pc)
 {
     const int32_t handler = throw_find_handler(stop->thread, stop->method, pc);
     if (handler < 0) {
-        if (stop->thread->exception == vm.out_of_memory)
-            forget_locals(stop);
         leave(stop);
         return;
     }
@@ -213,7 +200,6 @@ value slow_run(struct machine_state *state, struct body *body, uint32_t request)
 {
     struct thread *thread = (struct thread *)(void *)state->registers[body->thread].ref;
     struct stop stop = {state, body, thread, body->code->method};
-    state->registers[CLEAR_FROM].j = 0;
     if (request == REQUEST_UNLOCK) {
         monitor_exit(thread, frame_of(&stop)->locked);
         return long_value(0);

@@ -37,15 +37,6 @@ static const uint8_t *write_slow(void)
     call_aligned(&a, (uintptr_t)slow_run);
     for (int reg = 0; reg < REGISTERS; reg++)
         x86_pop(&a, reg == RAX || reg == RSP ? RCX : (uint8_t)reg);
-    /* RCX now has CLEAR_FROM. */
-    const x86_label again = x86_labels(&a, 1);
-    x86_test(&a, X_64, in_register(RCX));
-    const uint32_t done = x86_skip(&a, IF_EQUAL);
-    x86_bind(&a, again);
-    x86_store_number(&a, X_64, in_array(RSP, RCX, 3, 0), 0);
-    x86(&a, X_64 | X_INDIRECT, INDIRECT_INC, in_register(RCX));
-    x86_jump(&a, IF_NOT_EQUAL, again);
-    x86_land(&a, done);
     return finish(&a);
 }
 
