@@ -29,8 +29,10 @@ checksum() {
         'select(.method == $main and .checksum) | .checksum' "$1" | grep .
 }
 
+# The work of three programs depends on timing or on the heap. Handles defines hidden classes, which
+# HotSpot does not show to an agent.
 for name in "${PROGRAMS[@]}"; do
-    [[ $name == @(Threads|Limits) ]] ||
+    [[ $name == @(Threads|Copying|Limits|Handles) ]] ||
         check "both hosts count the same in $name" both_hosts_agree "$name"
 done
 
