@@ -100,7 +100,7 @@ static bool prepare(struct thread *thread, struct class *pool, uint32_t index,
     arguments[5].ref = boot_array(thread, NULL, bootstrap.argument_count);
     for (size_t i = 0; i < bootstrap.argument_count && !thread->exception; i++)
         ELEMENTS(arguments[5].ref, struct object *)
-        [i] = boxed_constant(thread, pool, cf_u2(bootstrap.arguments + 2 * i));
+    [i] = boxed_constant(thread, pool, cf_u2(bootstrap.arguments + 2 * i));
     return !thread->exception;
 }
 

@@ -43,9 +43,9 @@ generated() {
 
 generated_classes_are_tiered() {
     generated 1 5000 -Xem:client -XX:warmth.mode=SYNC
-    emprof events -n 0 run.emprof | grep compiled >compiled
+    emprof events -n 0 run.emprof | grep compiled >events.txt
     for name in GeneratedMethodAccessor1.invoke 'Proxy0.applyAsInt' "LambdaForm\$"; do
-        grep -F "$name" compiled
+        grep -F "$name" events.txt
     done
 }
 check "the classes of reflection, proxies and method handles are compiled" generated_classes_are_tiered

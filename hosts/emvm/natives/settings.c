@@ -65,7 +65,7 @@ JVM(struct object *, GetVmArguments)
     struct object *array = boot_array(thread, vm.string_class->name, options.given.count);
     for (uint32_t i = 0; array && i < options.given.count; i++)
         ELEMENTS(array, struct object *)
-        [i] = platform_string(thread, options.given.items[i], SIZE_MAX);
+    [i] = platform_string(thread, options.given.items[i], SIZE_MAX);
     return array;
 }
 

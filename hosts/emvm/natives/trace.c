@@ -64,7 +64,7 @@ JVM(struct object *, DumpThreads, STATIC, struct object *threads)
         boot_array(thread, "[Ljava/lang/StackTraceElement;", (uint32_t)threads->length);
     for (int32_t i = 0; i < threads->length && !thread->exception; i++)
         ELEMENTS(traces, struct object *)
-        [i] = stack_trace_of(thread, ELEMENTS(threads, struct object *)[i], MAX_TRACE_DEPTH);
+    [i] = stack_trace_of(thread, ELEMENTS(threads, struct object *)[i], MAX_TRACE_DEPTH);
     return traces;
 }
 

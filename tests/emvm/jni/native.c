@@ -52,16 +52,18 @@ JNIEXPORT jobjectArray Java_Native_members(JNIEnv *env, jobject self)
     (*env)->SetDoubleField(env, self, real, 2 * (*env)->GetDoubleField(env, self, real));
     jstring text = (*env)->GetObjectField(
         env, self, (*env)->GetFieldID(env, own_class, "text", "Ljava/lang/String;"));
-    (*env)->SetStaticIntField(env, own_class, (*env)->GetStaticFieldID(env, own_class, "calls", "I"),
+    (*env)->SetStaticIntField(env, own_class,
+                              (*env)->GetStaticFieldID(env, own_class, "calls", "I"),
                               (*env)->GetStringUTFLength(env, text));
     const char *bytes = (*env)->GetStringUTFChars(env, text, NULL);
     jstring copy = (*env)->NewStringUTF(env, bytes);
     (*env)->ReleaseStringUTFChars(env, text, bytes);
 
-    jmethodID describe =
-        (*env)->GetMethodID(env, own_class, "describe", "(IFJLjava/lang/Object;)Ljava/lang/String;");
-    jobjectArray all = (*env)->NewObjectArray(env, 3, (*env)->FindClass(env, "java/lang/Object"),
-                                              (*env)->ToReflectedMethod(env, own_class, describe, 0));
+    jmethodID describe = (*env)->GetMethodID(env, own_class, "describe",
+                                             "(IFJLjava/lang/Object;)Ljava/lang/String;");
+    jobjectArray all =
+        (*env)->NewObjectArray(env, 3, (*env)->FindClass(env, "java/lang/Object"),
+                               (*env)->ToReflectedMethod(env, own_class, describe, 0));
     (*env)->SetObjectArrayElement(
         env, all, 0, (*env)->CallObjectMethod(env, self, describe, -1, 0.25, (jlong)1 << 40, NULL));
     const jvalue arguments[] = {{.i = 2}, {.f = 3}, {.j = -4}, {.l = copy}};
@@ -101,11 +103,13 @@ static void *run_attached(void *unused)
         return NULL;
     (*vm)->AttachCurrentThreadAsDaemon(vm, (void **)&env,
                                        &(JavaVMAttachArgs){JNI_VERSION_1_8, "guest", NULL});
-    jmethodID name = (*env)->GetStaticMethodID(env, own_class, "threadName", "()Ljava/lang/String;");
+    jmethodID name =
+        (*env)->GetStaticMethodID(env, own_class, "threadName", "()Ljava/lang/String;");
     /* Far more than the heap holds, unless each goes. */
     for (int i = 0; i < 2000; i++)
         (*env)->DeleteLocalRef(env, (*env)->NewLongArray(env, 20000));
-    jobject result = (*env)->NewGlobalRef(env, (*env)->CallStaticObjectMethod(env, own_class, name));
+    jobject result =
+        (*env)->NewGlobalRef(env, (*env)->CallStaticObjectMethod(env, own_class, name));
     (*vm)->DetachCurrentThread(vm);
     return result;
 }
@@ -143,6 +147,7 @@ JNIEXPORT jint JNI_OnLoad(JavaVM *loading, void *unused)
     vm = loading;
     (*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_1_8);
     own_class = (*env)->NewGlobalRef(env, (*env)->FindClass(env, "Native"));
-    (*env)->RegisterNatives(env, own_class, &(JNINativeMethod){"registered", "(I)B", registered}, 1);
+    (*env)->RegisterNatives(env, own_class, &(JNINativeMethod){"registered", "(I)B", registered},
+                            1);
     return JNI_VERSION_1_8;
 }
