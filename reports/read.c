@@ -1,5 +1,7 @@
 /* Reading a profile file, a line at a time. Nothing is returned unless the last line proves all the
  * others. A byte-order mark, CRLF, blank lines and trailing spaces change nothing. */
+#include "reports/read.h"
+
 #include "port/error.h"
 #include "port/file.h"
 #include "reports/check.h"
@@ -7,7 +9,6 @@
 #include "reports/format.h"
 #include "reports/hash.h"
 #include "reports/scan.h"
-#include "reports/snapshot.h"
 
 #include <string.h>
 
@@ -20,6 +21,7 @@ struct reader {
     const char *path;
     FILE *file;
     em_snapshot *snapshot;
+    const struct line_taker *taker;
     char *buffer;
     size_t capacity;
     size_t start; /* of what has not been taken */
@@ -129,14 +131,20 @@ static em_status read_notes(em_snapshot *snapshot, const json_t *notes, struct a
     return EM_OK;
 }
 
+em_status emi_read_method(json_t *object, struct arena *scratch, em_method_record *record,
+                          em_error *error)
+{
+    TRY(emi_decode(&emi_method_shape, object, record, scratch, error));
+    const char *fault = emi_method_fault(record);
+    return fault ? FAIL_FORMAT(error, "%s", fault) : EM_OK;
+}
+
 static em_status read_method(em_snapshot *snapshot, json_t *object, struct arena *scratch,
                              em_error *error)
 {
     em_method_record record = {0};
-    TRY(emi_decode(&emi_method_shape, object, &record, scratch, error));
-    const char *fault = emi_method_fault(&record);
-    return fault ? FAIL_FORMAT(error, "%s", fault)
-                 : emi_snapshot_add_method(snapshot, &record, 1, error);
+    TRY(emi_read_method(object, scratch, &record, error));
+    return emi_snapshot_add_method(snapshot, &record, 1, error);
 }
 
 /* Gives EM_ERROR_FORMAT for a line that is left to the parser, which names any fault in it. */
@@ -183,22 +191,12 @@ static em_status read_object(struct reader *reader, json_t *object, struct arena
     return FAIL_FORMAT(error, "the profile is damaged: this is no method, event or figure");
 }
 
-static em_status read_line(struct reader *reader, const char *line, size_t length, em_error *error)
+static em_status parse_line(struct reader *reader, const char *line, size_t length, em_error *error)
 {
-    if (reader->is_proven)
-        return FAIL_FORMAT(
-            error,
-            "there is more after the profile's last line; to add profiles up, use emprof merge");
-    if (reader->lines == 0 && length >= 2 &&
-        (memcmp(line, "\xFF\xFE", 2) == 0 || memcmp(line, "\xFE\xFF", 2) == 0))
-        return FAIL_FORMAT(error, "this file is UTF-16; a profile is UTF-8");
     const em_status scanned =
         reader->lines > 0 ? scan_method(reader->snapshot, line, length, error) : EM_ERROR_FORMAT;
-    if (scanned != EM_ERROR_FORMAT) {
-        reader->hash = hash_more(reader->hash, line, length);
-        reader->lines++;
+    if (scanned != EM_ERROR_FORMAT)
         return scanned;
-    }
     json_error_t syntax;
     json_t *object = json_loadb(line, length, 0, &syntax);
     if (!object && reader->lines > 0)
@@ -209,9 +207,27 @@ static em_status read_line(struct reader *reader, const char *line, size_t lengt
     const em_status status = read_object(reader, object, &scratch, error);
     emi_arena_free(&scratch);
     json_decref(object);
+    return status;
+}
+
+static em_status read_line(struct reader *reader, const char *line, size_t length, em_error *error)
+{
+    if (reader->is_proven)
+        return FAIL_FORMAT(
+            error,
+            "there is more after the profile's last line; to add profiles up, use emprof merge");
+    if (reader->lines == 0 && length >= 2 &&
+        (memcmp(line, "\xFF\xFE", 2) == 0 || memcmp(line, "\xFE\xFF", 2) == 0))
+        return FAIL_FORMAT(error, "this file is UTF-16; a profile is UTF-8");
+    bool is_taken = false;
+    /* A last line with no end may be cut short, which only the parser can tell. */
+    if (reader->taker && reader->lines > 0 && !reader->is_drained)
+        TRY(reader->taker->offer(reader->taker->context, line, length, &is_taken, error));
+    if (!is_taken)
+        TRY(parse_line(reader, line, length, error));
     reader->hash = hash_more(reader->hash, line, length);
     reader->lines++;
-    return status;
+    return EM_OK;
 }
 
 static em_status read_lines(struct reader *reader, em_error *error)
@@ -238,13 +254,14 @@ static em_status read_lines(struct reader *reader, em_error *error)
                : FAIL_FORMAT(error, "the profile is cut short: its last line is missing");
 }
 
-em_status em_snapshot_read(const char *path, const em_allocator *allocator, em_snapshot **snapshot,
-                           em_error *error)
+em_status emi_snapshot_read_rest(const char *path, const em_allocator *allocator,
+                                 const struct line_taker *taker, em_snapshot **snapshot,
+                                 em_error *error)
 {
     REQUIRE(snapshot, error);
     *snapshot = NULL;
     REQUIRE(path, error);
-    struct reader reader = {.path = path, .hash = HASH_START};
+    struct reader reader = {.path = path, .taker = taker, .hash = HASH_START};
     TRY(emi_file_open(path, "r", &reader.file, error));
     em_error cause;
     em_status status = em_snapshot_create(allocator, &reader.snapshot, &cause);
@@ -261,4 +278,10 @@ em_status em_snapshot_read(const char *path, const em_allocator *allocator, em_s
     if (status == EM_ERROR_SYSTEM)
         return FAIL(error, status, "%s", cause.message);
     return FAIL(error, status, "%s:%" PRIu64 ": %s", path, reader.number, cause.message);
+}
+
+em_status em_snapshot_read(const char *path, const em_allocator *allocator, em_snapshot **snapshot,
+                           em_error *error)
+{
+    return emi_snapshot_read_rest(path, allocator, NULL, snapshot, error);
 }

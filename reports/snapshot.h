@@ -63,7 +63,9 @@ em_status emi_snapshot_add_event(em_snapshot *snapshot, const em_event *event, e
 em_status emi_snapshot_add_stat(em_snapshot *snapshot, const char *name, uint64_t value,
                                 em_error *error);
 
-/* Like em_snapshot_find, for a name in parts, the last of which is NULL. */
+/* These take a name in parts, the last of which is NULL. */
+uint32_t emi_name_hash(const char *const *parts);
+bool emi_name_equals(const char *name, const char *const *parts);
 const em_method_record *emi_snapshot_find_parts(const em_snapshot *snapshot,
                                                 const char *const *parts, size_t index);
 

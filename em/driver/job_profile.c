@@ -24,13 +24,13 @@ em_collector *em_job_collector(const em_job *job, em_collector_kind kind)
 }
 
 /* The saved profile counts only for a step that uses a collector of that kind. */
-static const em_method_record *saved_for(const em_manager *em, const em_collector *collector,
+static const em_method_record *saved_for(em_manager *em, const em_collector *collector,
                                          em_method method)
 {
     if (!collector || !em->saved)
         return NULL;
     const em_method_info info = emi_describe(&em->store, method);
-    return emi_preload_find(em, &info, NULL);
+    return emi_preload_find(em, &info);
 }
 
 static void add_saved_counts(const em_method_record *saved, const uint32_t *keys, uint32_t count,

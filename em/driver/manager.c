@@ -76,7 +76,8 @@ static em_status init_policy(em_manager *em, em_error *error)
     em->policy = (struct policy){.ops = &emi_threshold_policy, .config = em->config};
     if (em->settings->kind == POLICY_COST_BENEFIT) {
         em->policy.ops = &emi_cost_benefit_policy;
-        em->policy.estimates = emi_estimates_create(em->config, em->saved, &em->store.fixed);
+        em->policy.estimates =
+            emi_estimates_create(em->config, emi_saved_figures(em->saved), &em->store.fixed);
         if (!em->policy.estimates)
             return FAIL_MEMORY(error);
     }
@@ -125,7 +126,7 @@ static void free_manager(em_manager *em)
 {
     if (em->compile_csv)
         fclose(em->compile_csv);
-    em_snapshot_free(em->saved);
+    emi_saved_close(em->saved);
     em_snapshot_free(em->unloaded.counts);
     emi_event_log_destroy(&em->events);
     emi_code_map_sweep(&em->code);

@@ -78,7 +78,7 @@ struct em_manager {
     struct condition work_wake;
     struct condition changed; /* work, a revert or a thread has ended, or a plug-in has opened */
 
-    em_snapshot *saved; /* from em.profile.in; fixed */
+    struct saved *saved; /* from em.profile.in; fixed */
     struct unloaded unloaded;
     struct saver saver;     /* of em.profile.out; it has its own lock */
     FILE *compile_csv;      /* fixed, and guarded by its own lock */

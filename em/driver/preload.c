@@ -1,13 +1,13 @@
 #include "em/driver/preload.h"
 
 #include "em/driver/dispatch.h"
-#include "reports/snapshot.h"
+#include "reports/saved.h"
 
 void emi_preload_open(em_manager *em)
 {
     const char *path = em->settings->profile_in;
     em_error error;
-    if (path && em_snapshot_read(path, &em->store.fixed.allocator, &em->saved, &error) != EM_OK)
+    if (path && emi_saved_open(path, &em->store.fixed.allocator, &em->saved, &error) != EM_OK)
         emi_warn(em, "starting cold: %s", error.message);
 }
 
@@ -20,32 +20,43 @@ void emi_preload_steps(em_manager *em)
     }
 }
 
-const em_method_record *emi_preload_find(const em_manager *em, const em_method_info *info,
-                                         bool *is_stale)
+static void warn_unless_absent(em_manager *em, const em_method_info *info, em_status status,
+                               const em_error *error)
+{
+    if (status != EM_OK && status != EM_ERROR_NOT_FOUND && status != EM_ERROR_STALE)
+        emi_warn(em, "%s: passing over " METHOD_FORMAT ": %s", em->settings->profile_in,
+                 METHOD_NAME(*info), error->message);
+}
+
+const em_method_record *emi_preload_find(em_manager *em, const em_method_info *info)
 {
     const char *const parts[] = {METHOD_NAME(*info), NULL};
     const em_method_record *record = NULL;
-    size_t index = 0;
-    do {
-        record = emi_snapshot_find_parts(em->saved, parts, index++);
-    } while (record && info->checksum && record->checksum != info->checksum);
-    if (is_stale)
-        *is_stale = !record && index > 1;
+    em_error error;
+    const em_status status =
+        emi_saved_record(em->saved, (struct saved_key){parts, info->checksum}, &record, &error);
+    warn_unless_absent(em, info, status, &error);
     return record;
 }
 
 void emi_preload_method(struct method *method, const em_method_info *info)
 {
     em_manager *em = manager_of(method);
-    bool is_stale = false;
-    const em_method_record *saved = emi_preload_find(em, info, &is_stale);
-    method->is_stale = is_stale;
-    em->stats[STAT_PROFILES_STALE] += is_stale;
-    em->stats[STAT_PROFILES_PRELOADED] += saved != NULL;
-    if (!saved)
+    const char *const parts[] = {METHOD_NAME(*info), NULL};
+    struct saved_run saved;
+    em_error error;
+    unlock(em);
+    const em_status status =
+        emi_saved_run(em->saved, (struct saved_key){parts, info->checksum}, &saved, &error);
+    warn_unless_absent(em, info, status, &error);
+    lock(em);
+    method->is_stale = status == EM_ERROR_STALE;
+    em->stats[STAT_PROFILES_STALE] += status == EM_ERROR_STALE;
+    em->stats[STAT_PROFILES_PRELOADED] += status == EM_OK;
+    if (status != EM_OK || is_purged(method))
         return;
     const struct candidate candidate = emi_method_candidate(method);
-    const struct head_start earned = em->policy.ops->preload(&em->policy, &candidate, saved);
+    const struct head_start earned = em->policy.ops->preload(&em->policy, &candidate, &saved);
     if (earned.level == NO_LEVEL)
         return;
     unlock(em);

@@ -11,10 +11,8 @@ void emi_preload_open(em_manager *em);
  * under the lock. */
 void emi_preload_steps(em_manager *em);
 
-/* The saved record with this name and checksum, or NULL. Then `is_stale`, if not NULL, says whether
- * there is one with another checksum. */
-const em_method_record *emi_preload_find(const em_manager *em, const em_method_info *info,
-                                         bool *is_stale);
+/* The saved record with this name and checksum, or NULL. Not under the lock. */
+const em_method_record *emi_preload_find(em_manager *em, const em_method_info *info);
 
 /* Matches a method that has just had its first compile, and queues it if it was hot. Unlocks. */
 void emi_preload_method(struct method *method, const em_method_info *info);

@@ -224,7 +224,7 @@ static struct priority rank(const struct policy *policy, const struct candidate 
 
 /* How long a saved run of the method would have taken in the code that it has now. */
 static double saved_time(const struct policy *policy, const struct candidate *method,
-                         const em_method_record *saved)
+                         const struct saved_run *saved)
 {
     const struct estimates *estimates = policy->estimates;
     const double period = (double)policy->config->policy.sample_period;
@@ -248,10 +248,11 @@ static double saved_time(const struct policy *policy, const struct candidate *me
 /* The best choice in hindsight. Without samples, the counts may have stopped long before the run
  * did, so it also goes at least as far as it did then. */
 static struct head_start preload(const struct policy *policy, const struct candidate *method,
-                                 const em_method_record *saved)
+                                 const struct saved_run *saved)
 {
     const double time = saved_time(policy, method, saved);
-    const bool has_profiles = saved->calls > 0 && (saved->block_count > 0 || saved->edge_count > 0);
+    const bool has_profiles =
+        saved->calls > 0 && (saved->has_block_counts || saved->has_edge_counts);
     const struct option option = choose(policy, method, time, 1, has_profiles);
     uint32_t level = option.saving >= option.bar ? option.next : NO_LEVEL;
     if (!emi_estimates_saved_times(policy->estimates))

@@ -9,6 +9,7 @@
 #include "em/machine/machine.h"
 #include "port/text.h"
 #include "profilers/slab.h"
+#include "reports/saved.h"
 
 #include <em/snapshot.h>
 
@@ -98,7 +99,7 @@ struct policy_ops {
                             const struct request *request, double rate);
 
     struct head_start (*preload)(const struct policy *policy, const struct candidate *method,
-                                 const em_method_record *saved);
+                                 const struct saved_run *saved);
 };
 
 extern const struct policy_ops emi_threshold_policy;
@@ -106,7 +107,7 @@ extern const struct policy_ops emi_cost_benefit_policy;
 
 /* The level of the step whose code a saved record ran, if its edges are there for that step to
  * read; else NO_LEVEL. */
-uint32_t emi_saved_level(const struct candidate *method, const em_method_record *saved);
+uint32_t emi_saved_level(const struct candidate *method, const struct saved_run *saved);
 
 static inline bool is_replaced(const struct candidate *method, const struct evidence *evidence)
 {

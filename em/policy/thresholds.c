@@ -102,7 +102,7 @@ static struct priority rank(const struct policy *policy, const struct candidate 
 }
 
 static bool crossed_at(const em_config *config, const struct step_config *step,
-                       const em_method_record *saved, uint64_t runs)
+                       const struct saved_run *saved, uint64_t runs)
 {
     for (uint32_t i = 0; i < config->collector_count; i++) {
         const struct collector_config *collector = &config->collectors[i];
@@ -114,9 +114,9 @@ static bool crossed_at(const em_config *config, const struct step_config *step,
     return false;
 }
 
-uint32_t emi_saved_level(const struct candidate *method, const em_method_record *saved)
+uint32_t emi_saved_level(const struct candidate *method, const struct saved_run *saved)
 {
-    const bool has_counts = saved->step && saved->calls > 0 && saved->block_count > 0;
+    const bool has_counts = saved->step && saved->calls > 0 && saved->has_block_counts;
     for (uint32_t level = method->level + 1; has_counts && level <= method->last_level; level++) {
         if (strcmp(saved->step, method->steps[level].name) == 0)
             return level;
@@ -128,7 +128,7 @@ uint32_t emi_saved_level(const struct candidate *method, const em_method_record 
  * record adds up runs and loaders, so it is the mean of its copies that must cross a threshold. The
  * sum serves only for the step that it did reach: a copy that starts warm counts little. */
 static struct head_start preload(const struct policy *policy, const struct candidate *method,
-                                 const em_method_record *saved)
+                                 const struct saved_run *saved)
 {
     uint32_t level = method->level;
     for (; level < method->last_level; level++) {
