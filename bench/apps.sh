@@ -4,7 +4,9 @@
 #   -l  of short, medium and long: about 0.5 s, 3 s and 15 s on HotSpot. The default is all three.
 #   -n  runs of each, 3 by default. The VMs take turns, so that drift hits all.
 #   -v  a VM to run in place of those three, such as -v 'client=emvm -Xem:client'. The first is
-#       compared with the others.
+#       compared with the others. {profile} in a command stands for the profile of an untimed run
+#       of emvm, as in -v 'second=emvm -XX:em.profile.in={profile}'. Commands with the same NAME are
+#       a sweep: each runs once, and the fastest is then measured afresh.
 # A row has medians, the spread of its times (range over median), and its time over the first VM's.
 # compiler_busy is the part of the run that emvm spent in compiles. A row whose measure is only a
 # length has the geometric means, and the plain means of the percentages.
@@ -52,7 +54,8 @@ compile_seconds() {
 run() {
     local name=${1%%=*} command start end compiling=-
     read -ra command <<<"${1#*=}"
-    [[ ${command[0]} != *emvm ]] || command+=("-XX:em.compile.csv=$work/compiles.csv")
+    command=("${command[@]/'{profile}'/$work/first.emprof}")
+    [[ " ${command[*]} " != *[\ /]emvm\ * ]] || command+=("-XX:em.compile.csv=$work/compiles.csv")
     rm -rf "$work"/tmp/* "$work/compiles.csv"
     start=$EPOCHREALTIME
     if ! command time -f '%U %S %M' -o "$work/usage" "${command[@]}" "${APP[@]}" >"$work/output" 2>&1; then
@@ -71,12 +74,32 @@ run() {
         '{ print run, end - start, $1 + $2, $3 / 1024, compiling }' "$work/usage"
 }
 
+# Sets `chosen` to one command for each name: the fastest in a trial, where there are several.
+choose_vms() {
+    local name vm rivals
+    chosen=()
+    for name in $(printf '%s\n' "${vms[@]%%=*}" | awk '!seen[$0]++'); do
+        mapfile -t rivals < <(printf '%s\n' "${vms[@]}" | grep "^$name=")
+        if ((${#rivals[@]} > 1)); then
+            for vm in "${rivals[@]}"; do
+                run "$vm" >"$work/trial"
+                echo "$(cut -d ' ' -f 4 "$work/trial") $vm"
+            done >"$work/trials"
+            rivals=("$(sort -g "$work/trials" | sed -n '1s/^[^ ]* //p')")
+            echo "$length/$program: the sweep chose ${rivals[0]}" >&2
+        fi
+        chosen+=("${rivals[0]}")
+    done
+}
+
 for length in "${lengths[@]}"; do
     for program in "${programs[@]}"; do
         choose_app "$program" "$length"
         rm -f "$work/expected"
+        [[ ${vms[*]} != *'{profile}'* ]] || run "first=emvm -XX:em.profile.out={profile}" >/dev/null
+        choose_vms
         for ((i = 0; i < repeats; i++)); do
-            for vm in "${vms[@]}"; do run "$vm"; done
+            for vm in "${chosen[@]}"; do run "$vm"; done
         done
         echo program
     done
