@@ -8,9 +8,9 @@ source "$(dirname "$0")/vm.bash"
 
 call_heavy=" Shapes Closures Evaluator Tables "
 c1=(java -XX:TieredStopAtLevel=1)
-probed=(emvm -XX:edges.entryThreshold=never -XX:edges.backedgeThreshold=never)
+probed=(emvm -Xem:server -XX:edges.entryThreshold=never -XX:edges.backedgeThreshold=never)
 # It counts for a hundredth of the time, as by default, but in many short windows.
-periodic=(emvm -XX:optimizer.genProfile=calls -XX:calls.profilerType=TRACE_PROFILER
+periodic=(emvm -Xem:server -XX:optimizer.genProfile=calls -XX:calls.profilerType=TRACE_PROFILER
     -XX:calls.counting=PERIODIC -XX:calls.window=1ms -XX:calls.interval=100ms)
 
 # warm CASE MILLISECONDS VM...
@@ -39,7 +39,7 @@ measure_warm() {
         warm client 900 emvm -Xem:client
         warm probed 900 "${probed[@]}"
         warm periodic $settled "${periodic[@]}"
-        warm server $settled emvm
+        warm server $settled emvm -Xem:server
         [[ $call_heavy != *" $program "* ]] || warm static $settled emvm -Xem:server_static
         warm c1 $settled "${c1[@]}"
         warm hotspot $settled java

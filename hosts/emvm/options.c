@@ -12,7 +12,7 @@ enum {
     SMALLEST_HEAP = 4 << 20
 };
 
-struct options options = {.configuration = DEFAULT_CONFIGURATION, .stack_size = LEAST_STACK};
+struct options options = {.configuration = NO_CONFIGURATION, .stack_size = LEAST_STACK};
 
 static void add_word(struct words *words, const char *word)
 {
@@ -153,6 +153,21 @@ void options_add(const char *option, bool may_be_unknown)
         fprintf(stderr, "emvm: warning: %s%s\n", fault, option);
     else if (!matches(option, "-D@(sun.java.@(command|launcher)|java.class.path)=*"))
         add_word(&options.given, option);
+}
+
+/* The default has no thresholds and other steps, so a command that sets those keys means the
+ * configuration that has them. */
+const char *options_configuration(void)
+{
+    static const char tuning[] =
+        "-XX:@(chains|@(main|interpreter|quick|optimizer|warmth|edges|receivers).*)=*";
+    if (strcmp(options.configuration, NO_CONFIGURATION) != 0)
+        return options.configuration;
+    for (uint32_t i = 0; i < options.overrides.count; i++) {
+        if (fnmatch(tuning, options.overrides.items[i], FNM_EXTMATCH | FNM_CASEFOLD) == 0)
+            return TUNED_CONFIGURATION;
+    }
+    return DEFAULT_CONFIGURATION;
 }
 
 void options_start(void)

@@ -8,9 +8,13 @@
 
 #ifdef WITHOUT_COMPILERS
 #define DEFAULT_CONFIGURATION "interpreter"
+#define TUNED_CONFIGURATION "interpreter"
 #else
-#define DEFAULT_CONFIGURATION "server"
+#define DEFAULT_CONFIGURATION "auto"
+#define TUNED_CONFIGURATION "server"
 #endif
+/* The name that leaves the choice between those two to options_configuration. */
+#define NO_CONFIGURATION "default"
 
 enum {
     BAD_USAGE = 2, /* an exit status */
@@ -43,5 +47,8 @@ void options_start(void);
 
 /* A mistake ends the process. */
 void options_add(const char *option, bool may_be_unknown);
+
+/* The name or file of the EM's configuration. */
+const char *options_configuration(void);
 
 #endif

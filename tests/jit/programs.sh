@@ -13,7 +13,7 @@ compiles_alike() {
 }
 
 under_each_configuration() {
-    for configuration in -Xem:client -Xem:server -Xem:server_static "$STRESS"; do
+    for configuration in -Xem:auto -Xem:client -Xem:server -Xem:server_static "$STRESS"; do
         echo "$configuration"
         compiles_alike "$1" "$configuration"
     done

@@ -71,7 +71,17 @@ loop_climbs() {
 }
 check "a running loop moves into quick code" loop_climbs quick -Xem:client
 check "it does so when the running code reports the threshold" loop_climbs quick -Xem:client -XX:warmth.mode=SYNC
-check "it moves on into optimised code" loop_climbs optimizer
+check "it moves on into optimised code" loop_climbs optimizer -Xem:server
+check "it does so by cost and benefit" loop_climbs optimizer
+
+# reason_is PATTERN [OPTION]...: why the looping method left the interpreter.
+reason_is() {
+    local pattern=$1
+    reason_is_given() { history_has Looping.loop "$pattern"; }
+    eventually "$(run_in_java Looping 1)" reason_is_given 300 "${@:2}" Looping
+}
+check "by default, the reasons are costs and gains" reason_is 'would cost about'
+check "a threshold given with no configuration is server's" reason_is 'backedge threshold' -XX:warmth.backedgeThreshold=500
 
 surprises_have_been_met() {
     history_has "Surprises.$method" "invalidated .*$reason.*compiled by optimizer"
@@ -168,7 +178,7 @@ crc_skips_a_step() {
 
 warmed_by_openjdk() {
     emprof record -o saved.emprof -- java -cp "$TMP/classes" Harness Bits run 10 >/dev/null
-    bench_until Bits crc_skips_a_step -XX:em.profile.in=saved.emprof
+    bench_until Bits crc_skips_a_step -XX:em.profile.in=saved.emprof -Xem:server
 }
 check "a profile from OpenJDK does so too" warmed_by_openjdk
 

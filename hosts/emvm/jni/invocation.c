@@ -130,7 +130,7 @@ jint JNI_CreateJavaVM(JavaVM **created, void **env, void *given)
     heap_start(options.heap_limit);
     signals_start();
     interpreter_start();
-    manager_start(options.configuration, options.overrides.items, options.overrides.count);
+    manager_start(options_configuration(), options.overrides.items, options.overrides.count);
     struct thread *thread = or_die(thread_attach(false));
     thread->is_registered = true; /* by heap_start */
     boot(thread);

@@ -17,7 +17,10 @@ static const char usage[] =
     "  -cp PATH           folders and jars to load classes from, separated by colons\n"
     "  -DKEY=VALUE        sets a system property\n"
     "  -Xem:NAME|FILE     the EM's configuration: auto, interpreter, counting, client,\n"
-    "                     server, server_static or a file (default: " DEFAULT_CONFIGURATION ")\n"
+    "                     server, server_static or a file (default: " DEFAULT_CONFIGURATION
+    ", but\n"
+    "                     " TUNED_CONFIGURATION
+    " if -XX: sets a key of its chain, steps or collectors)\n"
     "  -XX:KEY=VALUE      overrides a key of the configuration, such as em.report=top,\n"
     "                     em.profile.out=FILE or em.profile.in=FILE\n"
     "  -XX:+emvm.perfMap  names compiled code for perf\n"
@@ -88,7 +91,7 @@ int main(int argc, char **argv)
     *next++ = EMVM_JAVA_HOME "/bin/java";
     *next++ = "-XXaltjvm=" PKGLIBDIR;
     /* HotSpot refuses this, should a file of options choose it after all. */
-    *next++ = "-Xem:" DEFAULT_CONFIGURATION;
+    *next++ = "-Xem:" NO_CONFIGURATION;
     for (int i = copy_options(argc, argv, &next); i <= argc; i++)
         *next++ = argv[i];
     execv(words[0], (char *const *)(uintptr_t)words);
