@@ -1,8 +1,10 @@
 #!/bin/bash
-# Usage: scripts/bench apps [-l LENGTH,...] [-n REPEATS] [-v NAME=COMMAND]... [PROGRAM]...
+# Usage: scripts/bench apps [-l LENGTH,...] [-n REPEATS] [-k FILE] [-v NAME=COMMAND]... [PROGRAM]...
 # Third-party programs as whole processes, on emvm and beside C1 and default HotSpot.
 #   -l  of short, medium and long: about 0.5 s, 3 s and 15 s on HotSpot. The default is all three.
 #   -n  runs of each, 3 by default. The VMs take turns, so that drift hits all.
+#   -k  keeps each run as a line of FILE, and does not repeat those that are there. So the same
+#       command goes on where it was stopped, and one with a higher -n adds runs.
 #   -v  a VM to run in place of those three, such as -v 'client=emvm -Xem:client'. The first is
 #       compared with the others. {profile} in a command stands for the profile of an untimed run
 #       of emvm, as in -v 'second=emvm -XX:em.profile.in={profile}'. Commands with the same NAME are
@@ -23,11 +25,12 @@ usage() {
     exit 2
 }
 
-lengths=(short medium long) repeats=3 vms=()
-while getopts l:n:v: option; do
+lengths=(short medium long) repeats=3 vms=() kept=
+while getopts l:n:k:v: option; do
     case $option in
     l) IFS=, read -ra lengths <<<"$OPTARG" ;;
     n) repeats=$OPTARG ;;
+    k) kept=$OPTARG ;;
     v) vms+=("$OPTARG") ;;
     *) usage ;;
     esac
@@ -42,6 +45,8 @@ for vm in "${vms[@]}"; do [[ $vm =~ ^[[:alnum:]_-]+=. ]] || usage; done
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+kept=${kept:-$work/runs}
+: >>"$kept"
 prepare_apps "$work"
 
 # The seconds in a file of compiles. Its first column may hold commas, so count from the end.
@@ -74,6 +79,23 @@ run() {
         '{ print run, end - start, $1 + $2, $3 / 1024, compiling }' "$work/usage"
 }
 
+# recall TURN NAME=COMMAND: prints the kept run, or fails. Any run of its command serves as a trial.
+recall() {
+    COMMAND=${2#*=} awk -F '\t' -v app="$length $program " -v name="${2%%=*}" -v turn="$1" '
+        index($1, app) == 1 && $3 == ENVIRON["COMMAND"] &&
+            (turn == "trial" || ($2 == turn && index($1, app name " ") == 1)) { print $1; found = 1; exit }
+        END { exit !found }' "$kept"
+}
+
+# measure TURN NAME=COMMAND: as run, unless that turn's run is kept.
+measure() {
+    ! recall "$@" || return 0
+    [[ $2 != *'{profile}'* || -f $work/first.emprof ]] || run "first=emvm -XX:em.profile.out={profile}" >/dev/null
+    run "$2" >"$work/run"
+    printf '%s\t%s\t%s\n' "$(<"$work/run")" "$1" "${2#*=}" >>"$kept"
+    cat "$work/run"
+}
+
 # Sets `chosen` to one command for each name: the fastest in a trial, where there are several.
 choose_vms() {
     local name vm rivals
@@ -82,7 +104,7 @@ choose_vms() {
         mapfile -t rivals < <(printf '%s\n' "${vms[@]}" | grep "^$name=")
         if ((${#rivals[@]} > 1)); then
             for vm in "${rivals[@]}"; do
-                run "$vm" >"$work/trial"
+                measure trial "$vm" >"$work/trial"
                 echo "$(cut -d ' ' -f 4 "$work/trial") $vm"
             done >"$work/trials"
             rivals=("$(sort -g "$work/trials" | sed -n '1s/^[^ ]* //p')")
@@ -95,11 +117,10 @@ choose_vms() {
 for length in "${lengths[@]}"; do
     for program in "${programs[@]}"; do
         choose_app "$program" "$length"
-        rm -f "$work/expected"
-        [[ ${vms[*]} != *'{profile}'* ]] || run "first=emvm -XX:em.profile.out={profile}" >/dev/null
+        rm -f "$work"/{expected,first.emprof}
         choose_vms
-        for ((i = 0; i < repeats; i++)); do
-            for vm in "${chosen[@]}"; do run "$vm"; done
+        for ((i = 1; i <= repeats; i++)); do
+            for vm in "${chosen[@]}"; do measure "$i" "$vm"; done
         done
         echo program
     done
