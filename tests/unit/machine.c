@@ -109,6 +109,7 @@ static void send(struct world *world, struct event event)
 {
     const bool is_result = event.kind >= EVENT_COMPILED && event.kind <= EVENT_TOO_EARLY;
     const uint64_t refused = world->machine.refused;
+    const bool was_forced = world->machine.forced != NO_LEVEL;
     observe(world, event);
     const uint8_t job = world->job;
     const struct actions actions = walk.step(&world->machine, &walk.chain, event);
@@ -130,6 +131,8 @@ static void send(struct world *world, struct event event)
               "1: the level");
     INVARIANT(!(world->machine.refused & ~refused & ~(is_result ? level_bit(job) : 0)),
               "2: a step is passed over that did not fail");
+    if (was_forced && event.kind == EVENT_FAILED && world->machine.refused == refused)
+        INVARIANT(world->machine.forced != NO_LEVEL, "2: a passing failure ends a force");
     check_explanation(world, last);
 }
 
