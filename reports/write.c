@@ -1,4 +1,5 @@
-/* Writing a profile file. */
+/* Writing a profile file. A JVM's exit waits for it, so records go out with no tree of JSON values
+ * between. Jansson writes only the texts that need escapes. */
 #include "port/error.h"
 #include "port/file.h"
 #include "port/number.h"
@@ -11,9 +12,58 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Here a NULL value means that memory ran out. Jansson's setters refuse one. */
+struct writer {
+    FILE *file;
+    uint64_t lines;
+    uint64_t hash;
+    size_t length; /* of the line so far, without what is pending */
+    bool lacks_memory;
+    size_t pending_length;
+    char pending[1024];
+};
 
-/* JSON holds only Unicode, so other bytes go in hex, beside a form for people. */
+static void emit(struct writer *writer, const char *bytes, size_t length)
+{
+    writer->hash = hash_more(writer->hash, bytes, length);
+    writer->length += length;
+    fwrite_unlocked(bytes, 1, length, writer->file);
+}
+
+static void emit_pending(struct writer *writer)
+{
+    emit(writer, writer->pending, writer->pending_length);
+    writer->pending_length = 0;
+}
+
+static inline void put_bytes(struct writer *writer, const char *bytes, size_t length)
+{
+    if (length > sizeof writer->pending - writer->pending_length) {
+        emit_pending(writer);
+        emit(writer, bytes, length);
+        return;
+    }
+    memcpy(writer->pending + writer->pending_length, bytes, length);
+    writer->pending_length += length;
+}
+
+static inline void put(struct writer *writer, const char *text)
+{
+    put_bytes(writer, text, strlen(text));
+}
+
+/* With sprintf, numbers take a third of a save. */
+static void put_number(struct writer *writer, uint64_t number)
+{
+    char digits[sizeof "9223372036854775807"];
+    char *const end = digits + sizeof digits;
+    char *first = end;
+    for (number = smaller(number, INT64_MAX); first == end || number > 0; number /= 10)
+        *--first = (char)('0' + number % 10);
+    put_bytes(writer, first, (size_t)(end - first));
+}
+
+/* JSON holds only Unicode, so other bytes go in hex, beside a form for people. Returns NULL if
+ * memory runs out. */
 static json_t *encode_text(const char *text)
 {
     json_t *plain = json_string(text);
@@ -32,60 +82,61 @@ static json_t *encode_text(const char *text)
     return both;
 }
 
-static json_t *encode_number(uint64_t number)
+static int put_piece(const char *piece, size_t length, void *writer)
 {
-    return json_integer((json_int_t)smaller(number, INT64_MAX));
+    put_bytes(writer, piece, length);
+    return 0;
 }
 
-static json_t *finish(json_t *value, bool failed)
+/* Takes the value over. */
+static void put_value(struct writer *writer, json_t *value)
 {
-    if (!failed)
-        return value;
+    writer->lacks_memory |=
+        json_dump_callback(value, put_piece, writer, JSON_COMPACT | JSON_ENCODE_ANY) != 0;
     json_decref(value);
-    return NULL;
 }
 
-static json_t *encode_record(const struct shape *shape, const void *record);
-
-static json_t *encode_objects(const struct field *field, const void *record)
+static void put_text(struct writer *writer, const char *text)
 {
-    const struct shape *shape = field->items;
-    const char *item = emi_field_pointer(field, record);
-    json_t *list = json_array();
-    bool failed = false;
-    for (uint32_t left = emi_field_length(field, record); left > 0; left--, item += shape->size)
-        failed |= json_array_append_new(list, encode_record(shape, item)) != 0;
-    return finish(list, failed);
+    const char *end = text;
+    while (*end >= ' ' && *end <= '~' && *end != '"' && *end != '\\')
+        end++;
+    if (!*end) {
+        put(writer, "\"");
+        put_bytes(writer, text, (size_t)(end - text));
+        put(writer, "\"");
+        return;
+    }
+    put_value(writer, encode_text(text));
 }
 
-/* With sprintf, numbers take a third of a save. */
-static char *put_digits(char *end, uint64_t number)
+static void put_record(struct writer *writer, const struct shape *shape, const void *record);
+
+static void put_objects(struct writer *writer, const struct shape *shape, const char *item,
+                        size_t count)
 {
-    if (number >= 10)
-        end = put_digits(end, number / 10);
-    *end = (char)('0' + number % 10);
-    return end + 1;
+    put(writer, "[");
+    for (size_t i = 0; i < count; i++, item += shape->size) {
+        if (i > 0)
+            put(writer, ",");
+        put_record(writer, shape, item);
+    }
+    put(writer, "]");
 }
 
 /* "0 4 4,4 6 3" */
-static json_t *encode_rows(const struct field *field, const void *record)
+static void put_rows(struct writer *writer, const struct shape *shape, const char *item,
+                     size_t count)
 {
-    const struct shape *shape = field->items;
-    const char *item = emi_field_pointer(field, record);
-    const uint32_t length = emi_field_length(field, record);
-    char *text = malloc(length * shape->field_count * sizeof ",9223372036854775807");
-    if (!text)
-        return NULL;
-    char *end = text;
-    for (uint32_t row = 0; row < length; row++, item += shape->size) {
+    put(writer, "\"");
+    for (size_t row = 0; row < count; row++, item += shape->size) {
         for (size_t i = 0; i < shape->field_count; i++) {
-            *end++ = i == 0 ? ',' : ' ';
-            end = put_digits(end, smaller(emi_field_number(&shape->fields[i], item), INT64_MAX));
+            if (row > 0 || i > 0)
+                put_bytes(writer, i == 0 ? "," : " ", 1);
+            put_number(writer, emi_field_number(&shape->fields[i], item));
         }
     }
-    json_t *rows = json_stringn_nocheck(text + 1, (size_t)(end - text - 1));
-    free(text);
-    return rows;
+    put(writer, "\"");
 }
 
 static bool is_left_out(const struct field *field, const void *record)
@@ -97,97 +148,99 @@ static bool is_left_out(const struct field *field, const void *record)
     return field->type != FIELD_WORD && emi_field_number(field, record) == 0;
 }
 
-static json_t *encode_field(const struct field *field, const void *record)
+static void put_field(struct writer *writer, const struct field *field, const void *record)
 {
     if (field_is_list(field))
-        return field->type == FIELD_ROWS ? encode_rows(field, record)
-                                         : encode_objects(field, record);
-    if (field_is_text(field))
-        return encode_text(emi_field_pointer(field, record));
-    const uint64_t number = emi_field_number(field, record);
-    if (field->type == FIELD_WORD)
-        return json_string(field->words[number]);
-    return field->type == FIELD_BOOL ? json_true() : encode_number(number);
+        (field->type == FIELD_ROWS ? put_rows : put_objects)(writer, field->items,
+                                                             emi_field_pointer(field, record),
+                                                             emi_field_length(field, record));
+    else if (field_is_text(field))
+        put_text(writer, emi_field_pointer(field, record));
+    else if (field->type == FIELD_WORD)
+        put_text(writer, field->words[emi_field_number(field, record)]);
+    else if (field->type == FIELD_BOOL)
+        put(writer, "true");
+    else
+        put_number(writer, emi_field_number(field, record));
 }
 
-/* Not json_object: PostgreSQL exports a function of that name, which would take its place. */
-static json_t *new_object(void)
+static void put_record(struct writer *writer, const struct shape *shape, const void *record)
 {
-    return json_pack("{}");
-}
-
-static json_t *encode_record(const struct shape *shape, const void *record)
-{
-    json_t *object = new_object();
-    bool failed = false;
+    put(writer, "{");
+    bool is_first = true;
     for (const struct field *field = shape->fields; field < shape->fields + shape->field_count;
          field++) {
-        if (!is_left_out(field, record))
-            failed |=
-                json_object_set_new_nocheck(object, field->name, encode_field(field, record)) != 0;
+        if (is_left_out(field, record))
+            continue;
+        put(writer, is_first ? "\"" : ",\"");
+        put(writer, field->name);
+        put(writer, "\":");
+        put_field(writer, field, record);
+        is_first = false;
     }
-    return finish(object, failed);
+    put(writer, "}");
 }
 
-static json_t *encode_stats(const em_snapshot *snapshot)
+static em_status end_line(struct writer *writer, em_error *error)
 {
-    json_t *stats = new_object();
-    bool failed = false;
-    for (size_t i = 0; i < snapshot->stat_count; i++)
-        failed |= json_object_set_new(stats, snapshot->stats[i].name,
-                                      encode_number(snapshot->stats[i].count)) != 0;
-    json_t *notes = snapshot->note_count ? json_array() : NULL;
-    for (size_t i = 0; i < snapshot->note_count; i++)
-        failed |=
-            json_array_append_new(notes, encode_record(&emi_note_shape, &snapshot->notes[i])) != 0;
-    return json_pack("{soso*}", "stats", finish(stats, failed), "notes", notes);
-}
-
-struct writer {
-    FILE *file;
-    uint64_t lines;
-    uint64_t hash;
-    size_t length; /* of the line so far */
-};
-
-static int write_piece(const char *piece, size_t length, void *context)
-{
-    struct writer *writer = context;
-    writer->hash = hash_more(writer->hash, piece, length);
-    writer->length += length;
-    fwrite_unlocked(piece, 1, length, writer->file);
-    return 0;
-}
-
-/* Takes the value over. */
-static em_status write_line(struct writer *writer, json_t *value, em_error *error)
-{
-    writer->length = 0;
-    const int result = json_dump_callback(value, write_piece, writer, JSON_COMPACT);
-    json_decref(value);
+    emit_pending(writer);
     fputc('\n', writer->file);
     writer->lines++;
     if (writer->length >= LONGEST_LINE)
         return FAIL(error, EM_ERROR_LIMIT, "a method's line in a profile may have 128 MiB");
-    return result == 0 ? EM_OK : FAIL_MEMORY(error);
+    writer->length = 0;
+    return writer->lacks_memory ? FAIL_MEMORY(error) : EM_OK;
+}
+
+static void put_stats(struct writer *writer, const em_snapshot *snapshot)
+{
+    put(writer, "{\"stats\":{");
+    for (size_t i = 0; i < snapshot->stat_count; i++) {
+        if (i > 0)
+            put(writer, ",");
+        put_value(writer, json_string(snapshot->stats[i].name));
+        put(writer, ":");
+        put_number(writer, snapshot->stats[i].count);
+    }
+    put(writer, "}");
+    if (snapshot->note_count > 0) {
+        put(writer, ",\"notes\":");
+        put_objects(writer, &emi_note_shape, (const char *)snapshot->notes, snapshot->note_count);
+    }
+    put(writer, "}");
+}
+
+static void put_proof(struct writer *writer)
+{
+    char proof[17];
+    snprintf(proof, sizeof proof, PROOF_FORMAT, writer->hash);
+    put(writer, "{\"end\":");
+    put_number(writer, writer->lines);
+    put(writer, ",\"fnv1a\":");
+    put_text(writer, proof);
+    put(writer, "}");
 }
 
 static em_status write_lines(const void *context, FILE *file, em_error *error)
 {
     const em_snapshot *snapshot = context;
-    struct writer writer = {file, 0, HASH_START};
-    TRY(write_line(&writer, json_pack("{sssi}", "format", FORMAT_NAME, "version", FORMAT_VERSION),
-                   error));
-    TRY(write_line(&writer, encode_stats(snapshot), error));
-    for (size_t i = 0; i < snapshot->method_count; i++)
-        TRY(write_line(&writer, encode_record(&emi_method_shape, snapshot->methods[i].record),
-                       error));
-    for (size_t i = 0; i < snapshot->event_count; i++)
-        TRY(write_line(&writer, encode_record(&emi_event_shape, snapshot->events[i]), error));
-    char proof[17];
-    snprintf(proof, sizeof proof, PROOF_FORMAT, writer.hash);
-    return write_line(&writer, json_pack("{sIss}", "end", (json_int_t)writer.lines, "fnv1a", proof),
-                      error);
+    struct writer writer = {.file = file, .hash = HASH_START};
+    put(&writer, "{\"format\":\"" FORMAT_NAME "\",\"version\":");
+    put_number(&writer, FORMAT_VERSION);
+    put(&writer, "}");
+    TRY(end_line(&writer, error));
+    put_stats(&writer, snapshot);
+    TRY(end_line(&writer, error));
+    for (size_t i = 0; i < snapshot->method_count; i++) {
+        put_record(&writer, &emi_method_shape, snapshot->methods[i].record);
+        TRY(end_line(&writer, error));
+    }
+    for (size_t i = 0; i < snapshot->event_count; i++) {
+        put_record(&writer, &emi_event_shape, snapshot->events[i]);
+        TRY(end_line(&writer, error));
+    }
+    put_proof(&writer);
+    return end_line(&writer, error);
 }
 
 em_status em_snapshot_write(const em_snapshot *snapshot, const char *path, em_error *error)
