@@ -4,7 +4,8 @@
 #   small, medium, large   reporting queries on 20,000, 400,000 and 4,000,000 rows
 #   fresh                  the same on 400,000 rows, each in a new connection, which has yet to load LLVM
 #   misestimated           short queries that the planner takes for long ones
-#   pgbench                a transaction of pgbench -S, and the first query of a new connection
+#   pgbench                a transaction of pgbench -S, and the first query of a new connection; then both
+#                          with the provider in shared_preload_libraries
 # The cases take turns, in REPEATS rounds; one that takes five times as long as emtier sits the rest out.
 # Times are medians, in milliseconds. A ratio is emtier's time over the best other's, so lower is better:
 # the median of the rounds, then the least and the greatest. Each case keeps its connection, but in `fresh`.
@@ -16,7 +17,7 @@ export LC_ALL=C
 source "$here/../../hosts/postgres/cluster.bash"
 
 usage() {
-    sed -n '2,7s/^# //p' "$0" >&2
+    sed -n '2,8s/^# //p' "$0" >&2
     exit 2
 }
 
@@ -40,9 +41,10 @@ declare -A options=([emtier]="" [off]="-c jit=off" [stock]=""
 cases=(emtier off stock always)
 
 load() {
+    local name
     case $1 in
     misestimated) sql emtier -f "$here/misleading.sql" ;;
-    pgbench) pgbench -h "$CLUSTER/emtier" -i -q 2>/dev/null ;;
+    pgbench) for name in emtier preloaded; do pgbench -h "$CLUSTER/$name" -i -q 2>/dev/null; done ;;
     *) sql emtier -v "size=$1" -v "rows=${rows[$1]}" -f "$here/sales.sql" ;;
     esac
 }
@@ -89,35 +91,40 @@ time_queries() {
     done
 }
 
+# time_pgbench SERVER CASE [SUFFIX]
 time_pgbench() {
-    local case i
-    for ((i = 0; i < repeats * 8; i++)); do
-        for case in emtier off; do
-            PGOPTIONS=${options[$case]} pgbench -h "$CLUSTER/${server[$case]}" -n -S -t 5000 |
-                awk -v case="$case" '/^tps/ { print "pgbench", case, 1000 / $3 }'
-            PGOPTIONS=${options[$case]} sql "${server[$case]}" -c '\timing on' \
-                -c 'select abalance from pgbench_accounts where aid = 1' |
-                awk -v case="$case" '/^Time/ { print "first_query", case, $2 }'
-        done
+    PGOPTIONS=${options[$2]} pgbench -h "$CLUSTER/$1" -n -S -t 5000 |
+        awk -v label="pgbench${3:-} $2" '/^tps/ { print label, 1000 / $3 }'
+    PGOPTIONS=${options[$2]} sql "$1" -c '\timing on' -c 'select abalance from pgbench_accounts where aid = 1' |
+        awk -v label="first_query${3:-} $2" '/^Time/ { print label, $2 }'
+}
+
+# The two cases share a server, so that they read the same pages of memory.
+time_short_queries() {
+    local order=(emtier off off emtier) i case
+    for ((i = 0; i < repeats * 16; i++)); do
+        case=${order[i % 4]}
+        time_pgbench emtier "$case"
+        time_pgbench preloaded "$case" _preloaded
     done
 }
 
 trap cluster_remove EXIT
 cluster_create
-cluster_start emtier
+cluster_copy emtier preloaded
+for name in emtier preloaded; do cluster_start "$name"; done
 for part in "${parts[@]}"; do load "$part"; done
-cluster_stop emtier
+for name in emtier preloaded; do cluster_stop "$name"; done
 cluster_copy emtier stock
 # Cores differ in speed from moment to moment, and a round trip between two is a matter of luck.
 ((workers > 0)) || taskset -pc 0 $$ >/dev/null
-for name in emtier stock; do
-    cluster_start "$name" -c shared_buffers=1GB -c work_mem=64MB -c autovacuum=off \
-        -c "max_parallel_workers_per_gather=$workers"
-done
+settings=(-c shared_buffers=1GB -c work_mem=64MB -c autovacuum=off -c "max_parallel_workers_per_gather=$workers")
+for name in emtier stock; do cluster_start "$name" "${settings[@]}"; done
+cluster_start preloaded "${settings[@]}" -c "shared_preload_libraries=$CLUSTER/emtier.so"
 for case in "${cases[@]}"; do connect "$case"; done
 for part in "${parts[@]}"; do
     case $part in
-    pgbench) time_pgbench ;;
+    pgbench) time_short_queries ;;
     misestimated) time_queries "$part" "$here/misestimated.sql" ;;
     *) time_queries "$part" "$here/reports.sql" ;;
     esac
