@@ -6,6 +6,8 @@ emtier_la_CPPFLAGS = $(AM_CPPFLAGS) $(POSTGRES_CFLAGS)
 # PostgreSQL's nodes are read through pointers to one another's types.
 emtier_la_CFLAGS = $(AM_CFLAGS) -fno-strict-aliasing
 emtier_la_LDFLAGS = -module -avoid-version -shared -export-symbols-regex '^(_PG_|Pg_magic_func$$)'
+# libtool gives no run path for /usr/local/lib, where the loader finds nothing new until ldconfig runs.
+emtier_la_LDFLAGS += -Wl,-rpath,$(libdir)
 emtier_la_LIBADD = libem.la
 emtier_la_SOURCES = \
 	hosts/postgres/deferred.c hosts/postgres/describe.c hosts/postgres/emtier.h \

@@ -153,6 +153,15 @@ installs() {
 check "the server ends soundly" server_is_sound
 check "make install-postgres is enough for jit_provider=emtier; without llvmjit there is a warning" installs
 
+needs_no_ldconfig() {
+    mkdir default && cd default
+    "$TOP/configure" --disable-static --disable-dependency-tracking PG_CONFIG="$PG_CONFIG" CFLAGS=-O0
+    make -j2 install-libLTLIBRARIES DESTDIR="$PWD/staged"
+    make -j2 install-pkglibLTLIBRARIES pkglib_LTLIBRARIES=emtier.la DESTDIR="$PWD/staged"
+    readelf -d staged/usr/local/lib/libem/emtier.so | grep -F 'runpath: [/usr/local/lib]'
+}
+check "under the default prefix, the provider finds libem without ldconfig" needs_no_ldconfig
+
 # The server's own functions come first when a library is linked.
 no_name_clashes() {
     nm -D --defined-only -j "$("$PG_CONFIG" --bindir)/postgres" | grep -v @ >server.names
