@@ -45,8 +45,8 @@ typedef struct em_step {
     /* Required. Compiles the method, and may leave in `code` whatever `install` needs.
      * EM_ERROR_UNSUPPORTED sends the method on to the next step; any other failure is tried again,
      * with back-off. For EM_JOB_PRELOADED, EM_ERROR_STATE means "too early": the method goes to the
-     * step below, and comes back at a sixteenth of the thresholds. Put the cause in error->message,
-     * which is never NULL. */
+     * step below, and is offered again once it has run a sixteenth of what would usually make it
+     * hot. Put the cause in error->message, which is never NULL. */
     em_status (*compile)(void *context, em_job *job, void **code, em_error *error);
 
     /* Makes the code the one that runs. */
