@@ -40,10 +40,11 @@ under() {
     java "${agent[@]}" "${@:2}"
 }
 
+# Debian's JaCoCo prints a stack trace for each sealed class, so output shows only after a failure.
 milliseconds() {
     local started
     started=$(date +%s%N)
-    under "$@" >/dev/null || return
+    under "$@" >output 2>&1 || { tail output >&2 && return 1; }
     echo $((($(date +%s%N) - started) / 1000000))
 }
 
