@@ -54,7 +54,7 @@ libemcore_la_SOURCES = \
 	reports/scan.c reports/scan.h \
 	reports/check.c reports/check.h reports/compiles.c reports/compiles.h reports/decode.c \
 	reports/decode.h reports/format.h reports/hash.h reports/merge.c reports/merge.h \
-	reports/read.c reports/read.h reports/saved.c reports/saved.h \
+	reports/read.c reports/read.h reports/saved.c reports/saved.h reports/skim.c reports/skim.h \
 	reports/report.c reports/shape.c reports/shape.h reports/snapshot.c \
 	reports/snapshot.h reports/write.c reports/details.c reports/details.h reports/notes.c \
 	reports/save.c reports/save.h reports/subtract.c \

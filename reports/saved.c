@@ -1,27 +1,26 @@
 #include "reports/saved.h"
 
 #include "port/error.h"
-#include "port/number.h"
 #include "port/thread.h"
 #include "reports/check.h"
 #include "reports/read.h"
 #include "reports/scan.h"
+#include "reports/skim.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#define METHOD_START "{\"method\":\""
 #define EVENT_START "{\"event\":"
 
-/* A method's line that starts with its name, written with no escapes. */
+/* A method's line that could be skimmed. */
 struct line {
     struct line *next; /* in its bucket */
     const char *name;
-    const char *rest; /* after the name's closing quote */
-    const char *step; /* a copy, once it has been asked for */
+    const char *text; /* NULL unless it has counts, values or times */
     const em_method_record *record;
+    struct saved_run run; /* without its times */
     uint32_t hash;
     uint32_t checksum;
+    bool has_times;
 };
 
 struct saved {
@@ -32,58 +31,36 @@ struct saved {
     struct line *unsorted;
     size_t line_count;
 
-    struct mutex lock; /* for the arena, and each line's step and record */
+    struct mutex lock; /* for the arena, and each line's record */
     struct arena arena;
 };
-
-static bool starts_with(const char *text, size_t length, const char *start)
-{
-    return length >= strlen(start) && memcmp(text, start, strlen(start)) == 0;
-}
-
-/* The value of a member, or NULL. No string can hold `key`, since its quotes would be escaped, and
- * no object within a method's line has these keys after a comma. */
-static const char *value_of(const struct line *line, const char *key)
-{
-    const char *found = strstr(line->rest, key);
-    return found ? found + strlen(key) : NULL;
-}
-
-static uint64_t number_of(const struct line *line, const char *key)
-{
-    const char *value = value_of(line, key);
-    return value ? strtoull(value, NULL, 10) : 0;
-}
-
-/* The closing quote of a string that has no escapes, or NULL. */
-static const char *end_of_plain(const char *text, size_t length)
-{
-    const char *end = memchr(text, '"', length);
-    return end && !memchr(text, '\\', (size_t)(end - text)) ? end : NULL;
-}
 
 static em_status offer(void *context, const char *text, size_t length, bool *is_taken,
                        em_error *error)
 {
     struct saved *saved = context;
-    *is_taken = starts_with(text, length, EVENT_START);
-    if (!starts_with(text, length, METHOD_START))
-        return EM_OK;
-    text += strlen(METHOD_START);
-    length -= strlen(METHOD_START);
-    const char *end = end_of_plain(text, length);
-    if (!end || !starts_with(end, length - (size_t)(end - text), "\",\""))
+    struct skimmed found;
+    *is_taken =
+        length >= strlen(EVENT_START) && memcmp(text, EVENT_START, strlen(EVENT_START)) == 0;
+    if (*is_taken || !emi_skim(text, length, &found))
         return EM_OK;
     struct line *line = emi_arena_take(&saved->arena, sizeof *line);
-    char *copy = emi_arena_text(&saved->arena, text, length);
-    if (!line || !copy)
+    if (!line)
         return FAIL_MEMORY(error);
-    copy[end - text] = '\0';
-    *line = (struct line){.next = saved->unsorted,
-                          .name = copy,
-                          .rest = copy + (end - text) + 1,
-                          .hash = emi_name_hash((const char *const[]){copy, NULL})};
-    line->checksum = (uint32_t)number_of(line, ",\"checksum\":");
+    const bool is_kept = found.run.has_block_counts || found.run.has_edge_counts ||
+                         found.has_sites || found.has_times;
+    *line =
+        (struct line){.next = saved->unsorted,
+                      .name = emi_arena_text(&saved->arena, found.name.start, found.name.length),
+                      .text = is_kept ? emi_arena_text(&saved->arena, text, length) : NULL,
+                      .run = found.run,
+                      .checksum = (uint32_t)found.checksum,
+                      .has_times = found.has_times};
+    if (found.step.start)
+        line->run.step = emi_arena_text(&saved->arena, found.step.start, found.step.length);
+    if (!line->name || (is_kept && !line->text) || (found.step.start && !line->run.step))
+        return FAIL_MEMORY(error);
+    line->hash = emi_name_hash((const char *const[]){line->name, NULL});
     saved->unsorted = line;
     saved->line_count++;
     *is_taken = true;
@@ -175,11 +152,7 @@ static em_status keep(struct saved *saved, struct line *line, const em_method_re
 static em_status decode(struct saved *saved, struct line *line, struct arena *scratch,
                         em_error *error)
 {
-    const size_t size = sizeof METHOD_START + strlen(line->name) + 1 + strlen(line->rest);
-    char *text = emi_arena_take(scratch, size);
-    if (!text)
-        return FAIL_MEMORY(error);
-    snprintf(text, size, METHOD_START "%s\"%s", line->name, line->rest);
+    const char *text = line->text;
     em_method_record record = {0};
     if (emi_scan(&emi_method_shape, text, strlen(text), &record, scratch) == EM_OK &&
         !emi_method_fault(&record))
@@ -213,30 +186,9 @@ em_status emi_saved_record(struct saved *saved, struct saved_key key,
 {
     struct line *line = NULL;
     TRY(find(saved, key, &line, record));
-    return line ? record_of(saved, line, record, error) : EM_OK;
-}
-
-/* Returns false if the line must be decoded after all. */
-static bool skim(struct saved *saved, struct line *line, struct saved_run *run)
-{
-    const char *step = value_of(line, ",\"step\":");
-    const char *end = step && *step == '"' ? end_of_plain(step + 1, strlen(step + 1)) : NULL;
-    if ((step && !end) || value_of(line, ",\"times\":"))
-        return false;
-    *run = (struct saved_run){.copies = number_of(line, ",\"copies\":"),
-                              .calls = number_of(line, ",\"calls\":"),
-                              .opcodes = number_of(line, ",\"opcodes\":"),
-                              .top_backedge = number_of(line, ",\"top_backedge\":"),
-                              .has_block_counts = value_of(line, ",\"block_counts\":") != NULL,
-                              .has_edge_counts = value_of(line, ",\"edge_counts\":") != NULL};
-    if (!step)
-        return true;
-    mutex_lock(&saved->lock);
-    if (!line->step)
-        line->step = emi_arena_text(&saved->arena, step + 1, (size_t)(end - step - 1));
-    run->step = line->step;
-    mutex_unlock(&saved->lock);
-    return run->step != NULL;
+    if (!line)
+        return EM_OK;
+    return line->text ? record_of(saved, line, record, error) : EM_ERROR_NOT_FOUND;
 }
 
 em_status emi_saved_run(struct saved *saved, struct saved_key key, struct saved_run *run,
@@ -245,8 +197,10 @@ em_status emi_saved_run(struct saved *saved, struct saved_key key, struct saved_
     struct line *line = NULL;
     const em_method_record *record = NULL;
     TRY(find(saved, key, &line, &record));
-    if (line && skim(saved, line, run))
+    if (line && !line->has_times) {
+        *run = line->run;
         return EM_OK;
+    }
     if (line)
         TRY(record_of(saved, line, &record, error));
     *run = (struct saved_run){.copies = record->copies,

@@ -35,7 +35,8 @@ void emi_saved_close(struct saved *saved);
 const em_snapshot *emi_saved_figures(const struct saved *saved);
 
 /* Both give EM_ERROR_NOT_FOUND, or EM_ERROR_STALE if the name has only other checksums, with no
- * message. What they return lasts until the profile is closed. */
+ * message. A method may have a run but no record, if it has no counts or values for a compiler.
+ * What they return lasts until the profile is closed. */
 em_status emi_saved_run(struct saved *saved, struct saved_key key, struct saved_run *run,
                         em_error *error);
 em_status emi_saved_record(struct saved *saved, struct saved_key key,
