@@ -66,6 +66,8 @@ void emi_preload_method(struct method *method, const em_method_info *info)
     if (!tiering)
         return;
     tiering->info = *info;
-    emi_dispatch(tiering, (struct event){.kind = EVENT_PRELOADED, .level = earned.level},
-                 &(struct occasion){.now = now, .rate = earned.rate});
+    emi_dispatch(
+        tiering,
+        (struct event){.kind = EVENT_PRELOADED, .level = earned.level, .is_eager = earned.is_eager},
+        &(struct occasion){.now = now, .rate = earned.rate});
 }

@@ -135,6 +135,7 @@ struct event {
     uint32_t level;
     uint32_t from;
     struct loop loop;
+    bool is_eager; /* the saved profile earns it more than `level` */
 };
 
 enum {

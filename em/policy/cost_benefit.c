@@ -211,6 +211,12 @@ static void explain(const struct policy *policy, const struct candidate *method,
         emi_say(text, ", which no scan has taken up yet");
 }
 
+static bool is_short(const struct policy *policy, const struct candidate *method, uint32_t level)
+{
+    return emi_estimate_cost(policy->estimates, &method->steps[level], method->bytecode_size) <
+           (double)policy->config->policy.short_compile;
+}
+
 /* By what it would save in a second, for each second of compiling. */
 static struct priority rank(const struct policy *policy, const struct candidate *method,
                             const struct request *request, double rate)
@@ -218,8 +224,8 @@ static struct priority rank(const struct policy *policy, const struct candidate 
     const uint32_t from = method->level - (request->reason == EM_JOB_OSR && method->level > 0);
     const double time = rate * count_time_of(policy, method, from);
     const struct option option = weigh(policy, method, from, request->level, time);
-    const bool is_short = option.cost < (double)policy->config->policy.short_compile;
-    return (struct priority){is_short ? RANK_SHORT : RANK_FIRST, option.saving / option.cost};
+    return (struct priority){is_short(policy, method, request->level) ? RANK_SHORT : RANK_FIRST,
+                             option.saving / option.cost};
 }
 
 /* How long a saved run of the method would have taken in the code that it has now. */
@@ -257,7 +263,11 @@ static struct head_start preload(const struct policy *policy, const struct candi
     uint32_t level = option.saving >= option.bar ? option.next : NO_LEVEL;
     if (!emi_estimates_saved_times(policy->estimates))
         level = (uint32_t)larger(level, emi_saved_level(method, saved));
-    return (struct head_start){level, time / count_time_of(policy, method, method->level)};
+    /* A method must not wait for a long compile in its first code, if a short one is on the way. */
+    const bool stops = level > method->level + 1 && method->open_levels & level_bit(level - 1) &&
+                       !is_short(policy, method, level) && is_short(policy, method, level - 1);
+    return (struct head_start){level - stops, time / count_time_of(policy, method, method->level),
+                               stops};
 }
 
 const struct policy_ops emi_cost_benefit_policy = {filter, judge, explain, justify, rank, preload};

@@ -69,6 +69,7 @@ enum {
 struct head_start {
     uint32_t level; /* NO_LEVEL for nothing */
     double rate;    /* for `rank` */
+    bool is_eager;  /* it earns more, but stops at `level` on the way */
 };
 
 struct policy {

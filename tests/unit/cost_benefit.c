@@ -308,6 +308,31 @@ TEST(the_next_run_starts_with_what_was_learned_and_with_what_paid)
     }
 }
 
+TEST(a_saved_method_takes_a_short_compile_on_its_way_to_a_long_one)
+{
+    char config[2048];
+    const char *path = temporary("stops.emprof");
+    snprintf(config, sizeof config, "em.profile.out=%s\n" SAMPLES THREE THREE_STEPS, path);
+    open_world(config);
+    world = (__typeof__(world)){{US, US / 5, US / 10}, {0, MS, 9 * MS}};
+    call(mock_start(0, 0), 1000000);
+    EQUAL(vm.methods[0].level, 2);
+    mock_close();
+    for (uint32_t limit = 0; limit <= 2; limit += 2) {
+        snprintf(config, sizeof config,
+                 "em.profile.in=%s\nem.shortCompile=%ums\n" SAMPLES THREE THREE_STEPS, path, limit);
+        open_world(config);
+        world = (__typeof__(world)){{US, US / 5, US / 10}, {0, MS, 9 * MS}};
+        struct mock_method *method = mock_start(0, 0);
+        mock_settle();
+        EQUAL(method->level, limit ? 1 : 2);
+        /* Without the profile, OPT would pay after 90,000 calls. */
+        call(method, 60000);
+        EQUAL(method->level, 2);
+        mock_close();
+    }
+}
+
 static uint64_t time_of_a_seeded_run(void)
 {
     uint64_t seed = 3;

@@ -202,10 +202,12 @@ static void reach(const struct world *world)
     walk.open[walk.open_count++] = *world;
 }
 
-static void try(struct world world, enum event_kind kind, uint32_t level, uint32_t from, bool loops)
+static void try(struct world world, enum event_kind kind, uint32_t level, uint32_t from, bool flag)
 {
     const struct world before = world;
-    send(&world, (struct event){kind, level, from, {loops, 0}});
+    send(&world,
+         (struct event){
+             kind, level, from, {flag && kind == EVENT_HOT, 0}, flag && kind == EVENT_PRELOADED});
     /* Most events change nothing. A difference in padding only costs time. */
     if (memcmp((const char *)&before, (const char *)&world, sizeof world) != 0)
         reach(&world);
@@ -221,6 +223,7 @@ static void try_every_event(const struct world *world)
             try(*world, EVENT_HOT, level, from, true);
         }
         try(*world, EVENT_PRELOADED, level, 0, false);
+        try(*world, EVENT_PRELOADED, level, 0, true);
         try(*world, EVENT_FORCED, level, 0, false);
         try(*world, EVENT_INVALIDATED, level, 0, false);
         try(*world, EVENT_LOST_DEPENDENCY, level, 0, false);
