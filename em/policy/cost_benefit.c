@@ -13,6 +13,7 @@ enum {
     /* A method's counts may each take this many times the mean before the scan is late for it. */
     FILTER_MARGIN = 16,
     LARGE_METHOD = 256, /* bytes */
+    FIRST_SPEED = 1000, /* of a chain's first step, in thousandths */
     /* A frame is worth a way into new code if a call lasts this part of the compile's time. */
     LOOP_DIVISOR = 16,
     /* Estimates move, so a method is looked at again once its counts have grown by this part. */
@@ -79,7 +80,8 @@ static bool is_better(const struct option *a, const struct option *b)
 /* A step that is slower than the one below is there only to profile for a later one. */
 static bool only_profiles(const struct step_config *step)
 {
-    return step->level > 0 && step->speed > 0 && step->speed < step[-1].speed;
+    return step->level > 0 && step->speed > 0 &&
+           step->speed < (step->level == 1 ? FIRST_SPEED : step[-1].speed);
 }
 
 /* It never passes over a step whose profile a later one reads, unless that is at hand. If that step
@@ -175,11 +177,13 @@ static struct verdict judge(const struct policy *policy, const struct candidate 
     const bool has_long_calls =
         evidence->top_backedge > evidence->entries &&
         option.time * LOOP_DIVISOR >= option.bar * (double)evidence->entries;
+    /* The figures are those of the step that was weighed, and say nothing of one on the way. */
+    const bool is_direct = option.next == option.level;
     return (struct verdict){.is_hot = true,
                             .has_hot_loop = evidence->level < method->level || has_long_calls,
                             .level = option.next,
-                            .cost = to_count(option.cost),
-                            .saving = to_count(option.saving)};
+                            .cost = is_direct ? to_count(option.cost) : 0,
+                            .saving = is_direct ? to_count(option.saving) : 0};
 }
 
 static void justify(const struct policy *policy, const struct candidate *method,

@@ -241,6 +241,22 @@ TEST(it_passes_over_a_step_unless_a_later_one_reads_its_profile)
     }
 }
 
+TEST(a_step_that_only_profiles_is_on_the_way_and_gets_no_forecast_of_another_s)
+{
+    open_world("MID.speed=0.5\n" THREE THREE_STEPS);
+    world = (__typeof__(world)){{US, 2 * US, US / 10}, {0, MS, 9 * MS}};
+    ABOUT(calls_until_compiled(0, 100000), 10000);
+    EQUAL(vm.methods[0].level, 1);
+    const em_event *promotion = em_snapshot_event(snapshot_now(), 0);
+    SAME_TEXT(promotion->detail,
+              "ran 10 ms so far; OPT would cost about 9 ms and save about 9 ms, by way of MID");
+    EQUAL(promotion->expected_cost, 0);
+    EQUAL(promotion->expected_saving, 0);
+    call(&vm.methods[0], 10000);
+    EQUAL(vm.methods[0].level, 2);
+    mock_close();
+}
+
 TEST(a_long_call_gets_a_way_into_the_new_code_and_short_ones_do_not)
 {
     open_world(PLAIN);
