@@ -30,7 +30,8 @@ whole() {
     elapsed "$work/$program.sums" "${@:3}" -cp "$work" Harness "$program" run "$2" >>"$work/$1.figures"
 }
 
-# The compilers get the same time, and enough: HotSpot is still slow after one second of allocating.
+# Whatever optimises, and C1, gets the same time, and enough: HotSpot is still slow after one second of
+# allocating. The interpreters and quick code settle sooner.
 measure_warm() {
     local settled=3000
     for _ in 1 2 3; do
@@ -39,6 +40,7 @@ measure_warm() {
         warm client 900 emvm -Xem:client
         warm probed 900 "${probed[@]}"
         warm periodic $settled "${periodic[@]}"
+        warm auto $settled emvm
         warm server $settled emvm -Xem:server
         [[ $call_heavy != *" $program "* ]] || warm static $settled emvm -Xem:server_static
         warm c1 $settled "${c1[@]}"
@@ -46,9 +48,10 @@ measure_warm() {
     done
     compare interpreter_vs_xint interpreter xint
     compare quick_with_probes_vs_without probed client
-    compare server_vs_interpreter server interpreter
-    compare server_vs_c1 server c1
-    compare server_vs_hotspot server hotspot
+    compare auto_vs_interpreter auto interpreter
+    compare auto_vs_c1 auto c1
+    compare auto_vs_hotspot auto hotspot
+    compare auto_vs_server auto server
     compare periodic_vs_server periodic server
     [[ $call_heavy != *" $program "* ]] || compare server_vs_server_static server static
 }
@@ -57,10 +60,10 @@ measure_warm() {
 measure_whole() {
     local rounds=$((6000000000 / $(median <"$work/c1.figures")))
     for _ in 1 2 3; do
-        whole whole_server "$rounds" emvm
+        whole whole_auto "$rounds" emvm
         whole whole_c1 "$rounds" "${c1[@]}"
     done
-    compare whole_run_vs_c1 whole_server whole_c1
+    compare whole_run_vs_c1 whole_auto whole_c1
     if [[ $(uniq -c "$work/$program.sums") != *" 6 "* ]]; then
         echo "emvm and java gave different checksums for $program" >&2
         exit 1

@@ -1,18 +1,20 @@
 #!/bin/bash
 # Usage: scripts/bench warmup [PROGRAM]...
-# Milliseconds until emvm runs bench/java at 90% of its peak speed: starting from a saved profile,
-# recorded in emvm or on OpenJDK, against starting cold. The peak_ rows give the milliseconds of a
+# Milliseconds from the start of the process until emvm runs bench/java at 90% of its peak speed: from a
+# saved profile, recorded in emvm or on OpenJDK, against cold. The peak_ rows give the milliseconds of a
 # round at the peak, to show whether a warm start ends in code as good. Each is a median of five runs.
 # shellcheck source=bench/vm.bash
 source "$(dirname "$0")/vm.bash"
 
-# Prints, for each 20 ms or more of a run, when they began and their nanoseconds a round.
+# Prints, for each 20 ms or more of a run, how long after the process they began, and their nanoseconds a round.
 curve() {
+    local launched=${EPOCHREALTIME/./}000
     emvm "$@" -cp "$work" Harness "$program" curve 1500 |
-        awk '{ rounds++ } $1 - from >= 2e7 { print from + 1, ($1 - from) / rounds; from = $1; rounds = 0 }'
+        awk -v launched="$launched" 'NR == 1 { from = $1 - $2 } { rounds++ }
+            $1 - from >= 2e7 { print from - launched, ($1 - from) / rounds; from = $1; rounds = 0 }'
 }
 
-# run CASE OPTION...: a run's peak is the median speed of its last third.
+# run CASE OPTION...: a run's peak is its median speed after the first second.
 run() {
     local peak
     curve "${@:2}" >"$work/curve"

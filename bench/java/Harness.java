@@ -1,3 +1,5 @@
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 
 /** Runs one benchmark program, on any Java VM. */
@@ -10,11 +12,12 @@ public final class Harness {
         usage: Harness list               the programs' names
                Harness NAME run ROUNDS    a checksum
                Harness NAME warm MS       nanoseconds a round, in the last quarter of MS
-               Harness NAME curve MS      for each round: nanoseconds at its end, and its length""";
+               Harness NAME curve MS      for each round, in nanoseconds: its end since 1970, and its length""";
 
     private final Program program;
     private long[] ends = new long[1024];
     private int rounds;
+    private long start;
 
     private Harness(String name) throws ReflectiveOperationException {
         program = (Program) Class.forName(name).getDeclaredConstructor().newInstance();
@@ -29,7 +32,7 @@ public final class Harness {
 
     /** Notes when each round ends. A round whose result differs from the first is an error. */
     private void time(long nanoseconds) {
-        long start = System.nanoTime();
+        start = System.nanoTime();
         long expected = 0;
         do {
             long result = program.round();
@@ -62,9 +65,10 @@ public final class Harness {
 
     private String curve(long nanoseconds) {
         time(nanoseconds);
+        long began = ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now()) - (System.nanoTime() - start);
         StringBuilder text = new StringBuilder();
         for (int i = 0; i < rounds; i++)
-            text.append(ends[i]).append(' ').append(length(i)).append('\n');
+            text.append(began + ends[i]).append(' ').append(length(i)).append('\n');
         return text.toString();
     }
 
