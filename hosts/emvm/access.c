@@ -70,8 +70,9 @@ bool access_check_member(struct thread *thread, struct class *from, struct class
 struct class *class_nest_host(struct thread *thread, struct class *class)
 {
     struct cf_cursor in;
-    if (class->nest_host)
-        return class->nest_host;
+    struct class *known = class->nest_host;
+    if (known)
+        return known;
     if (class->written_for)
         return class_nest_host(thread, class->written_for);
     class_attribute(class, "NestHost", &in);
@@ -82,7 +83,9 @@ struct class *class_nest_host(struct thread *thread, struct class *class)
     thread->exception = NULL;
     const bool is_owned =
         host && host->package == class->package && class_lists(host, "NestMembers", class->name);
-    return class->nest_host = is_owned ? host : class;
+    known = is_owned ? host : class;
+    class->nest_host = known;
+    return known;
 }
 
 bool class_are_nest_mates(struct thread *thread, struct class *one, struct class *other)

@@ -195,10 +195,11 @@ struct method *class_find_method(const struct class *class, const char *name,
 static struct method *select_by_name(const struct class *class, const struct method *like,
                                      uint16_t ignored)
 {
+    /* An interface inherits only the public methods of Object. */
+    const uint16_t required = class->flags & ACC_INTERFACE ? ACC_PUBLIC : 0;
     for (const struct class *owner = class; owner; owner = owner->super) {
         struct method *method = class_own_method(owner, like->name, like->descriptor);
-        if (method && !(method->flags & ignored) &&
-            (method->flags & ACC_PUBLIC || !(class->flags & ACC_INTERFACE)))
+        if (method && (method->flags & (ignored | required)) == required)
             return method;
     }
     bool is_ambiguous = false;

@@ -69,6 +69,7 @@ static value relay_few(struct thread *thread, struct method *method, value a, va
 static value relay_many(struct thread *thread, struct method *method, ...)
 {
     value all[method->argument_count + 1];
+    memset(all, 0, sizeof all);
     va_list arguments;
     va_start(arguments, method);
     for (uint32_t i = 0; i < method->argument_count; i++)

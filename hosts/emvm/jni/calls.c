@@ -82,7 +82,7 @@ THREE_FORMS(call_exact, EXACT, jobject target, UNUSED jclass class)
 THREE_FORMS(call_new, CONSTRUCTING, jclass target)
 
 #define ADD(Name, name) \
-    table->Name = (void *)name; \
+    table->Name = (void *)(name); \
     table->Name##V = (void *)name##_list; \
     table->Name##A = (void *)name##_array;
 #define ADD_CALLS(Type) \

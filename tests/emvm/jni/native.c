@@ -2,6 +2,8 @@
 #include <jni.h>
 #include <pthread.h>
 
+#define UNUSED __attribute__((unused))
+
 static JavaVM *vm;
 static jclass own_class;
 static jobject strong;
@@ -19,7 +21,7 @@ JNIEXPORT jdouble Java_Native_mixed(JNIEnv *env, jclass class, jbyte a, jdouble 
     return sum;
 }
 
-JNIEXPORT jint Java_Native_over_1loaded___3I(JNIEnv *env, jclass class, jintArray numbers)
+JNIEXPORT jint Java_Native_over_1loaded___3I(JNIEnv *env, UNUSED jclass class, jintArray numbers)
 {
     jint *elements = (*env)->GetIntArrayElements(env, numbers, NULL);
     elements[0]++;
@@ -32,7 +34,7 @@ JNIEXPORT jint Java_Native_over_1loaded___3I(JNIEnv *env, jclass class, jintArra
     return last;
 }
 
-JNIEXPORT jstring Java_Native_over_1loaded__Ljava_lang_String_2(JNIEnv *env, jclass class,
+JNIEXPORT jstring Java_Native_over_1loaded__Ljava_lang_String_2(JNIEnv *env, UNUSED jclass class,
                                                                 jstring text)
 {
     const jchar *units = (*env)->GetStringChars(env, text, NULL);
@@ -41,7 +43,7 @@ JNIEXPORT jstring Java_Native_over_1loaded__Ljava_lang_String_2(JNIEnv *env, jcl
     return rest;
 }
 
-static jbyte registered(JNIEnv *env, jclass class, jint number)
+static jbyte registered(UNUSED JNIEnv *env, UNUSED jclass class, jint number)
 {
     return (jbyte)number;
 }
@@ -73,7 +75,7 @@ JNIEXPORT jobjectArray Java_Native_members(JNIEnv *env, jobject self)
     return all;
 }
 
-JNIEXPORT void Java_Native_fail(JNIEnv *env, jclass class, jobject action)
+JNIEXPORT void Java_Native_fail(JNIEnv *env, UNUSED jclass class, jobject action)
 {
     jclass runnable = (*env)->GetObjectClass(env, action);
     (*env)->CallVoidMethod(env, action, (*env)->GetMethodID(env, runnable, "run", "()V"));
@@ -87,7 +89,7 @@ JNIEXPORT void Java_Native_fail(JNIEnv *env, jclass class, jobject action)
         (*env)->ThrowNew(env, (*env)->FindClass(env, "java/lang/IllegalStateException"), "from C");
 }
 
-JNIEXPORT jobject Java_Native_buffer(JNIEnv *env, jclass class)
+JNIEXPORT jobject Java_Native_buffer(JNIEnv *env, UNUSED jclass class)
 {
     static char bytes[4];
     jobject buffer = (*env)->NewDirectByteBuffer(env, bytes, sizeof bytes);
@@ -96,7 +98,7 @@ JNIEXPORT jobject Java_Native_buffer(JNIEnv *env, jclass class)
     return buffer;
 }
 
-static void *run_attached(void *unused)
+static void *run_attached(UNUSED void *unused)
 {
     JNIEnv *env = NULL;
     if ((*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_1_8) != JNI_EDETACHED)
@@ -114,7 +116,7 @@ static void *run_attached(void *unused)
     return result;
 }
 
-JNIEXPORT jstring Java_Native_fromThread(JNIEnv *env, jclass class)
+JNIEXPORT jstring Java_Native_fromThread(JNIEnv *env, UNUSED jclass class)
 {
     pthread_t thread;
     void *global = NULL;
@@ -133,7 +135,7 @@ JNIEXPORT void Java_Native_keep(JNIEnv *env, jclass class, jobject object, jint 
 }
 
 /* The strong one, if most of the weak ones have gone. */
-JNIEXPORT jobject Java_Native_kept(JNIEnv *env, jclass class)
+JNIEXPORT jobject Java_Native_kept(JNIEnv *env, UNUSED jclass class)
 {
     int gone = 0;
     for (int i = 0; i < 100; i++)
@@ -141,7 +143,7 @@ JNIEXPORT jobject Java_Native_kept(JNIEnv *env, jclass class)
     return gone > 90 && (*env)->IsSameObject(env, weak[0], strong) ? strong : NULL;
 }
 
-JNIEXPORT jint JNI_OnLoad(JavaVM *loading, void *unused)
+JNIEXPORT jint JNI_OnLoad(JavaVM *loading, UNUSED void *unused)
 {
     JNIEnv *env = NULL;
     vm = loading;
