@@ -78,7 +78,7 @@ static bool add_module_option(const char *option)
         const size_t length = strcspn(text, "=");
         if (after(option, "--patch-module=") && text[length])
             boot_path_add(or_die(strndup(text, length)), text + length + 1);
-        return true;
+        return true; /* NOLINT(clang-analyzer-unix.Malloc): the boot path keeps the name. */
     }
     return false;
 }
@@ -153,7 +153,7 @@ void options_add(const char *option, bool may_be_unknown)
         fprintf(stderr, "emvm: warning: %s%s\n", fault, option);
     else if (!matches(option, "-D@(sun.java.@(command|launcher)|java.class.path)=*"))
         add_word(&options.given, option);
-}
+} /* NOLINT(clang-analyzer-unix.Malloc): options last as long as the process. */
 
 /* The default has no thresholds and other steps, so a command that sets those keys means the
  * configuration that has them. */

@@ -13,9 +13,11 @@ enum {
 
 typedef uint64_t sixteen_bytes __attribute__((vector_size(16), aligned(1)));
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): this takes a type. */
 #define MOVE(type, at)                                                                             \
     (*(volatile type *)(void *)((char *)to + (at)) =                                               \
          *(const volatile type *)(const void *)((const char *)from + (at)))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Moves the piece of this type's size, if the size leaves one after the larger pieces. */
 #define MOVE_REST(type)                                                                            \
