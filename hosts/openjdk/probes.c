@@ -126,9 +126,9 @@ void probes_set_window(JNIEnv *jni, bool is_open)
     (*jni)->SetStaticBooleanField(jni, probes.cls, probes.is_window_open, is_open);
 }
 
-uint32_t probes_slot_of(JNIEnv *jni, jthread thread)
+uint64_t probes_thread_id(JNIEnv *jni, jthread thread)
 {
-    return (uint32_t)(*jni)->GetLongField(jni, thread, probes.thread_id) % THREAD_SLOTS;
+    return (uint64_t)(*jni)->GetLongField(jni, thread, probes.thread_id);
 }
 
 void probes_set_stripe(JNIEnv *jni, uint32_t chunk, uint32_t slot, const uint64_t *counters)

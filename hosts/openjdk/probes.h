@@ -38,7 +38,8 @@ bool probes_flush(void);
 /* Whether the probes that call `sample` count. */
 void probes_set_window(JNIEnv *jni, bool is_open);
 
-uint32_t probes_slot_of(JNIEnv *jni, jthread thread);
+/* Its remainder by THREAD_SLOTS is the thread's slot. */
+uint64_t probes_thread_id(JNIEnv *jni, jthread thread);
 
 /* The threads of this slot count this chunk's ids in `counters`. */
 void probes_set_stripe(JNIEnv *jni, uint32_t chunk, uint32_t slot, const uint64_t *counters);

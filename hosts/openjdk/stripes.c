@@ -16,6 +16,7 @@ enum {
 struct slot {
     uint32_t threads;
     uint32_t stripe;
+    uint64_t adopted; /* the id of a thread that was given the stripe before it could ask */
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards all changes */
@@ -90,25 +91,29 @@ static uint32_t choose_stripe(void)
     return (best == 0 || threads_in[best] > 0) && add_stripe() ? stripe_count - 1 : best;
 }
 
-static struct slot *give_stripe(JNIEnv *jni, jthread thread)
+static void give_stripe(JNIEnv *jni, uint32_t index)
 {
-    const uint32_t index = probes_slot_of(jni, thread);
     struct slot *slot = &slots[index];
-    pthread_mutex_lock(&lock);
     if (slot->threads++ == 0)
         slot->stripe = choose_stripe();
     if (threads_in[slot->stripe]++ > 0)
         notes_add(NOTE_SHARED_COUNTERS);
     for (uint32_t chunk = 0; chunk < chunk_count; chunk++)
         probes_set_stripe(jni, chunk, index, cells[chunk][slot->stripe]);
-    pthread_mutex_unlock(&lock);
-    return slot;
 }
 
 void stripes_join(JNIEnv *jni, jthread thread)
 {
-    if (!own_slot)
-        own_slot = give_stripe(jni, thread);
+    if (own_slot)
+        return;
+    const uint64_t id = probes_thread_id(jni, thread);
+    own_slot = &slots[id % THREAD_SLOTS];
+    pthread_mutex_lock(&lock);
+    if (own_slot->adopted && own_slot->adopted == id)
+        own_slot->adopted = 0;
+    else
+        give_stripe(jni, id % THREAD_SLOTS);
+    pthread_mutex_unlock(&lock);
 }
 
 void stripes_leave(void)
@@ -129,8 +134,13 @@ void stripes_adopt_threads(JNIEnv *jni)
     if ((*agent.jvmti)->GetAllThreads(agent.jvmti, &count, &threads) != JVMTI_ERROR_NONE)
         return;
     for (jint i = 0; i < count; i++) {
-        if (slots[probes_slot_of(jni, threads[i])].threads == 0)
-            give_stripe(jni, threads[i]);
+        const uint64_t id = probes_thread_id(jni, threads[i]);
+        pthread_mutex_lock(&lock);
+        if (slots[id % THREAD_SLOTS].threads == 0) {
+            give_stripe(jni, id % THREAD_SLOTS);
+            slots[id % THREAD_SLOTS].adopted = id;
+        }
+        pthread_mutex_unlock(&lock);
     }
     (*agent.jvmti)->Deallocate(agent.jvmti, (unsigned char *)threads);
 }

@@ -6,7 +6,7 @@
 
 #include "hosts/openjdk/jvm.h"
 
-/* Gives stripes to the threads that run already. */
+/* Gives stripes to the threads that run already. One that is still starting may yet join. */
 void stripes_adopt_threads(JNIEnv *jni);
 
 /* Called on the thread itself, as it starts and ends. Calling either again does no harm. A thread

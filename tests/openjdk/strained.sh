@@ -73,3 +73,10 @@ says_what_it_lacks() {
     fails 1 "not recorded alike" emprof diff --max-growth 1 with.emprof libem.emprof
 }
 check "reports say whether the JDK is counted, and the gate compares only like with like" says_what_it_lacks
+
+cc -shared -fPIC -I"$JAVA_HOME/include" -I"$JAVA_HOME/include/linux" -o slow_start.so "$TOP/tests/openjdk/slow_start.c"
+slow_start() {
+    "$JAVA" "-agentpath:$PWD/slow_start.so" "-agentpath:$AGENT=-Xem:exact" "${RUN[@]}" once
+    emprof diff --max-growth 1 libem.emprof libem.emprof
+}
+on_each_jdk "a thread that is still starting when the agent does is not taken for two" slow_start
