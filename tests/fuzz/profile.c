@@ -1,9 +1,10 @@
 /* The input's last line is replaced with a true proof, or few inputs would get past the reader to
  * the merge, the reports and the writer. Each line that the fast path takes must give the record
- * that Jansson gives. */
+ * that Jansson gives, and the lazy reader must find every method that the full one does. */
 #include "reports/decode.h"
 #include "reports/format.h"
 #include "reports/hash.h"
+#include "reports/saved.h"
 #include "reports/scan.h"
 
 #include <em/em.h>
@@ -91,6 +92,38 @@ static void use(const em_snapshot *snapshot)
     em_snapshot_free(sum);
 }
 
+static em_status look_up(struct saved *saved, const char *name, uint32_t checksum)
+{
+    const struct saved_key key = {(const char *const[]){name, NULL}, checksum};
+    struct saved_run run;
+    const em_method_record *record = NULL;
+    emi_saved_run(saved, key, &run, NULL);
+    return emi_saved_record(saved, key, &record, NULL);
+}
+
+/* It also opens files that the full reader refuses, so names come from the text too. */
+static void read_lazily(const char *path, const em_snapshot *whole, const char *text, size_t size)
+{
+    static const char start[] = "{\"method\":\"";
+    struct saved *saved = NULL;
+    if (emi_saved_open(path, NULL, &saved, NULL) != EM_OK && whole)
+        abort();
+    for (size_t i = 0; whole && em_snapshot_method(whole, i); i++) {
+        if (look_up(saved, em_snapshot_method(whole, i)->name, 0) != EM_OK)
+            abort();
+    }
+    const char *end = text + size;
+    while (saved && (text = memmem(text, (size_t)(end - text), start, strlen(start)))) {
+        text += strlen(start);
+        char *name = strndup(text, (size_t)(end - text));
+        name[strcspn(name, "\"")] = '\0';
+        look_up(saved, name, 0);
+        look_up(saved, name, 7);
+        free(name);
+    }
+    emi_saved_close(saved);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     FILE *file = fdopen(memfd_create("profile", 0), "w");
@@ -104,6 +137,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     em_snapshot *snapshot = NULL;
     if (em_snapshot_read(path, NULL, &snapshot, NULL) == EM_OK)
         use(snapshot);
+    read_lazily(path, snapshot, (const char *)data, size);
     em_snapshot_free(snapshot);
     fclose(file);
     return 0;

@@ -31,8 +31,10 @@ static uint32_t add_method(struct rewriter *rewriter, uint32_t method, enum plan
     uint32_t probes = 0;
     if (plan_make(rewriter->cls, &rewriter->cls->methods[method], kind, &plan, &error)) {
         const bool is_muted = kind == PLAN_MUTED;
-        expect(is_muted || plan.site_count - 1 - plan.checkpoint_count + plan.derivation_count == plan.graph.edge_count);
-        if (rewriter_add(rewriter, method, &plan, is_muted ? PROBE_MUTE : method % PROBE_REACH, INT16_MAX - 2, &error))
+        expect(is_muted || plan.site_count - 1 - plan.checkpoint_count + plan.derivation_count ==
+                               plan.graph.edge_count);
+        if (rewriter_add(rewriter, method, &plan, is_muted ? PROBE_MUTE : method % PROBE_REACH,
+                         INT16_MAX - 2, &error))
             probes = plan.site_count + is_muted;
     }
     plan_free(&plan);
