@@ -101,6 +101,12 @@ const suites = {
       same(await found("opt"), ["sum"]);
       same(await found("failed"), ["broken"]);
     },
+    async "finds a row by any text that the table shows for it"() {
+      same(await found("sumAll() Loop \u00b7 demo"), ["sumAll"]);
+      same(await found("counts stopped"), ["sum"]);
+      await page.click("#tabs button", "Events");
+      same(await found("Unload"), ["Unload"]);
+    },
     async "keeps the search, the sort and the method on Reload and Back"() {
       const state = async () => [await page.run(() => document.querySelector("#search").value),
         await page.texts("[aria-sort], #rows b, #rows [aria-current] b, #panel h2")];
@@ -188,6 +194,18 @@ const suites = {
     async "names what was inlined, and why the rest was not"() {
       same(await page.texts(".inlining td"), ["5", "Loop.sumAll()", "inlined", "5", "Loop.sumAll()", "it is recursive"]);
     },
+    async "has room for each sorted column's title, at both sizes"() {
+      for (const screen of [LAPTOP, PHONE]) {
+        await page.setScreen(screen);
+        for (const tab of await page.texts("#tabs button")) {
+          await page.click("#tabs button", tab);
+          same(await page.run(() => [...document.querySelectorAll("#columns th")].filter((head) => {
+            head.setAttribute("aria-sort", "descending");
+            return head.offsetWidth && head.firstChild.offsetWidth + 12 > head.offsetWidth;
+          }).map(({ textContent }) => textContent)), []);
+        }
+      }
+    },
     async "finds an invalidated method"() {
       same(await found("invalidated"), ["sum"]);
     },
@@ -253,6 +271,14 @@ const suites = {
       await has(".inlining", "Shapes$", "inlined");
     },
   },
+  adaptive: {
+    async "says that probes were removed, and not that anything was compiled"() {
+      same((await page.texts("#legend span")).filter((words) => /probes|compiled/.test(words)), ["probes removed"]);
+      await found("promoted");
+      await page.press("Enter");
+      await has(".why", "its probes were removed");
+    },
+  },
   real: {
     async "fits 1280x720, and shows the hottest methods' own names at both sizes"() {
       ok(await isInSight("#version"));
@@ -296,6 +322,13 @@ const suites = {
       await found("CharOperation.indexOf");
       const parameters = await page.texts("#rows td div .hint");
       ok(parameters.length > 3 && new Set(parameters).size === parameters.length);
+    },
+    async "gives skipped methods no share of zero, and a lane of their own"() {
+      await found("skipped Parser.consumeRule");
+      await has("#shown", "opcodes not counted");
+      await found("batch.Main");
+      ok(/% of the opcodes; \d+ not counted$/.test((await page.texts("#shown"))[0]));
+      same(await page.run(() => timeline.lanes.map(({ title }) => title)), ["Failures"]);
     },
     async "draws the hottest 100 methods, and the hottest part of a very large one"() {
       same(await page.run(() => Array.from({ length: 100 }).filter(() => {

@@ -127,4 +127,8 @@ ecj_exports() {
     emprof export --format html -o ecj.html ecj.emprof
 }
 check "a profile of ecj exports, with every opcode accounted for" ecj_exports
-in_browser ecj.html real
+
+javac -d demo "$TOP/examples/java/Demo.java"
+emprof record -Xem:adaptive -o adaptive.emprof -- java -cp demo Demo >/dev/null
+emprof export --format html -o adaptive.html adaptive.emprof
+in_browser ecj.html real adaptive.html adaptive

@@ -1,6 +1,6 @@
 // Searching a list. Every word must be a part of the name or the start of a tag, such as a state or
 // a step. Parameters are searched only by a word that has a "(", as in put(int, Object).
-// Case does not matter, and a slash is a dot.
+// Case does not matter, a slash is a dot, and the raised dot that the table puts before a package is a space.
 
 /** @param {string} text */
 const plain = (text) => text.toLowerCase().replaceAll("/", ".");
@@ -26,7 +26,7 @@ const searchedBefore = new WeakMap();
 
 /** @template {object} T @param {View<T>} view @param {T[]} items @param {string} query */
 function search(view, items, query) {
-  const words = (plain(query).match(/[^\s(]*\([^)]*\)?\S*|\S+/g) ?? []).map(unspaced);
+  const words = (plain(query).replaceAll("\u00b7", " ").match(/[^\s(]*\([^)]*\)?\S*|\S+/g) ?? []).map(unspaced);
   return words.length === 0 ? items : items.filter((item) => {
     const searched = searchedBefore.get(item) ?? view.searched(item);
     searchedBefore.set(item, searched);

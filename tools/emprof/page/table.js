@@ -59,12 +59,20 @@ function drawHeads() {
       button(column.title, () => sortBy(column)))));
 }
 
+// Time is sampled in every method, but counts may be missing, and those add up to no share.
+/** @param {Work[]} found */
+function foundShareText(found) {
+  const uncounted = hasTime ? 0 : found.filter((work) => !hasShare(work)).length;
+  if (uncounted > 0 && uncounted === found.length) return `; ${measure} not counted`;
+  const rest = uncounted > 0 ? `; ${grouped(uncounted)} not counted` : "";
+  return `, with ${percent(sum(found.map((work) => work.share)))} of the ${measure}${rest}`;
+}
+
 function countText() {
   const all = grouped(table.sorted.length);
   const hasShares = table.view.sort === "-share";
   if (table.listed === table.sorted) return hasShares ? `${all}; shares are of ${measure}` : all;
-  const share = hasShares ? `, with ${percent(sum(table.listed.map((work) => work.share)))} of the ${measure}` : "";
-  return `${grouped(table.listed.length)} of ${all}${share}`;
+  return `${grouped(table.listed.length)} of ${all}${hasShares ? foundShareText(table.listed) : ""}`;
 }
 
 function scrollToChosen() {

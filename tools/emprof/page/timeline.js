@@ -8,7 +8,7 @@ const RIGHT = 16;
 // What each colour stands for.
 /** @type {Record<string, string>} */
 const LEGEND = {
-  promoted: "promoted", waited: "in the queue", compiled: "compiled", failed: "failed",
+  promoted: "promoted", waited: "in the queue", compiled: "compiled", unprobed: "probes removed", failed: "failed",
   invalidated: "invalidated", dropped: "dropped or cancelled", purged: "unloaded", link: "the chosen method",
 };
 /**
@@ -32,10 +32,11 @@ function sortIntoLanes() {
     if (event.waited)
       add(-1, "Queue waits", "waited", event, Math.max(start - event.waited, 0), start);
     if (kind === "promoted") add(-2, "Promotions", "promoted", event);
-    if (kind === "compiled" || kind === "failed" || event.duration)
+    if (kind === "compiled" || event.duration)
       add(thread, thread ? `Compiler ${thread}` : "Other compiles", kind, event, start);
+    else if (kind === "failed") add(15e9, "Failures", kind, event);
     else if (kind === "dropped") add(2e10, "Dropped work", kind, event);
-    if (kind === "probes off") add(0, "Probes removed", "compiled", event);
+    if (kind === "probes off") add(0, "Probes removed", "unprobed", event);
     if (kind === "invalidated") add(1e10, "Invalidations", kind, event);
     if (kind === "purged") add(3e10, "Unloads", "purged", event);
   }

@@ -45,14 +45,14 @@ const timeColumn = (key, title, value) =>
 
 /** @param {"opcodes" | "calls"} key @param {string} title @param {(work: Work) => boolean} isKnown @returns {Column<Work>} */
 const countColumn = (key, title, isKnown) => ({
-  key, title, width: key === "calls" ? 58 : 78, isNumber: true, isOptional: true,
+  key, title, width: key === "calls" ? 60 : 84, isNumber: true, isOptional: true,
   value: (work) => work[key],
   cell: (work) => numberCell(ifKnown(isKnown(work), compact(work[key])), ifKnown(isKnown(work), grouped(work[key]))),
 });
 
 /** @type {Column<Work>[]} */
 const workColumns = [
-  { key: "share", title: "Share", width: 62, isNumber: true, value: ({ share }) => share, cell: (work) => meterCell(work.share, shareText(work)) },
+  { key: "share", title: "Share", width: 68, isNumber: true, value: ({ share }) => share, cell: (work) => meterCell(work.share, shareText(work)) },
   ...(hasTime ? [{ ...timeColumn("time", "Time", (/** @type {Work} */ work) => work.time), isOptional: true }] : []),
   countColumn("opcodes", "Opcodes", hasOpcodes),
   countColumn("calls", "Calls", hasCalls),
@@ -66,7 +66,7 @@ const methodsView = {
   sort: "-share",
   place: placeOfMethod,
   searched: ({ name, state, counts, step, unloaded }) => searchedMethod(name,
-    [state, counts, step, unloaded && "unloaded", ...(eventsByName.get(name) ?? []).map(({ kind }) => kind !== "queued" && kind)]),
+    [state, `counts ${counts}`, step, unloaded && "unloaded", ...(eventsByName.get(name) ?? []).map(({ kind }) => kind !== "queued" && kind)]),
   columns: [
     { key: "name", title: "Method", value: ({ name }) => splitName(name).own.toLowerCase(), cell: ({ name }) => nameCell(name) },
     ...workColumns,
@@ -112,15 +112,15 @@ const stepsView = {
   columns: [
     { key: "name", title: "Step", value: ({ name }) => name, cell: ({ name }) => twoLineCell(name, html("b", {}, name), "") },
     {
-      key: "share", title: "Share", width: 62, isNumber: true, value: ({ time }) => time,
+      key: "share", title: "Share", width: 68, isNumber: true, value: ({ time }) => time,
       cell: ({ time }) => meterCell(time / (profile.time || 1), ifKnown(time > 0, percent(time / profile.time))),
     },
     timeColumn("time", "Ran", ({ time }) => time),
     {
-      key: "compiles", title: "Compiles", width: 80, isNumber: true, isOptional: true, value: ({ compiles }) => compiles,
+      key: "compiles", title: "Compiles", width: 88, isNumber: true, isOptional: true, value: ({ compiles }) => compiles,
       cell: ({ compiles }) => numberCell(ifKnown(compiles > 0, grouped(compiles))),
     },
-    { ...timeColumn("compiling", "Compiling", ({ compiling }) => compiling), width: 88 },
+    { ...timeColumn("compiling", "Compiling", ({ compiling }) => compiling), width: 94 },
   ],
 };
 
@@ -131,7 +131,7 @@ const eventsView = {
   items: () => decisions,
   sort: "time",
   place: placeOfEvent,
-  searched: ({ method, kind, step }) => searchedMethod(method, [kind, step]),
+  searched: ({ method, kind, step }) => searchedMethod(method, [kind, step, !method && "unloaded"]),
   columns: [
     {
       key: "name", title: "Method", value: ({ method }) => splitName(method ?? "").own.toLowerCase(),
@@ -140,7 +140,7 @@ const eventsView = {
     { key: "kind", title: "Event", width: 92, value: ({ kind }) => kind, cell: ({ kind, step, story }) => twoLineCell(story, pill(kind), step) },
     { ...timeColumn("time", "At", ({ time }) => time), isOptional: true },
     timeColumn("took", "Took", (event) => event.duration),
-    { ...timeColumn("waited", "Waited", ({ waited }) => waited), isOptional: true },
+    { ...timeColumn("waited", "Waited", ({ waited }) => waited), width: 78, isOptional: true },
   ],
 };
 
