@@ -74,10 +74,13 @@ check "it does so when the running code reports the threshold" loop_climbs quick
 check "it moves on into optimised code" loop_climbs optimizer -Xem:server
 check "it does so by cost and benefit" loop_climbs optimizer
 
+reason_is_given() {
+    history_has Looping.loop "$pattern"
+}
+
 # reason_is PATTERN [OPTION]...: why the looping method left the interpreter.
 reason_is() {
     local pattern=$1
-    reason_is_given() { history_has Looping.loop "$pattern"; }
     eventually "$(run_in_java Looping 1)" reason_is_given 300 "${@:2}" Looping
 }
 check "by default, the reasons are costs and gains" reason_is 'would cost about'

@@ -74,6 +74,7 @@ static _Atomic uint64_t signals;
 static void on_signal(int number)
 {
     (void)number;
+    /* NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): that it is safe is under test. */
     em_sample(vm.em, &vm.methods[0], 0, MS);
     signals++;
 }

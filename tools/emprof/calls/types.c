@@ -50,6 +50,7 @@ static void list_add(struct list *list, const void *item)
 static void *list_at(const struct list *list, size_t index)
 {
     void *item = NULL;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): an index implies an item. */
     memcpy((void *)&item, (const void *)&list->items[index], sizeof item);
     return item;
 }
