@@ -16,6 +16,10 @@ enum {
     LEAST_BETWEEN_COLLECTIONS = 32 << 20,
     MOST_BETWEEN_COLLECTIONS = 384 << 20,
     LARGEST_RESERVE = 2 << 20,
+    /* The collector widens a smaller table of weak pointers without a collection. */
+    FIRST_LINKS = 4096,
+    MOST_LINKS = 1 << 18,
+    HEAP_PER_LINK = 1024,
     SWEPT_AT_ONCE = 4096,
     CACHE_LINE = 64,
     /* The share of the machine's memory that the heap may take by default, as in HotSpot. */
@@ -34,6 +38,7 @@ static _Atomic uint64_t epoch; /* odd during a collection */
 static _Atomic size_t growth;  /* the heap's last, until advise_growth has seen it */
 static sem_t collection_ended;
 static _Atomic(void *) reserve;
+static _Thread_local bool has_collected;
 
 static double now(void)
 {
@@ -72,6 +77,7 @@ static void on_collection_event(GC_EventType event)
     if (event == GC_EVENT_START || event == GC_EVENT_END)
         epoch = (epoch | 1) + (event == GC_EVENT_END);
     pace_collections(event);
+    has_collected = true;
     int pending = 0;
     if (event == GC_EVENT_RECLAIM_END && sem_getvalue(&collection_ended, &pending) == 0 && !pending)
         sem_post(&collection_ended);
@@ -266,11 +272,34 @@ void *heap_allocate_root(size_t size)
     return allocate_past_limit(GC_malloc_uncollectable, size);
 }
 
+/* When its table of weak pointers is full, the collector collects, and widens the table only if
+ * that frees little. So short-lived references would force a collection every few thousand. This
+ * fills the table with links that stay alive, until it has doubled. */
+static void widen_weak_table(void *alive)
+{
+    static _Atomic size_t links = FIRST_LINKS;
+    size_t count = links;
+    if (count > MOST_LINKS || count > limit / HEAP_PER_LINK ||
+        !atomic_compare_exchange_strong(&links, &count, 2 * count))
+        return;
+    void **cells = (void **)allocate(count * sizeof *cells);
+    for (size_t i = 0; i < count; i++)
+        GC_general_register_disappearing_link(&cells[i], alive);
+    for (size_t i = 0; i < count; i++)
+        GC_unregister_disappearing_link(&cells[i]);
+    GC_reachable_here(alive);
+    free((void *)cells);
+}
+
 void weak_set(weak_pointer *weak, void *target)
 {
     *weak = GC_HIDE_POINTER(target);
-    if (target)
-        GC_general_register_disappearing_link((void **)weak, target);
+    if (!target)
+        return;
+    has_collected = false;
+    GC_general_register_disappearing_link((void **)weak, target);
+    if (has_collected)
+        widen_weak_table(target);
 }
 
 static void *reveal(void *weak)

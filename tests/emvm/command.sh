@@ -54,3 +54,13 @@ ends_in_order_on_a_signal() {
     emprof stats ended.emprof
 }
 check "SIGTERM runs the shutdown hooks and saves the profile" ends_in_order_on_a_signal
+
+# Left to itself, the collector would run some 200 times.
+short_references_force_few_collections() {
+    local collections
+    javac -d references "$TOP/tests/emvm/java/ShortReferences.java"
+    GC_PRINT_STATS=1 emvm -cp references ShortReferences 2>collector.log
+    collections=$(grep -c '^Complete collection' collector.log)
+    ((collections < 40))
+}
+check "short-lived references force few collections" short_references_force_few_collections
