@@ -92,13 +92,14 @@ static void use(const em_snapshot *snapshot)
     em_snapshot_free(sum);
 }
 
-static em_status look_up(struct saved *saved, const char *name, uint32_t checksum)
+static bool is_found(struct saved *saved, const char *name, uint32_t checksum, bool needs_record)
 {
     const struct saved_key key = {(const char *const[]){name, NULL}, checksum};
     struct saved_run run;
     const em_method_record *record = NULL;
-    emi_saved_run(saved, key, &run, NULL);
-    return emi_saved_record(saved, key, &record, NULL);
+    const bool has_run = emi_saved_run(saved, key, &run, NULL) == EM_OK;
+    const bool has_record = emi_saved_record(saved, key, &record, NULL) == EM_OK;
+    return has_run && (has_record || !needs_record);
 }
 
 /* It also opens files that the full reader refuses, so names come from the text too. */
@@ -109,7 +110,10 @@ static void read_lazily(const char *path, const em_snapshot *whole, const char *
     if (emi_saved_open(path, NULL, &saved, NULL) != EM_OK && whole)
         abort();
     for (size_t i = 0; whole && em_snapshot_method(whole, i); i++) {
-        if (look_up(saved, em_snapshot_method(whole, i)->name, 0) != EM_OK)
+        const em_method_record *method = em_snapshot_method(whole, i);
+        const bool is_alone = em_snapshot_find(whole, method->name, 1) == NULL;
+        const bool has_counts = method->block_count || method->edge_count || method->site_count;
+        if (!is_found(saved, method->name, method->checksum, is_alone && has_counts))
             abort();
     }
     const char *end = text + size;
@@ -117,8 +121,8 @@ static void read_lazily(const char *path, const em_snapshot *whole, const char *
         text += strlen(start);
         char *name = strndup(text, (size_t)(end - text));
         name[strcspn(name, "\"")] = '\0';
-        look_up(saved, name, 0);
-        look_up(saved, name, 7);
+        is_found(saved, name, 0, false);
+        is_found(saved, name, 7, false);
         free(name);
     }
     emi_saved_close(saved);
