@@ -92,14 +92,15 @@ static void use(const em_snapshot *snapshot)
     em_snapshot_free(sum);
 }
 
-static bool is_found(struct saved *saved, const char *name, uint32_t checksum, bool needs_record)
+/* Only a method with counts must have a record. */
+static bool is_found(struct saved *saved, const char *name, uint32_t checksum)
 {
     const struct saved_key key = {(const char *const[]){name, NULL}, checksum};
     struct saved_run run;
     const em_method_record *record = NULL;
     const bool has_run = emi_saved_run(saved, key, &run, NULL) == EM_OK;
     const bool has_record = emi_saved_record(saved, key, &record, NULL) == EM_OK;
-    return has_run && (has_record || !needs_record);
+    return has_run && (has_record || !(run.has_block_counts || run.has_edge_counts));
 }
 
 /* It also opens files that the full reader refuses, so names come from the text too. */
@@ -111,9 +112,7 @@ static void read_lazily(const char *path, const em_snapshot *whole, const char *
         abort();
     for (size_t i = 0; whole && em_snapshot_method(whole, i); i++) {
         const em_method_record *method = em_snapshot_method(whole, i);
-        const bool is_alone = em_snapshot_find(whole, method->name, 1) == NULL;
-        const bool has_counts = method->block_count || method->edge_count || method->site_count;
-        if (!is_found(saved, method->name, method->checksum, is_alone && has_counts))
+        if (!is_found(saved, method->name, method->checksum))
             abort();
     }
     const char *end = text + size;
@@ -121,8 +120,8 @@ static void read_lazily(const char *path, const em_snapshot *whole, const char *
         text += strlen(start);
         char *name = strndup(text, (size_t)(end - text));
         name[strcspn(name, "\"")] = '\0';
-        is_found(saved, name, 0, false);
-        is_found(saved, name, 7, false);
+        is_found(saved, name, 0);
+        is_found(saved, name, 7);
         free(name);
     }
     emi_saved_close(saved);
