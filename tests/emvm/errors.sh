@@ -76,8 +76,10 @@ changed_bytes() {
 }
 check "a class file with a byte changed" changed_bytes
 
+# Byte 7 is the low byte of the major version, which is 69 for Java 25.
 newer_class_file() {
-    "$NEWEST_JAVA_HOME/bin/javac" -d newer "$TOP/tests/emvm/java/Echo.java"
+    mkdir newer
+    { head -c 7 Echo.class && printf '\x45' && tail -c +9 Echo.class; } >newer/Echo.class
     fails 1 "emvm runs Java 17; use javac --release 17" emvm -cp newer Echo
 }
 check "a class file of a newer Java" newer_class_file
