@@ -60,11 +60,15 @@ void early_classes_catch_up(JNIEnv *jni)
         notes_add(NOTE_CLASS_MISSED);
         return;
     }
-    (*jni)->EnsureLocalCapacity(jni, 16);
+    /* -Xcheck:jni warns of local references that were not announced, and counts this frame's
+       against every callback within it. So none is kept for the retransformation. */
+    (*jni)->EnsureLocalCapacity(jni, count + 16);
     jint wanted = 0;
     for (jint i = 0; i < count; i++) {
-        if (is_wanted(jni, classes[i]))
-            classes[wanted++] = classes[i];
+        jclass local = classes[i];
+        if (is_wanted(jni, local))
+            classes[wanted++] = (*jni)->NewGlobalRef(jni, local);
+        (*jni)->DeleteLocalRef(jni, local);
     }
     if (wanted > 0) {
         const jvmtiEventCallbacks callbacks = {.ClassFileLoadHook = on_retransform};
@@ -73,5 +77,7 @@ void early_classes_catch_up(JNIEnv *jni)
                                            NULL);
         retransform(classes, wanted);
     }
+    for (jint i = 0; i < wanted; i++)
+        (*jni)->DeleteGlobalRef(jni, classes[i]);
     (*jvmti)->Deallocate(jvmti, (unsigned char *)classes);
 }

@@ -133,6 +133,7 @@ void stripes_adopt_threads(JNIEnv *jni)
     jthread *threads = NULL;
     if ((*agent.jvmti)->GetAllThreads(agent.jvmti, &count, &threads) != JVMTI_ERROR_NONE)
         return;
+    (*jni)->EnsureLocalCapacity(jni, count + 16);
     for (jint i = 0; i < count; i++) {
         const uint64_t id = probes_thread_id(jni, threads[i]);
         pthread_mutex_lock(&lock);

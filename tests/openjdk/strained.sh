@@ -59,6 +59,12 @@ with_jdk() {
 }
 on_each_jdk "--jdk counts java.base, and within 0.01% whatever HotSpot compiles" with_jdk
 
+checked_jni() {
+    same "$("$JAVA" "${RUN[@]}" once 2>&1)" "$(profiled -Xem:exact,--jdk -Xcheck:jni "${RUN[@]}" once 2>&1)"
+    same "Strained.work(I)I,1,4" "$(counts '^Strained.work')"
+}
+on_each_jdk "--jdk draws no warning from -Xcheck:jni" checked_jni
+
 says_what_it_lacks() {
     profiled -Xem:exact,--jdk "${RUN[@]}" once
     fails 1 "-XX:-OptimizeStringConcat" emprof diff --max-growth 1 libem.emprof libem.emprof
