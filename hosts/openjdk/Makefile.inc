@@ -34,8 +34,11 @@ libemagent_la_SOURCES = \
 	hosts/openjdk/rewrite/throws.c hosts/openjdk/rewrite/throws.h
 
 pkglib_LTLIBRARIES += libemlaunch.la
-libemlaunch_la_LDFLAGS = -module -avoid-version -shared
-libemlaunch_la_SOURCES = hosts/openjdk/launch/launch.c hosts/openjdk/launch/launch.h
+libemlaunch_la_LDFLAGS = -module -avoid-version -shared \
+	-export-symbols-regex '^(vfprintf|__vfprintf_chk|pthread_attr_setstacksize|getenv|JLI_Launch)$$'
+libemlaunch_la_SOURCES = \
+	hosts/openjdk/launch/archive.c hosts/openjdk/launch/archive.h \
+	hosts/openjdk/launch/launch.c hosts/openjdk/launch/launch.h
 
 CLEANFILES += hosts/openjdk/probe_class.c
 hosts/openjdk/probe_class.c: hosts/openjdk/embed.sh hosts/openjdk/java/EmProbe.java

@@ -2,13 +2,17 @@ bin_PROGRAMS += emprof
 dist_man_MANS += tools/emprof/emprof.1
 emprof_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) $(ZIP_CFLAGS) -iquote .
 emprof_LDADD = libem.la libclassfile.la $(JANSSON_LIBS) $(ZIP_LIBS) -lm
+# The prefix may be moved.
+emprof_LDFLAGS = -Wl,-rpath,'$$ORIGIN/$(shell realpath -ms --relative-to="$(bindir)" "$(libdir)")'
 emprof_SOURCES = \
+	tools/emprof/configuration.c tools/emprof/configuration.h tools/emprof/environment.c \
+	tools/emprof/environment.h hosts/openjdk/launch/launch.h \
 	tools/emprof/commands.h tools/emprof/events.c tools/emprof/fail.c tools/emprof/fail.h \
 	tools/emprof/files.c tools/emprof/files.h tools/emprof/flow.c tools/emprof/flow.h \
 	tools/emprof/main.c tools/emprof/match.c tools/emprof/match.h tools/emprof/merge.c \
 	tools/emprof/options.c tools/emprof/options.h tools/emprof/outcomes.c \
 	tools/emprof/outcomes.h tools/emprof/profile.c \
-	tools/emprof/profile.h tools/emprof/record.c tools/emprof/show.c tools/emprof/story.c \
+	tools/emprof/profile.h tools/emprof/launch.c tools/emprof/show.c tools/emprof/story.c \
 	tools/emprof/story.h tools/emprof/terminal.c tools/emprof/terminal.h tools/emprof/text.c \
 	tools/emprof/text.h tools/emprof/top.c tools/emprof/totals.c tools/emprof/totals.h \
 	tools/emprof/calls/callers.c tools/emprof/calls/graph.c tools/emprof/calls/graph.h \

@@ -4,6 +4,7 @@
 
 #include "tools/emprof/options.h"
 
+int run_run(const struct options *options);
 int run_record(const struct options *options);
 int run_check(const struct options *options);
 int run_top(const struct options *options);

@@ -15,6 +15,12 @@
     "that which fits only one method.\n"
 
 static const struct command commands[] = {
+    {"run", run_run, "+Xo", 1, SIZE_MAX,
+     "[-Xem:NAME|FILE] [-XX:KEY=VALUE]... [-o FILE] -- COMMAND...",
+     "Run a command, and steer the compilers of every JVM that it starts",
+     "  -Xem:NAME|FILE    steer (default) or an .emconf file\n" HELP_OVERRIDE
+     "  -o FILE           a profile to write (default none);\n"
+     "                    with %p in it, one for each process\n"},
     {"record", run_record, "+Xoj", 1, SIZE_MAX,
      "[--jdk] [-Xem:NAME|FILE] [-XX:KEY=VALUE]... [-o FILE] -- COMMAND...",
      "Run a command, and save the profile of every JVM that it starts",
@@ -81,6 +87,7 @@ static void print_overview(FILE *out)
         fprintf(out, "  %-9s %s\n", commands[i].name, commands[i].summary);
     fputs("\n'emprof COMMAND --help' gives a command's arguments, and 'emprof --version' the\n"
           "version. To begin:\n\n"
+          "  emprof run -- mvn verify\n"
           "  emprof record -- java -jar app.jar\n"
           "  emprof top libem.emprof\n",
           out);

@@ -1,19 +1,21 @@
-/* libemlaunch.so, which `emprof record` preloads into its command. It makes up for two effects of
- * the agent that begin before any agent is loaded. Recording works without it.
+/* libemlaunch.so, which `emprof run` and `record` preload into their command. It makes up for three
+ * effects of the agent that begin before any agent is loaded. Every other call passes through.
  *
- * A JVM announces JAVA_TOOL_OPTIONS on standard error, which would change the command's output and
- * mislead scripts that read `java -version`. And probes make compiled frames larger, so a recursion
- * that just fits in its stack would overflow. Every other call passes through. */
+ * - A JVM announces JAVA_TOOL_OPTIONS on standard error, which would change the command's output
+ *   and mislead scripts that read `java -version`.
+ * - Probes make compiled frames larger, so a recursion that just fits in its stack would overflow.
+ * - A JVM that writes a class-data archive refuses to start with a native agent. */
 #undef _FORTIFY_SOURCE /* or stdio.h would define vfprintf itself */
 #include "hosts/openjdk/launch/launch.h"
+
+#include "hosts/openjdk/launch/archive.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <stdint.h>
+#include <unistd.h>
 
 #define ANNOUNCEMENT "Picked up %s: %s\n"
 
@@ -22,11 +24,18 @@ enum {
     STACK_FACTOR = 2
 };
 
+/* JLI_Launch, which the main function of `java` and of each of the JDK's tools calls. */
+typedef int launcher(int argc, char **argv, int built_in_count, const char **built_in,
+                     int path_count, const char **paths, const char *full_version,
+                     const char *version, const char *program, const char *name, uint8_t is_tool,
+                     uint8_t has_wildcards, uint8_t is_windowed, int32_t policy);
+
 union function {
     void *address;
     int (*print)(FILE *, const char *, va_list);
     int (*print_checked)(FILE *, int, const char *, va_list);
     int (*set_size)(pthread_attr_t *, size_t);
+    launcher *launch;
 };
 
 static union function next_named(const char *name, void *_Atomic *known)
@@ -39,29 +48,30 @@ static union function next_named(const char *name, void *_Atomic *known)
 /* Returns whether this is the announcement, which is then made with the user's own options only. */
 static bool announces(FILE *out, const char *format, va_list arguments)
 {
-    const char *added = strcmp(format, ANNOUNCEMENT) == 0 ? getenv(ADDED_OPTIONS_VARIABLE) : NULL;
-    if (!added)
+    if (strcmp(format, ANNOUNCEMENT) != 0 || !getenv(ADDED_OPTIONS_VARIABLE))
         return false;
     va_list copy;
     va_copy(copy, arguments);
     const char *variable = va_arg(copy, const char *);
     const char *options = va_arg(copy, const char *);
     va_end(copy);
-    const char *start = strcmp(variable, "JAVA_TOOL_OPTIONS") == 0 ? strstr(options, added) : NULL;
-    if (!start)
+    const bool has_added = strcmp(variable, OPTIONS_VARIABLE) == 0 && find_added_options(options);
+    char *own = has_added ? without_added_options(options) : NULL;
+    if (!own)
         return false;
-    const char *rest = start + strlen(added);
-    if (start > options || *rest)
-        fprintf(out, "Picked up %s: %.*s%s\n", variable, (int)(start - options), options,
-                rest + (*rest == ' '));
+    if (*own)
+        fprintf(out, ANNOUNCEMENT, variable, own);
+    free(own);
     return true;
 }
 
-/* They have the C library's names for the linker only. */
+/* They have the C library's and the JDK's names for the linker only. */
 int print_plain(FILE *out, const char *format, va_list arguments) __asm__("vfprintf");
 int print_checked(FILE *out, int flag, const char *format,
                   va_list arguments) __asm__("__vfprintf_chk");
 int set_stack_size(pthread_attr_t *attributes, size_t size) __asm__("pthread_attr_setstacksize");
+char *get_variable(const char *name) __asm__("getenv");
+launcher launch_java __asm__("JLI_Launch");
 
 int print_plain(FILE *out, const char *format, va_list arguments)
 {
@@ -79,17 +89,63 @@ int print_checked(FILE *out, int flag, const char *format, va_list arguments)
                : next_named("__vfprintf_chk", &next).print_checked(out, flag, format, arguments);
 }
 
-/* The launcher makes the main thread, and the JVM all the others. */
-static bool is_in_java(const void *address)
+static bool is_in(const char *library, const void *address)
 {
     Dl_info info;
-    return dladdr(address, &info) && info.dli_fname &&
-           (strstr(info.dli_fname, "/libjvm.so") || strstr(info.dli_fname, "/libjli.so"));
+    return dladdr(address, &info) && info.dli_fname && strstr(info.dli_fname, library);
 }
 
+/* The launcher makes the main thread, and the JVM all the others. */
 int set_stack_size(pthread_attr_t *attributes, size_t size)
 {
     static void *_Atomic next;
-    const size_t factor = is_in_java(__builtin_return_address(0)) ? STACK_FACTOR : 1;
+    const void *caller = __builtin_return_address(0);
+    const bool has_probes =
+        getenv(PROBES_VARIABLE) && (is_in("/libjvm.so", caller) || is_in("/libjli.so", caller));
+    const size_t factor = has_probes ? STACK_FACTOR : 1;
     return next_named("pthread_attr_setstacksize", &next).set_size(attributes, size * factor);
+}
+
+/* From the launcher's arguments, with @argfiles and JDK_JAVA_OPTIONS expanded. It is written before
+ * the JVM's first thread starts, and stays empty in a program that creates its JVM itself. */
+static struct archive_options command_line;
+
+int launch_java(int argc, char **argv, int built_in_count, const char **built_in, int path_count,
+                const char **paths, const char *full_version, const char *version,
+                const char *program, const char *name, uint8_t is_tool, uint8_t has_wildcards,
+                uint8_t is_windowed, int32_t policy)
+{
+    static void *_Atomic next;
+    /* A program may have loaded the launcher's library privately. */
+    if (!next_named("JLI_Launch", &next).address)
+        next = dlsym(dlopen("libjli.so", RTLD_LAZY | RTLD_NOLOAD), "JLI_Launch");
+    archive_read_arguments(&command_line, argv + 1, (size_t)argc - 1, is_tool);
+    return next_named("JLI_Launch", &next)
+        .launch(argc, argv, built_in_count, built_in, path_count, paths, full_version, version,
+                program, name, is_tool, has_wildcards, is_windowed, policy);
+}
+
+/* Allocators read variables as they start, so this cannot go through dlsym, which allocates. */
+static char *find_variable(const char *name)
+{
+    const size_t length = strlen(name);
+    for (char **entry = environ; length > 0 && entry && *entry; entry++)
+        if (strncmp(*entry, name, length) == 0 && (*entry)[length] == '=')
+            return *entry + length + 1;
+    return NULL;
+}
+
+/* The environment stays as it is, so the children of a JVM that goes without the agent get it. */
+char *get_variable(const char *name)
+{
+    static char *_Atomic own;
+    char *value = find_variable(name);
+    if (strcmp(name, OPTIONS_VARIABLE) != 0 || !find_added_options(value) ||
+        !is_in("/libjvm.so", __builtin_return_address(0)))
+        return value;
+    if (!own && archive_excludes_agent(&command_line))
+        own = without_added_options(value);
+    if (!own)
+        return value;
+    return *own ? own : NULL;
 }

@@ -1,8 +1,38 @@
-/* What `emprof record` and the library that it preloads agree on. */
+/* What emprof and the library that it preloads agree on. */
 #ifndef HOSTS_OPENJDK_LAUNCH_LAUNCH_H
 #define HOSTS_OPENJDK_LAUNCH_LAUNCH_H
 
-/* The environment variable that repeats what `record` has added to JAVA_TOOL_OPTIONS. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define OPTIONS_VARIABLE "JAVA_TOOL_OPTIONS"
+
+/* The environment variable that repeats what emprof has added to that one. */
 #define ADDED_OPTIONS_VARIABLE "EMPROF_JAVA_OPTIONS"
+
+/* Set under `record`, where the agent adds probes, and not under `run`. */
+#define PROBES_VARIABLE "EMPROF_PROBES"
+
+/* Where emprof's options start in `options`. NULL if they are not there, or it is NULL. */
+static inline const char *find_added_options(const char *options)
+{
+    const char *added = getenv(ADDED_OPTIONS_VARIABLE);
+    return options && added && *added ? strstr(options, added) : NULL;
+}
+
+/* The user's own options, which the caller frees. NULL if memory runs out. */
+static inline char *without_added_options(const char *options)
+{
+    const char *added = getenv(ADDED_OPTIONS_VARIABLE);
+    const char *start = find_added_options(options);
+    if (!added || !start)
+        return strdup(options);
+    const char *rest = start + strlen(added);
+    char *own = NULL;
+    const int length =
+        asprintf(&own, "%.*s%s", (int)(start - options), options, rest + (*rest == ' '));
+    return length < 0 ? NULL : own;
+}
 
 #endif
