@@ -59,8 +59,13 @@ AS_IF([test "$enable_hosts" = no], [
     AC_SUBST([POSTGRES_LIBDIR], [`$PG_CONFIG --pkglibdir`])
   ], [postgres="no (needs the server headers of PostgreSQL 15; set PG_CONFIG)"])
 ])
-PKG_CHECK_MODULES([ZIP], [libzip],
-  [emprof=yes ZIP_CFLAGS="$ZIP_CFLAGS -DHAVE_LIBZIP"], [emprof="yes, but reads no jars (needs libzip)"])
+# emprof opens libzip, by this name, only when it reads a jar.
+PKG_CHECK_MODULES([ZIP], [libzip], [
+  zip_folder=`$PKG_CONFIG --variable=libdir libzip`
+  zip_name=`$OBJDUMP -p "$zip_folder/libzip.so" | sed -n 's/^ *SONAME *//p'`
+], [zip_name=])
+AS_IF([test -n "$zip_name"], [emprof=yes ZIP_CFLAGS="$ZIP_CFLAGS -DLIBZIP='\"$zip_name\"'"],
+  [emprof="yes, but reads no jars (needs libzip)"])
 PKG_CHECK_MODULES([CUNIT], [cunit], [], [tests="no (needs CUnit)"])
 
 AC_SUBST([JNI_CFLAGS], ['-isystem "$(JAVA_HOME)/include" -isystem "$(JAVA_HOME)/include/linux"'])

@@ -1,7 +1,7 @@
 bin_PROGRAMS += emprof
 dist_man_MANS += tools/emprof/emprof.1
 emprof_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) $(ZIP_CFLAGS) -iquote .
-emprof_LDADD = libem.la libclassfile.la $(JANSSON_LIBS) $(ZIP_LIBS) -lm
+emprof_LDADD = libem.la libclassfile.la $(JANSSON_LIBS) -lm
 # The prefix may be moved.
 emprof_LDFLAGS = -Wl,-rpath,'$$ORIGIN/$(shell realpath -ms --relative-to="$(bindir)" "$(libdir)")'
 emprof_SOURCES = \

@@ -9,7 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#ifdef HAVE_LIBZIP
+#ifdef LIBZIP
+#include <dlfcn.h>
 #include <zip.h>
 #endif
 
@@ -70,16 +71,31 @@ static void read_class_file(struct reader *reader, const char *path)
     take_class(reader, path, bytes, size);
 }
 
-#ifdef HAVE_LIBZIP
+#ifdef LIBZIP
+/* libzip is loaded on first use: with its libcrypto, it would double the time `run` takes. */
+#define ZIP(function) (__extension__(__typeof__(&(function))) zip_function(#function))
+
+static void *zip_function(const char *name)
+{
+    static void *library;
+    if (!library)
+        library = dlopen(LIBZIP, RTLD_LAZY);
+    void *function = library ? dlsym(library, name) : NULL;
+    if (!function)
+        fail("cannot read jars: %s", dlerror());
+    return function;
+}
+
 static void read_entry(struct reader *reader, zip_t *jar, const zip_stat_t *entry,
                        const char *jar_path)
 {
     char *path = formatted("%s(%s)", jar_path, entry->name);
     uint8_t *bytes = room_for(path, entry->size);
-    zip_file_t *file = zip_fopen_index(jar, entry->index, 0);
-    if (!file || zip_fread(file, bytes, entry->size) != (zip_int64_t)entry->size)
-        fail("cannot read %s: %s", path, file ? zip_file_strerror(file) : zip_strerror(jar));
-    zip_fclose(file);
+    zip_file_t *file = ZIP(zip_fopen_index)(jar, entry->index, 0);
+    if (!file || ZIP(zip_fread)(file, bytes, entry->size) != (zip_int64_t)entry->size)
+        fail("cannot read %s: %s", path,
+             file ? ZIP(zip_file_strerror)(file) : ZIP(zip_strerror)(jar));
+    ZIP(zip_fclose)(file);
     take_class(reader, path, bytes, entry->size);
     free(path);
 }
@@ -87,18 +103,18 @@ static void read_entry(struct reader *reader, zip_t *jar, const zip_stat_t *entr
 static void read_jar(struct reader *reader, const char *path)
 {
     int code = 0;
-    zip_t *jar = zip_open(path, ZIP_RDONLY, &code);
+    zip_t *jar = ZIP(zip_open)(path, ZIP_RDONLY, &code);
     if (!jar) {
         zip_error_t error;
-        zip_error_init_with_code(&error, code);
-        fail("cannot read %s as a jar: %s", path, zip_error_strerror(&error));
+        ZIP(zip_error_init_with_code)(&error, code);
+        fail("cannot read %s as a jar: %s", path, ZIP(zip_error_strerror)(&error));
     }
     zip_stat_t entry;
-    for (zip_uint64_t i = 0; zip_stat_index(jar, i, 0, &entry) == 0; i++) {
+    for (zip_uint64_t i = 0; ZIP(zip_stat_index)(jar, i, 0, &entry) == 0; i++) {
         if (is_class_name(entry.name))
             read_entry(reader, jar, &entry, path);
     }
-    zip_discard(jar);
+    ZIP(zip_discard)(jar);
 }
 #else
 static void read_jar(struct reader *reader, const char *path)
