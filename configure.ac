@@ -19,6 +19,8 @@ AC_SEARCH_LIBS([dlopen], [dl])
 # A part whose dependencies are missing is left out, and the summary says why.
 AC_ARG_ENABLE([hosts],
   [AS_HELP_STRING([--disable-hosts], [build only the library and emprof])], [], [enable_hosts=yes])
+AC_ARG_ENABLE([standalone-agent],
+  [AS_HELP_STRING([--disable-standalone-agent], [link the OpenJDK agent to shared libraries])])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
 AC_ARG_ENABLE([debug], [AS_HELP_STRING([--enable-debug], [assert the invariants of the library])])
 AS_IF([test "$enable_debug" = yes], [AC_DEFINE([EM_DEBUG], [1], [Assert invariants.])])
@@ -59,6 +61,26 @@ AS_IF([test "$enable_hosts" = no], [
     AC_SUBST([POSTGRES_LIBDIR], [`$PG_CONFIG --pkglibdir`])
   ], [postgres="no (needs the server headers of PostgreSQL 15; set PG_CONFIG)"])
 ])
+
+# The agent holds its libraries, if their archives can go into a shared object. The flags are given
+# with -Wl, or libtool would choose the shared libraries.
+standalone=$agent
+AS_IF([test "$agent" != yes], [], [test "$enable_standalone_agent" = no], [
+  standalone="no (--disable-standalone-agent)"
+], [
+  AC_MSG_CHECKING([whether the agent can hold its libraries])
+  STANDALONE_LDFLAGS="`$PKG_CONFIG --libs-only-L apr-1 log4c jansson` \
+    -Wl,--wrap=stdin,--wrap=stdout,--wrap=stderr,--exclude-libs=ALL \
+    -Wl,-l:libapr-1.a,-l:liblog4c.a,-l:libjansson.a,-l:libexpat.a"
+  saved_CFLAGS=$CFLAGS saved_LIBS=$LIBS
+  CFLAGS="$CFLAGS -fPIC -shared -pthread -I$srcdir"
+  LIBS="-Wl,-z,defs,-z,text,-u,apr_initialize,-u,log4c_load,-u,json_loads $STANDALONE_LDFLAGS $LIBS"
+  AC_LINK_IFELSE([AC_LANG_SOURCE([[#include "hosts/openjdk/standalone/streams.c"]])], [],
+    [standalone="no (needs static APR, log4c, Jansson and Expat)"])
+  CFLAGS=$saved_CFLAGS LIBS=$saved_LIBS
+  AC_MSG_RESULT([$standalone])
+])
+
 # emprof opens libzip, by this name, only when it reads a jar.
 PKG_CHECK_MODULES([ZIP], [libzip], [
   zip_folder=`$PKG_CONFIG --variable=libdir libzip`
@@ -69,10 +91,12 @@ AS_IF([test -n "$zip_name"], [emprof=yes ZIP_CFLAGS="$ZIP_CFLAGS -DLIBZIP='\"$zi
 PKG_CHECK_MODULES([CUNIT], [cunit], [], [tests="no (needs CUnit)"])
 
 AC_SUBST([JNI_CFLAGS], ['-isystem "$(JAVA_HOME)/include" -isystem "$(JAVA_HOME)/include/linux"'])
+AC_SUBST([STANDALONE_LDFLAGS])
 AC_SUBST([LLVM_CFLAGS])
 AC_SUBST([LLVM_LIBS])
 AC_SUBST([WERROR], [`test "$enable_werror" = yes && echo -Werror`])
 AM_CONDITIONAL([BUILD_AGENT], [test "$agent" = yes])
+AM_CONDITIONAL([STANDALONE_AGENT], [test "$standalone" = yes])
 AM_CONDITIONAL([BUILD_EMVM], [test "$emvm" = yes])
 AM_CONDITIONAL([BUILD_JIT], [test "$jit" = yes])
 AM_CONDITIONAL([BUILD_POSTGRES], [test "$postgres" = yes])
@@ -84,6 +108,7 @@ AC_OUTPUT
 AC_MSG_NOTICE([libem $PACKAGE_VERSION, for $prefix
   library and emprof   $emprof
   OpenJDK agent        $agent
+  standalone agent     $standalone
   emvm                 $emvm
   emvm's compilers     $jit
   PostgreSQL provider  $postgres

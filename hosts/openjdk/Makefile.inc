@@ -4,7 +4,7 @@ if BUILD_AGENT
 pkglib_LTLIBRARIES += libemagent.la
 libemagent_la_CPPFLAGS = $(AM_CPPFLAGS) $(JNI_CFLAGS)
 libemagent_la_LDFLAGS = -module -avoid-version -shared -export-symbols-regex '^Agent_'
-libemagent_la_LIBADD = libclassfile.la libem.la
+libemagent_la_LIBADD = libclassfile.la
 nodist_libemagent_la_SOURCES = hosts/openjdk/probe_class.c
 libemagent_la_SOURCES = \
 	hosts/openjdk/agent.c \
@@ -32,6 +32,18 @@ libemagent_la_SOURCES = \
 	hosts/openjdk/rewrite/sites.c hosts/openjdk/rewrite/sites.h \
 	hosts/openjdk/rewrite/tables.c hosts/openjdk/rewrite/tables.h \
 	hosts/openjdk/rewrite/throws.c hosts/openjdk/rewrite/throws.h
+
+if STANDALONE_AGENT
+# libem's objects, since libemcore.la would bring the shared libraries with it.
+libemagent_la_LIBADD += $(libemcore_la_OBJECTS)
+EXTRA_libemagent_la_DEPENDENCIES = libemcore.la
+libemagent_la_LDFLAGS += $(STANDALONE_LDFLAGS) -Wl,--wrap=arc4random_buf
+libemagent_la_SOURCES += hosts/openjdk/standalone/random.c hosts/openjdk/standalone/streams.c
+agentdir = $(pkglibdir)
+dist_agent_DATA = hosts/openjdk/standalone/NOTICE
+else
+libemagent_la_LIBADD += libem.la
+endif
 
 pkglib_LTLIBRARIES += libemlaunch.la
 libemlaunch_la_LDFLAGS = -module -avoid-version -shared \
