@@ -39,6 +39,14 @@ installed_programs_work() {
 }
 check "emprof, the agent, emvm and its compilers work with the source deleted" installed_programs_work
 
+moved_prefix_works() {
+    mv "$prefix" moved
+    trap 'mv moved "$prefix"' EXIT
+    moved/bin/emprof record -o moved.emprof -- java -cp classes Harness list
+    contains "$(moved/bin/emprof top -n 0 moved.emprof)" Harness.main
+}
+check "emprof and the agent work after the prefix has moved" moved_prefix_works
+
 example_works() {
     local flags
     read -ra flags <<<"$(pkg-config --cflags --libs ${3:+"$3"} libem)"
