@@ -2,16 +2,20 @@
 # Usage: scripts/bench apps [-l LENGTH,...] [-n REPEATS] [-k FILE] [-v NAME=COMMAND]... [PROGRAM]...
 # Third-party programs as whole processes, on emvm and beside C1 and default HotSpot.
 #   -l  of short, medium and long: about 0.5 s, 3 s and 15 s on HotSpot. The default is all three.
-#   -n  runs of each, 3 by default. The VMs take turns, so that drift hits all.
+#   -n  runs of each, 3 by default. The VMs take turns, and another starts each turn, so that drift hits all.
 #   -k  keeps each run as a line of FILE, and does not repeat those that are there. So the same
-#       command goes on where it was stopped, and one with a higher -n adds runs.
+#       command goes on where it was stopped, and one with a higher -n adds runs. With fewer programs or
+#       lengths, it reports on those alone.
 #   -v  a VM to run in place of those three, such as -v 'client=emvm -Xem:client'. The first is
 #       compared with the others. {profile} in a command stands for the profile of an untimed run
 #       of emvm, as in -v 'second=emvm -XX:em.profile.in={profile}'. Commands with the same NAME are
 #       a sweep: each runs once, and the fastest is then measured afresh.
-# A row has medians, the spread of its times (range over median), and its time over the first VM's.
+# Where a VM is emvm, the default programs leave out maven, math3, re2j, jsoup and bcprov. Maven's forked
+# JVM runs under the same command, and its processor time counts.
+# A row has medians, the spread of its times (range over median), and its time and processor time over
+# the first VM's (ratio and cpu_ratio).
 # compiler_busy is the part of the run that emvm spent in compiles. A row whose measure is only a
-# length has the geometric means, and the plain means of the percentages.
+# length has the geometric means, and the plain means of the percentages, and the highest ratio of a program.
 set -euo pipefail
 top=$(cd "$(dirname "$0")/.." && pwd)
 PATH=$top/build/bin:$(sed -n 's/^EMVM_JAVA_HOME = //p' "$top/build/obj/Makefile")/bin:$PATH
@@ -21,7 +25,7 @@ source "$top/bench/apps/programs.bash"
 
 usage() {
     sed -n '2s/^# //p' "$0" >&2
-    echo "The lengths are short, medium and long; the programs are ${APPS[*]}." >&2
+    echo "The lengths are short, medium and long; the programs are ${APPS[*]} ${HOTSPOT_APPS[*]}." >&2
     exit 2
 }
 
@@ -36,18 +40,36 @@ while getopts l:n:k:v: option; do
     esac
 done
 programs=("${@:OPTIND}")
-((${#programs[@]})) || programs=("${APPS[@]}")
 ((${#vms[@]})) || vms=(emvm=emvm "c1=java -XX:TieredStopAtLevel=1" hotspot=java)
+if ((${#programs[@]} == 0)); then
+    programs=("${APPS[@]}")
+    if [[ " ${vms[*]#*=} " == *[\ /]emvm\ * ]]; then
+        echo "A VM is emvm, so these are left out: ${HOTSPOT_APPS[*]}." >&2
+    else
+        programs+=("${HOTSPOT_APPS[@]}")
+    fi
+fi
 [[ $repeats =~ ^[1-9][0-9]*$ ]] || usage
 for length in "${lengths[@]}"; do [[ $length =~ ^(quick|short|medium|long)$ ]] || usage; done
-for program in "${programs[@]}"; do [[ " ${APPS[*]} " == *" $program "* ]] || usage; done
+for program in "${programs[@]}"; do [[ " ${APPS[*]} ${HOTSPOT_APPS[*]} " == *" $program "* ]] || usage; done
 for vm in "${vms[@]}"; do [[ $vm =~ ^[[:alnum:]_-]+=. ]] || usage; done
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 kept=${kept:-$work/runs}
 : >>"$kept"
-prepare_apps "$work"
+
+# Waits for the first run, so that a report of kept runs needs none of it.
+prepare() {
+    local name
+    [[ ! -d $work/classes ]] || return 0
+    for name in "${programs[@]}"; do
+        [[ " ${HOTSPOT_APPS[*]} " == *" $name "* ]] || continue
+        "$top/scripts/packages" hotspot
+        break
+    done
+    prepare_apps "$work" "${programs[@]}" >&2
+}
 
 # The seconds in a file of compiles. Its first column may hold commas, so count from the end.
 compile_seconds() {
@@ -55,11 +77,14 @@ compile_seconds() {
         { sum += $(NF - back) } END { print sum / 1e9 }' "$1"
 }
 
-# run NAME=COMMAND: runs APP, and prints "LENGTH PROGRAM NAME SECONDS CPU_SECONDS MB COMPILE_SECONDS".
+# run NAME=COMMAND: runs the program, and prints "LENGTH PROGRAM NAME SECONDS CPU_SECONDS MB COMPILE_SECONDS".
 run() {
     local name=${1%%=*} command start end compiling=-
     read -ra command <<<"${1#*=}"
     command=("${command[@]/'{profile}'/$work/first.emprof}")
+    prepare
+    choose_app "$program" "$length"
+    fork_with "${command[@]}"
     [[ " ${command[*]} " != *[\ /]emvm\ * ]] || command+=("-XX:em.compile.csv=$work/compiles.csv")
     rm -rf "$work"/tmp/* "$work/compiles.csv"
     start=$EPOCHREALTIME
@@ -116,13 +141,13 @@ choose_vms() {
 
 for length in "${lengths[@]}"; do
     for program in "${programs[@]}"; do
-        choose_app "$program" "$length"
         rm -f "$work"/{expected,first.emprof}
         choose_vms
         for ((i = 1; i <= repeats; i++)); do
-            for vm in "${chosen[@]}"; do measure "$i" "$vm"; done
+            first=$(((i - 1) % ${#chosen[@]}))
+            for vm in "${chosen[@]:first}" "${chosen[@]:0:first}"; do measure "$i" "$vm"; done
         done
         echo program
     done
     echo "length $length"
-done | awk -f "$top/bench/apps/report.awk"
+done | awk -f "$top/bench/apps/median.awk" -f "$top/bench/apps/report.awk"
