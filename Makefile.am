@@ -29,7 +29,7 @@ eminclude_HEADERS = \
 	jit_intf/em/base.h jit_intf/em/code.h jit_intf/em/config.h jit_intf/em/em.h \
 	jit_intf/em/graph.h jit_intf/em/host.h jit_intf/em/manager.h jit_intf/em/profile.h \
 	jit_intf/em/report.h jit_intf/em/snapshot.h jit_intf/em/step.h jit_intf/em/trace.h \
-	jit_intf/em/sample.h jit_intf/em/value.h
+	jit_intf/em/sample.h jit_intf/em/value.h jit_intf/em/vm.h
 
 # The unit tests link to libemcore, which has the internal names too.
 noinst_LTLIBRARIES = libemcore.la
@@ -63,7 +63,7 @@ libemcore_la_SOURCES = \
 	em/driver/job.h em/driver/job_profile.c em/driver/lookups.c em/driver/manager.c \
 	em/driver/manager.h em/driver/method.c em/driver/method.h em/driver/preload.c \
 	em/driver/preload.h em/driver/promote.c em/driver/promote.h em/driver/recompile.c \
-	em/driver/recompile.h em/driver/requests.c em/driver/sampling.c em/driver/sampling.h \
+	em/driver/recompile.h em/driver/reports.c em/driver/requests.c em/driver/sampling.c em/driver/sampling.h \
 	em/driver/steps.c em/driver/steps.h em/driver/threads.c em/driver/tick.c em/driver/unload.c \
 	em/driver/work_orders.c em/driver/work_orders.h em/machine/machine.c em/machine/machine.h \
 	em/machine/queries.c em/output/explain.c em/output/explain.h em/output/files.c \

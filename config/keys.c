@@ -69,6 +69,7 @@ const struct key emi_policy_keys[] = {
     {"queue.loadFactor", KEY_NUMBER, POLICY(load_factor), 16, .most = 65536},
     {"queue.coldAfter", KEY_TIME, POLICY(cold_after), SECOND, .most = DAY},
     {"queue.maxWait", KEY_TIME, POLICY(max_wait), SECOND, .most = DAY},
+    {"askTimeout", KEY_TIME, POLICY(ask_timeout), 10 * SECOND, MILLISECOND, .most = DAY},
     {"maxFailures", KEY_NUMBER, POLICY(max_failures), 4, 1, .most = 30},
     {"maxInvalidations", KEY_NUMBER, POLICY(max_invalidations), 8, 1, .most = 30},
     {"maxMethods", KEY_NUMBER, POLICY(max_methods), 10000000, 1, .most = 1000000000},

@@ -99,6 +99,7 @@ struct policy_config {
     uint64_t load_factor;
     uint64_t cold_after;
     uint64_t max_wait;
+    uint64_t ask_timeout;
     uint64_t max_failures;
     uint64_t max_invalidations;
     uint64_t max_methods;

@@ -112,8 +112,8 @@ static em_status read_stats(em_snapshot *snapshot, json_t *stats, em_error *erro
         const json_t *value = json_object_iter_value(at);
         if (!json_is_integer(value) || json_integer_value(value) < 0)
             return FAIL_FORMAT(error, "a figure is not a count");
-        TRY(emi_snapshot_add_stat(snapshot, json_object_iter_key(at),
-                                  (uint64_t)json_integer_value(value), error));
+        TRY(em_snapshot_add_stat(snapshot, json_object_iter_key(at),
+                                 (uint64_t)json_integer_value(value), error));
     }
     return EM_OK;
 }

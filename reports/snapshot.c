@@ -172,9 +172,10 @@ uint64_t emi_snapshot_figure(const em_snapshot *snapshot, const char *name)
     return 0;
 }
 
-em_status emi_snapshot_add_stat(em_snapshot *snapshot, const char *name, uint64_t value,
-                                em_error *error)
+em_status em_snapshot_add_stat(em_snapshot *snapshot, const char *name, uint64_t value,
+                               em_error *error)
 {
+    REQUIRE(snapshot && name, error);
     for (size_t i = 0; i < snapshot->stat_count; i++) {
         if (strcmp(snapshot->stats[i].name, name) == 0) {
             snapshot->stats[i].count = add_capped(snapshot->stats[i].count, value);
@@ -205,7 +206,7 @@ em_status em_snapshot_merge(em_snapshot *into, const em_snapshot *from, double w
     for (size_t i = 0; i < from->method_count; i++)
         TRY(emi_snapshot_add_method(into, from->methods[i].record, weight, error));
     for (size_t i = 0; i < from->stat_count; i++)
-        TRY(emi_snapshot_add_stat(into, from->stats[i].name, from->stats[i].count, error));
+        TRY(em_snapshot_add_stat(into, from->stats[i].name, from->stats[i].count, error));
     for (size_t i = 0; i < from->note_count; i++)
         TRY(em_snapshot_add_note(into, from->notes[i].kind, from->notes[i].text, error));
     return EM_OK;

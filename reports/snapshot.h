@@ -59,10 +59,6 @@ em_status emi_snapshot_take_out(em_snapshot *whole, const em_snapshot *part, em_
 
 em_status emi_snapshot_add_event(em_snapshot *snapshot, const em_event *event, em_error *error);
 
-/* Adds to the figure of this name. */
-em_status emi_snapshot_add_stat(em_snapshot *snapshot, const char *name, uint64_t value,
-                                em_error *error);
-
 /* These take a name in parts, the last of which is NULL. */
 uint32_t emi_name_hash(const char *const *parts);
 bool emi_name_equals(const char *name, const char *const *parts);

@@ -56,6 +56,16 @@ static void record_install(em_manager *em, struct tiering *tiering, struct actio
     emi_dependencies_install(tiering);
 }
 
+/* No job of the EM's made that code, so none can name it. */
+static void record_arrival(em_manager *em, struct tiering *tiering, uint32_t level)
+{
+    if (level != tiering->method->first_level)
+        tiering->levels[level].first_code_id = tiering->levels[level].last_code_id = 0;
+    if (tiering->machine.setback == SETBACK_NONE)
+        emi_tiering_set_cause(tiering, NULL);
+    em->stats[STAT_RECOMPILED]++;
+}
+
 static em_event event_of_job(const struct occasion *occasion, em_event_kind kind,
                              const char *detail)
 {
@@ -85,6 +95,8 @@ static em_event carry_out(em_manager *em, struct tiering *tiering, struct action
     case ACTION_DROP:
         emi_queue_remove(&em->queue, &tiering->entry);
         emi_condition_broadcast(&em->changed);
+        /* fall through */
+    case ACTION_FORGET:
         em->stats[STAT_DROPPED]++;
         tiering->why_dropped = occasion->dropped;
         return (em_event){.kind = EM_EVENT_DROPPED,
@@ -108,6 +120,12 @@ static em_event carry_out(em_manager *em, struct tiering *tiering, struct action
     case ACTION_ABANDON:
         em->stats[STAT_DROPPED]++;
         return event_of_job(occasion, EM_EVENT_DROPPED, tiering->why_dropped);
+    case ACTION_ARRIVE:
+        record_arrival(em, tiering, action.level);
+        return *occasion->compile;
+    case ACTION_DESCEND:
+        emi_dependencies_revert(tiering, machine_level(&tiering->machine));
+        /* fall through */
     default:
         em->stats[STAT_INVALIDATED]++;
         emi_tiering_set_cause(tiering, occasion->detail);
@@ -121,6 +139,8 @@ static void act(em_manager *em, struct tiering *tiering, struct action action,
     if (action.kind == ACTION_REORDER) {
         tiering->pace.source = NULL;
         emi_dispatch_reorder(tiering);
+    } else if (action.kind == ACTION_ASK) {
+        tiering->asked_at = em->events.latest;
     } else if (action.kind == ACTION_CANCEL) {
         tiering->job->is_cancelled = true;
         tiering->why_dropped = occasion->dropped;
@@ -128,7 +148,8 @@ static void act(em_manager *em, struct tiering *tiering, struct action action,
     } else {
         em_event event = carry_out(em, tiering, action, occasion);
         const struct method *method = tiering->method;
-        event.step = action.level == NO_LEVEL ? NULL : emi_method_steps(method)[action.level].name;
+        const bool has_step = action.level != NO_LEVEL || action.kind == ACTION_ARRIVE;
+        event.step = has_step ? emi_method_steps(method)[action.level].name : NULL;
         event.loader = method->stored.loader->serial;
         emi_event_log_add(&em->events, &event, &tiering->info);
     }
@@ -163,12 +184,26 @@ static void update_watches(struct tiering *tiering, const struct chain_facts *fa
     }
 }
 
+static void update_asked(em_manager *em, struct tiering *tiering, bool was_asked)
+{
+    const bool is_asked = tiering->machine.stage == STAGE_ASKED;
+    if (is_asked && !was_asked) {
+        list_append(&em->asked, &tiering->in_asked);
+        em->asked_count++;
+    } else if (was_asked && !is_asked) {
+        list_remove(&tiering->in_asked);
+        em->asked_count--;
+    }
+}
+
 /* Returns the action that is left to the caller, if any. */
 static struct action step(em_manager *em, struct tiering *tiering, struct event event,
                           const struct occasion *occasion)
 {
     const struct chain_facts facts = emi_method_facts(tiering->method);
+    const bool was_asked = tiering->machine.stage == STAGE_ASKED;
     const struct actions actions = emi_machine_step(&tiering->machine, &facts, event);
+    update_asked(em, tiering, was_asked);
     struct action left = {ACTION_NONE, 0};
     for (const struct action *at = actions.list; at < actions.list + actions.count; at++) {
         if (at->kind == ACTION_REVERT)
@@ -179,7 +214,7 @@ static struct action step(em_manager *em, struct tiering *tiering, struct event 
     if (tiering->machine.stage == STAGE_RESTING && !is_purged(tiering->method))
         update_watches(tiering, &facts);
     ASSERT(!emi_machine_fault(&tiering->machine, &facts));
-    ASSERT(tiering->job || tiering->machine.stage <= STAGE_QUEUED);
+    ASSERT(tiering->job || tiering->machine.stage < STAGE_COMPILING);
     return left;
 }
 

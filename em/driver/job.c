@@ -60,7 +60,12 @@ static void log_compile(const struct job *job, const struct log *log, const char
 
 static em_status call(struct job *job, em_error *error)
 {
-    return job->step->compile(job->step->context, &job->shown, &job->code, error);
+    const em_step *step = job->step;
+    if (!step->ask)
+        return step->compile(step->context, &job->shown, &job->code, error);
+    if (job->request.reason == EM_JOB_FIRST_RUN)
+        return FAIL(error, EM_ERROR_UNSUPPORTED, "a first run cannot wait for the VM to compile");
+    return step->ask(step->context, &job->shown, error);
 }
 
 /* A host's own clock cannot be set against the system's time for a thread. */

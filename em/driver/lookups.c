@@ -29,7 +29,7 @@ void emi_stats_refresh(em_manager *em)
     em->stats[STAT_LOADERS_UNLOADED] = store->loaders_purged;
     em->stats[STAT_BYTES_LIVE] = store->live.bytes;
     em->stats[STAT_BYTES_FIXED] = store->fixed.bytes;
-    em->stats[STAT_QUEUE_LENGTH] = em->queue.length;
+    em->stats[STAT_QUEUE_LENGTH] = backlog(em);
     em->stats[STAT_EVENTS_LOST] = em->events.lost;
 }
 

@@ -55,6 +55,7 @@ static void init_plain(em_manager *em)
 {
     list_init(&em->activities);
     list_init(&em->jobs);
+    list_init(&em->asked);
     list_init(&em->held);
     list_init(&em->unloaded.waiting);
     emi_event_log_init(&em->events, &em->store.fixed, em->settings->max_events,

@@ -47,6 +47,8 @@ struct em_manager {
     struct steps steps;
     struct queue queue;
     uint32_t reserved; /* places in the queue, for methods whose steps are being told */
+    struct link asked; /* methods whose requests are with the VM */
+    uint32_t asked_count;
     struct orders orders;
     struct event_log events;
     struct code_map code;
@@ -107,9 +109,15 @@ static inline void await_change(em_manager *em, uint64_t deadline)
     emi_condition_wait(&em->changed, &em->store.lock, deadline);
 }
 
+/* The requests that wait for a compiler, be it the EM's or the VM's. */
+static inline uint32_t backlog(const em_manager *em)
+{
+    return em->queue.length + em->asked_count;
+}
+
 static inline bool queue_has_room(const em_manager *em)
 {
-    return !em->is_stopped && em->queue.length + em->reserved < em->settings->queue_size;
+    return !em->is_stopped && backlog(em) + em->reserved < em->settings->queue_size;
 }
 
 /* The time since em_create, by the host's clock. Never under the lock. */

@@ -105,7 +105,7 @@ struct candidate emi_method_candidate(const struct method *method)
                               .bytecode_size = method->bytecode_size,
                               .back_off = machine.failures + machine.invalidations,
                               .is_eager = machine.is_eager,
-                              .queue_length = manager_of(method)->queue.length};
+                              .queue_length = backlog(manager_of(method))};
 }
 
 struct evidence emi_profile_evidence(const em_profile *profile)

@@ -38,7 +38,8 @@ struct method {
     uint32_t filter_line : LINE_BITS;
     uint32_t phase : 3;
     uint32_t first_level : 6;
-    uint32_t is_stale : 1; /* its saved profile is of other code */
+    uint32_t is_stale : 1;    /* its saved profile is of other code */
+    uint32_t is_reported : 1; /* by em_method_report */
     uint32_t chain : 8;
     uint32_t bytecode_size : SIZE_BITS; /* only for a policy that has estimates */
 };
@@ -66,6 +67,8 @@ struct tiering {
     struct machine machine; /* written by emi_dispatch alone */
     struct queue_entry entry;
     struct pace pace;
+    struct link in_asked;
+    uint64_t asked_at;
     em_method_info info; /* set before its first event */
     struct job *job;
     struct watch *watches;
@@ -112,6 +115,15 @@ static inline em_status find_loader(em_manager *em, em_loader handle, struct loa
     const em_status status = emi_loader_find(&em->store, handle, &stored, error);
     *loader = (struct loader *)stored;
     return status;
+}
+
+static inline em_status find_running(em_manager *em, em_method handle, struct method **method,
+                                     em_error *error)
+{
+    TRY(find_method(em, handle, method, error));
+    if ((*method)->phase != PHASE_RUNNING)
+        return FAIL(error, EM_ERROR_STATE, "no step has compiled method %p", handle);
+    return EM_OK;
 }
 
 /* Made if need be; NULL if memory runs out. */

@@ -126,7 +126,7 @@ void emi_promote_all(em_collector *collector, uint64_t now)
 {
     em_manager *em = collector->owner;
     struct found found[BATCH];
-    struct batch batch = {em, em->queue.length, BATCH, 0, found};
+    struct batch batch = {em, backlog(em), BATCH, 0, found};
     struct scan scan = {.set = &collector->slabs,
                         .thresholds = em->policy.ops->filter(&em->policy, collector->config),
                         .visit = visit,
@@ -153,7 +153,7 @@ em_status em_profile_reached(em_profile *profile, uint32_t backedge, em_error *e
     struct found found;
     emi_enter(em, &activity, ACTIVITY_CALL);
     emi_sampling_take(em);
-    struct batch batch = {em, em->queue.length, 1, 0, &found};
+    struct batch batch = {em, backlog(em), 1, 0, &found};
     if (!is_purged(method_of(profile)) && emi_profile_is_watched(profile))
         visit(&batch, profile);
     if (batch.count > 0) {

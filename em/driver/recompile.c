@@ -40,21 +40,23 @@ static void run(struct tiering *tiering, struct job *job, uint32_t thread)
     em_error error;
     unlock(em);
     const em_status status = emi_job_compile(job, &error);
-    em_event event =
-        emi_job_report(job, status == EM_OK ? EM_EVENT_COMPILED : EM_EVENT_FAILED, &info);
+    const bool has_asked = status == EM_OK && job->step->ask;
+    const bool has_code = status == EM_OK && !has_asked;
+    em_event event = emi_job_report(job, has_code ? EM_EVENT_COMPILED : EM_EVENT_FAILED, &info);
     lock(em);
     while (!machine_takes_result(&tiering->machine))
         await_change(em, EM_FOREVER);
-    if (status == EM_OK)
+    if (has_code)
         learn(em, job);
     event.thread = thread;
     event.waited = subtract_capped(job->started_at, tiering->entry.queued_at);
     const struct occasion occasion = {
         .now = job->ended_at, .detail = status == EM_OK ? NULL : error.message, .compile = &event};
-    emi_dispatch(tiering, (struct event){.kind = result_of(status)}, &occasion);
+    emi_dispatch(tiering, (struct event){.kind = has_asked ? EVENT_ASKED : result_of(status)},
+                 &occasion);
     emi_job_free_notes(job);
     emi_dependencies_discard(tiering);
-    if (status != EM_OK)
+    if (!has_code)
         return;
     const bool is_wanted = tiering->machine.stage == STAGE_INSTALLING;
     unlock(em);

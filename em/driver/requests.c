@@ -5,15 +5,6 @@
 
 #include <string.h>
 
-static em_status find_running(em_manager *em, em_method handle, struct method **method,
-                              em_error *error)
-{
-    TRY(find_method(em, handle, method, error));
-    if ((*method)->phase != PHASE_RUNNING)
-        return FAIL(error, EM_ERROR_STATE, "no step has compiled method %p", handle);
-    return EM_OK;
-}
-
 static em_status find_level(const struct method *method, const char *step, uint32_t *level,
                             em_error *error)
 {

@@ -39,7 +39,7 @@ em_status em_step_register(em_manager *em, const char *name, const em_step *step
     REQUIRE(em && name && step, error);
     em_step known;
     TRY(COPY_SIZED(&known, step, em_step, osr, error));
-    REQUIRE(step->compile, error);
+    REQUIRE(!known.compile != !known.ask, error);
     lock(em);
     const em_status status = add_registered(em, name, &known, error);
     unlock(em);
@@ -63,8 +63,10 @@ static em_status load_plugin(em_manager *em, const struct step_config *config,
     emi_set_error(error, EM_OK, "%s refused to open", path);
     TRY(((__typeof__(&em_plugin_open))function)(em, em->store.host.context, config->name,
                                                 &slot->plugin, error));
-    if (!slot->plugin.compile)
+    if (!slot->plugin.compile && !slot->plugin.ask)
         return FAIL(error, EM_ERROR_ARGUMENT, "%s gave no compile function", path);
+    if (slot->plugin.compile && slot->plugin.ask)
+        return FAIL(error, EM_ERROR_ARGUMENT, "%s gave both compile and ask", path);
     return EM_OK;
 }
 

@@ -220,6 +220,8 @@ static void cancel_work(em_manager *em)
     while (em->queue.length > 0)
         emi_dispatch(ITEM_OF(em->queue.by_age.next, struct tiering, entry.by_age), closed,
                      &occasion);
+    while (em->asked_count > 0)
+        emi_dispatch(ITEM_OF(em->asked.next, struct tiering, in_asked), closed, &occasion);
     FOR_EACH_LINK (link, &em->jobs)
         emi_dispatch(ITEM_OF(link, struct job, in_manager)->method->tiering, closed, &occasion);
     emi_condition_broadcast(&em->timer_wake);

@@ -43,7 +43,7 @@ em_status em_collector_reset(em_collector *collector, em_error *error)
     return EM_OK;
 }
 
-/* Measures a queued method's rate, and drops it if it has gone cold. */
+/* Measures a waiting method's rate, and drops it if it has gone cold. */
 static void read_pace(struct tiering *tiering, uint64_t now, uint64_t cold_after)
 {
     struct pace *pace = &tiering->pace;
@@ -62,7 +62,7 @@ static void read_pace(struct tiering *tiering, uint64_t now, uint64_t cold_after
     if (cold_after && now - pace->grew_at >= cold_after)
         emi_dispatch(tiering, (struct event){.kind = EVENT_WENT_COLD},
                      &(struct occasion){.dropped = "it went cold while it waited"});
-    else
+    else if (tiering->machine.stage == STAGE_QUEUED)
         emi_dispatch_reorder(tiering);
 }
 
@@ -72,6 +72,20 @@ static void review_queue(em_manager *em, uint64_t now)
     emi_queue_rewind(&em->queue);
     for (struct queue_entry *entry = NULL; (entry = emi_queue_walk(&em->queue)); give_way(em))
         read_pace(ITEM_OF(entry, struct tiering, entry), now, em->settings->cold_after);
+}
+
+/* Ends the requests with the VM that are lost, or whose methods have gone cold. */
+static void review_asked(em_manager *em, uint64_t now)
+{
+    for (struct link *link = em->asked.next; link != &em->asked;) {
+        struct tiering *tiering = ITEM_OF(link, struct tiering, in_asked);
+        link = link->next;
+        if (subtract_capped(now, tiering->asked_at) >= em->settings->ask_timeout)
+            emi_dispatch(tiering, (struct event){.kind = EVENT_DECLINED},
+                         &(struct occasion){.detail = "the VM did not answer in time"});
+        else
+            read_pace(tiering, now, em->settings->cold_after);
+    }
 }
 
 static bool scan_is_due(const em_manager *em, uint64_t now)
@@ -114,6 +128,7 @@ static void tick(em_manager *em, uint64_t now)
             lock(em);
         }
         review_queue(em, now);
+        review_asked(em, now);
     }
     emi_sampling_take(em);
     for (uint32_t i = 0; i < em->store.collector_count; i++)

@@ -122,18 +122,32 @@ static void on_forced(struct step *step, uint32_t level)
     }
 }
 
-/* Gives up the request, queued or running, and the policy's wish with it. */
+/* Gives up the request, wherever it is, and the policy's wish with it. */
 static void withdraw(struct step *step)
 {
     struct machine *machine = step->machine;
     aim_at(machine, NO_LEVEL, false);
-    if (machine->stage == STAGE_QUEUED) {
-        act(step, ACTION_DROP, machine->request.level);
+    if (machine->stage == STAGE_QUEUED || machine->stage == STAGE_ASKED) {
+        act(step, machine->stage == STAGE_QUEUED ? ACTION_DROP : ACTION_FORGET,
+            machine->request.level);
         rest(machine);
     } else if (machine->stage == STAGE_COMPILING && !machine->is_cancelled) {
         machine->is_cancelled = true;
         act(step, ACTION_CANCEL, machine->request.level);
     }
+}
+
+static void rise(struct step *step, uint8_t level)
+{
+    struct machine *machine = step->machine;
+    machine->installed |= level_bit(level);
+    machine->highest = level > machine->highest ? level : machine->highest;
+    machine->was_hot |= machine->aim != NO_LEVEL;
+    machine->is_eager &= step->chain->levels >> level > 1;
+    machine->forced = machine->forced > level ? machine->forced : NO_LEVEL;
+    machine->failures = machine->failing_level = machine->loop_jobs = 0;
+    machine->is_held = false;
+    machine->setback = SETBACK_NONE;
 }
 
 static void on_compiled(struct step *step)
@@ -145,15 +159,8 @@ static void on_compiled(struct step *step)
         act(step, ACTION_INSTALL_LOOP, request.level);
         return;
     }
-    machine->installed |= level_bit(request.level);
-    machine->highest = request.level > machine->highest ? request.level : machine->highest;
-    machine->was_hot |= machine->aim != NO_LEVEL;
-    machine->is_eager &= step->chain->levels >> request.level > 1;
-    machine->forced = machine->forced > request.level ? machine->forced : NO_LEVEL;
+    rise(step, request.level);
     aim_at(machine, NO_LEVEL, false);
-    machine->failures = machine->failing_level = machine->loop_jobs = 0;
-    machine->is_held = false;
-    machine->setback = SETBACK_NONE;
     act(step, ACTION_INSTALL, request.level);
 }
 
@@ -192,7 +199,15 @@ static void on_too_early(struct step *step)
 static void on_result(struct step *step, enum event_kind result)
 {
     struct machine *machine = step->machine;
-    if (machine->is_cancelled) {
+    if (result == EVENT_ASKED && !machine->is_cancelled) {
+        machine->stage = STAGE_ASKED;
+        act(step, ACTION_ASK, machine->request.level);
+        return;
+    }
+    if (result == EVENT_ASKED && machine->last_logged == ACTION_ARRIVE) {
+        /* The answer came before the step had returned. */
+        act(step, ACTION_ASK, machine->request.level);
+    } else if (machine->is_cancelled) {
         machine->stage = STAGE_DISCARDING;
         act(step, ACTION_ABANDON, machine->request.level);
     } else if (result == EVENT_COMPILED) {
@@ -227,6 +242,38 @@ static void on_invalidated(struct step *step, uint32_t level, enum setback setba
     act(step, ACTION_INVALIDATE, level);
 }
 
+/* The VM has limits of its own on how often it tries, so going down brings no back-off. */
+static void descend(struct step *step, uint32_t level)
+{
+    struct machine *machine = step->machine;
+    const uint32_t from = machine_level(machine);
+    withdraw(step);
+    machine->installed = (machine->installed & (level_bit(level) - 1)) | level_bit(level);
+    machine->loop_jobs = 0;
+    machine->setback = SETBACK_SENT_DOWN;
+    act(step, ACTION_DESCEND, from);
+}
+
+static void on_reported(struct step *step, struct event event)
+{
+    struct machine *machine = step->machine;
+    const uint32_t before = machine_level(machine);
+    if (event.level < before) {
+        descend(step, event.level);
+        return;
+    }
+    if (event.level == before && !event.is_compile)
+        return;
+    if (event.level > before)
+        rise(step, (uint8_t)event.level);
+    const bool meets_request = event.level >= machine->request.level;
+    if (meets_request && machine->stage == STAGE_ASKED)
+        rest(machine);
+    else if (meets_request)
+        withdraw(step);
+    act(step, ACTION_ARRIVE, event.level);
+}
+
 struct actions emi_machine_step(struct machine *machine, const struct chain_facts *chain,
                                 struct event event)
 {
@@ -253,6 +300,7 @@ struct actions emi_machine_step(struct machine *machine, const struct chain_fact
             machine->loop_jobs++;
         break;
     case EVENT_COMPILED:
+    case EVENT_ASKED:
     case EVENT_FAILED:
     case EVENT_UNSUPPORTED:
     case EVENT_TOO_EARLY:
@@ -269,6 +317,15 @@ struct actions emi_machine_step(struct machine *machine, const struct chain_fact
         break;
     case EVENT_REVERTED:
         machine->is_reverting = false;
+        break;
+    case EVENT_REPORTED:
+        on_reported(&step, event);
+        break;
+    case EVENT_DECLINED:
+        if (machine->stage == STAGE_ASKED) {
+            on_failed(&step, false);
+            rest(machine);
+        }
         break;
     case EVENT_CLOSED:
         machine->is_closed = true;

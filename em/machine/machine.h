@@ -11,6 +11,10 @@
  *              ├── delivered ── DISCARDING ◀── compiled, cancelled ──┘  │
  *              └── delivered ── INSTALLING ◀────────────────────────────┘
  *
+ * A step may only ask its VM for the compile. The VM's reports then set the level, in any stage:
+ *
+ *   COMPILING ── asked ──▶ ASKED ── reported, declined, dropped ──▶ RESTING
+ *
  * Events only record facts and wishes. Whenever the method rests, one function builds the next
  * request from them, so no path can forget a method. */
 #ifndef EM_MACHINE_MACHINE_H
@@ -34,6 +38,7 @@ struct chain_facts {
 enum stage {
     STAGE_RESTING,
     STAGE_QUEUED,
+    STAGE_ASKED, /* the request is with the VM, and no job runs */
     STAGE_COMPILING,
     STAGE_INSTALLING,
     STAGE_DISCARDING
@@ -46,7 +51,8 @@ enum setback {
     SETBACK_FAILED_TOO_OFTEN,
     SETBACK_UNSUPPORTED,
     SETBACK_INVALIDATED,
-    SETBACK_LOST_DEPENDENCY
+    SETBACK_LOST_DEPENDENCY,
+    SETBACK_SENT_DOWN /* by the VM */
 };
 
 enum action_kind {
@@ -62,8 +68,12 @@ enum action_kind {
     ACTION_POSTPONE, /* a job that came too early */
     ACTION_ABANDON,  /* a job that was cancelled */
     ACTION_INVALIDATE,
+    ACTION_ARRIVE,  /* the VM has compiled it */
+    ACTION_DESCEND, /* the VM has left the code of this level for that of a lower one */
+    ACTION_FORGET,  /* a request that is with the VM */
     /* These are not. */
     ACTION_REORDER, /* the queued request has been replaced */
+    ACTION_ASK,     /* the job has passed its request on to the VM */
     ACTION_CANCEL,  /* tell the running job */
     ACTION_REVERT   /* call the host, then send EVENT_REVERTED */
 };
@@ -117,8 +127,9 @@ enum event_kind {
     EVENT_PRELOADED, /* the saved profile earns it `level` */
     EVENT_FORCED,    /* to `level` */
     EVENT_TAKEN,     /* from the queue */
-    EVENT_WENT_COLD, /* in the queue */
+    EVENT_WENT_COLD, /* in the queue, or with the VM */
     EVENT_COMPILED,
+    EVENT_ASKED,
     EVENT_FAILED,
     EVENT_UNSUPPORTED,
     EVENT_TOO_EARLY,
@@ -127,7 +138,9 @@ enum event_kind {
     EVENT_INVALIDATED,     /* the code of `level` */
     EVENT_LOST_DEPENDENCY, /* a loader that the code of `level` depends on has gone */
     EVENT_REVERTED,
-    EVENT_CLOSED /* its loader was unloaded, or the EM stopped */
+    EVENT_REPORTED, /* the VM runs the code of `level`, whoever caused that */
+    EVENT_DECLINED, /* the VM will not do what it was asked, or has not said in time */
+    EVENT_CLOSED    /* its loader was unloaded, or the EM stopped */
 };
 
 struct event {
@@ -135,7 +148,8 @@ struct event {
     uint32_t level;
     uint32_t from;
     struct loop loop;
-    bool is_eager; /* the saved profile earns it more than `level` */
+    bool is_eager;   /* the saved profile earns it more than `level` */
+    bool is_compile; /* the report is of new code, even if the level is the same */
 };
 
 enum {
@@ -208,6 +222,12 @@ static inline bool machine_can_invalidate(const struct machine *machine, uint32_
 static inline bool machine_takes_result(const struct machine *machine)
 {
     return !machine->is_reverting || machine->is_cancelled;
+}
+
+/* While the host is being told to change a method's code, a report could be of before or after. */
+static inline bool machine_takes_report(const struct machine *machine)
+{
+    return !machine->is_reverting && machine->stage != STAGE_INSTALLING;
 }
 
 #endif

@@ -61,7 +61,7 @@ const char *emi_machine_fault(const struct machine *machine, const struct chain_
         return "a revert overlaps an install";
     if (machine->needs_revert && !machine->is_reverting && machine->stage != STAGE_INSTALLING)
         return "a revert is due, and nothing will make it";
-    if (machine->stage == STAGE_QUEUED ||
+    if (machine->stage == STAGE_QUEUED || machine->stage == STAGE_ASKED ||
         (machine->stage == STAGE_COMPILING && !machine->is_cancelled))
         return request_fault(machine, chain);
     if (machine->stage != STAGE_RESTING || machine->is_closed)

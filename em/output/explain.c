@@ -55,6 +55,9 @@ static void say_last_event(struct text *text, const struct tiering *tiering)
     case ACTION_DROP:
         emi_say(text, "; dropped from the queue: %s", tiering->why_dropped);
         break;
+    case ACTION_FORGET:
+        emi_say(text, "; its request to the VM was dropped: %s", tiering->why_dropped);
+        break;
     case ACTION_ABANDON:
         emi_say(text, "; its last compile was dropped: %s", tiering->why_dropped);
         break;
@@ -113,7 +116,10 @@ static void say_running(struct text *text, const struct method *method, em_expla
         return;
     }
     if (standing->state == EM_STATE_COMPILING) {
-        emi_say(text, "being compiled by %s", steps[machine.request.level].name);
+        emi_say(text,
+                machine.stage == STAGE_ASKED ? "the VM has been asked for %s"
+                                             : "being compiled by %s",
+                steps[machine.request.level].name);
         return;
     }
     const bool has_given_up = standing->state == EM_STATE_GAVE_UP;

@@ -65,7 +65,7 @@ static void read_calls(const struct method *method, em_method_record *record)
  * trusted. Needs the lock. */
 static em_counts judge_counts(const struct method *method, const em_profile *newest)
 {
-    em_counts worst = EM_COUNTS_COMPLETE;
+    em_counts worst = method->is_reported ? EM_COUNTS_SAMPLED : EM_COUNTS_COMPLETE;
     uint64_t counted = 0;
     for (const em_profile *profile = newest; profile; profile = profile_next_of_kind(profile)) {
         const em_collector *collector = profile_collector(profile);

@@ -10,7 +10,7 @@ static em_status copy_figures(em_manager *em, em_snapshot *snapshot, em_error *e
     emi_stats_refresh(em);
     const bool has_samples = em->stats[STAT_SAMPLES] > 0 || em->stats[STAT_SAMPLES_LOST] > 0;
     for (size_t i = 0; i < (has_samples ? STAT_COUNT : STAT_SAMPLES); i++)
-        TRY(emi_snapshot_add_stat(snapshot, emi_stat_names[i], em->stats[i], error));
+        TRY(em_snapshot_add_stat(snapshot, emi_stat_names[i], em->stats[i], error));
     if (em->policy.estimates)
         TRY(emi_estimates_save(em->policy.estimates, snapshot, error));
     const struct event_range events = emi_event_log_open(&em->events);

@@ -56,6 +56,8 @@ struct estimates {
     const em_config *config;
     bool saved_times;
     bool may_have_spare_core;
+    bool is_spare_core_given;
+    double given_spare_core;
     bool has_compiled; /* in this run, with any step */
     double elapsed;    /* in recent compiles */
     double spared;     /* the part of that which had a core that the program did not wait for */
@@ -142,7 +144,7 @@ em_status emi_estimates_save(const struct estimates *estimates, em_snapshot *sna
         for (enum sum sum = 0; sum < SUMS; sum++) {
             const uint64_t value = (uint64_t)at_most(estimates->steps[i].sums[sum] + 0.5, 9e18);
             const em_status status =
-                value ? emi_snapshot_add_stat(
+                value ? em_snapshot_add_stat(
                             snapshot, name_of(&estimates->config->steps[i], sum).text, value, error)
                       : EM_OK;
             /* Steps for which the profile has no room start from their guesses again. */
@@ -164,8 +166,16 @@ void emi_estimates_expect_threads(struct estimates *estimates, uint32_t cores)
     estimates->elapsed = estimates->spared = core_memory / 4;
 }
 
+void emi_estimates_set_spare_core(struct estimates *estimates, double share)
+{
+    estimates->is_spare_core_given = true;
+    estimates->given_spare_core = share;
+}
+
 double emi_estimate_spare_core(const struct estimates *estimates)
 {
+    if (estimates->is_spare_core_given)
+        return estimates->given_spare_core;
     if (!estimates->may_have_spare_core)
         return 0;
     return within((estimates->spared / estimates->elapsed - crowded) / (alone - crowded), 0, 1);

@@ -17,6 +17,9 @@ em_status emi_estimates_save(const struct estimates *estimates, em_snapshot *sna
 /* Compiles will run on threads of their own, in a process that may use this many cores. */
 void emi_estimates_expect_threads(struct estimates *estimates, uint32_t cores);
 
+/* The host's own measure of emi_estimate_spare_core, which from now on is that alone. */
+void emi_estimates_set_spare_core(struct estimates *estimates, double share);
+
 struct compile_cost {
     uint32_t bytecode_size;
     uint64_t elapsed;

@@ -15,5 +15,6 @@
 #include <em/step.h>
 #include <em/trace.h>
 #include <em/value.h>
+#include <em/vm.h>
 
 #endif

@@ -182,6 +182,11 @@ em_status em_snapshot_subtract(em_snapshot *later, const em_snapshot *earlier, e
 em_status em_snapshot_add_note(em_snapshot *snapshot, em_note_kind kind, const char *text,
                                em_error *error);
 
+/* Adds to the figure of this name, which is copied. A host's own figures start with its name and a
+ * dot. A merge adds up those of both. */
+em_status em_snapshot_add_stat(em_snapshot *snapshot, const char *name, uint64_t value,
+                               em_error *error);
+
 /* NULL is allowed. */
 void em_snapshot_free(em_snapshot *snapshot);
 

@@ -2,6 +2,8 @@
  *
  *   compile ──ok──▶ still wanted? ──yes──▶ install
  *                                 └─no───▶ discard
+ *
+ * A VM that compiles on threads of its own has `ask` in place of those three: see <em/vm.h>.
  */
 #ifndef EM_STEP_H
 #define EM_STEP_H
@@ -19,7 +21,7 @@ typedef enum em_job_reason {
     EM_JOB_PRELOADED /* it was hot in the saved profile */
 } em_job_reason;
 
-/* One compile. It is valid, on the compiling thread, until `install` or `discard` returns or
+/* One compile. It is valid, on the compiling thread, until `install`, `discard` or `ask` returns or
  * `compile` fails. The method's loader is not released before that. */
 typedef struct em_job {
     em_manager *em;
@@ -42,11 +44,11 @@ typedef struct em_step {
     size_t size;
     void *context; /* the first argument of each callback */
 
-    /* Required. Compiles the method, and may leave in `code` whatever `install` needs.
-     * EM_ERROR_UNSUPPORTED sends the method on to the next step; any other failure is tried again,
-     * with back-off. For EM_JOB_PRELOADED, EM_ERROR_STATE means "too early": the method goes to the
-     * step below, and is offered again once it has run a sixteenth of what would usually make it
-     * hot. Put the cause in error->message, which is never NULL. */
+    /* Required, unless there is `ask`. Compiles the method, and may leave in `code` whatever
+     * `install` needs. EM_ERROR_UNSUPPORTED sends the method on to the next step; any other failure
+     * is tried again, with back-off. For EM_JOB_PRELOADED, EM_ERROR_STATE means "too early": the
+     * method goes to the step below, and is offered again once it has run a sixteenth of what would
+     * usually make it hot. Put the cause in error->message, which is never NULL. */
     em_status (*compile)(void *context, em_job *job, void **code, em_error *error);
 
     /* Makes the code the one that runs. */
@@ -64,6 +66,11 @@ typedef struct em_step {
 
     /* The step takes EM_JOB_OSR jobs. */
     bool osr;
+
+    /* In place of `compile`: asks the VM to compile the method, and returns without waiting.
+     * em_method_report tells the EM what came of it. A failure declines the request, and means
+     * what it does in `compile`. Such a step cannot take a method's first run. */
+    em_status (*ask)(void *context, em_job *job, em_error *error);
 } em_step;
 
 /* Registers a compiler for the steps whose `<jit>.file` is `name`. Both arguments are copied. Call

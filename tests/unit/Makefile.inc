@@ -10,7 +10,8 @@ tests_unit_unit_SOURCES = tests/unit/harness.c tests/unit/harness.h tests/unit/m
 	tests/unit/decided.c \
 	tests/unit/mutex.c tests/unit/pause.c \
 	tests/unit/await.c tests/unit/remove.c tests/unit/skim.c \
-	tests/unit/cost_benefit.c tests/unit/machine.c tests/unit/model.c tests/unit/sample.c
+	tests/unit/cost_benefit.c tests/unit/machine.c tests/unit/model.c tests/unit/sample.c \
+	tests/unit/reports.c
 tests_unit_unit_CPPFLAGS = $(libemcore_la_CPPFLAGS) $(CUNIT_CFLAGS) \
 	-DPLUGIN_DIRECTORY='"$(abs_builddir)/tests/unit/.libs"'
 tests_unit_unit_CFLAGS = -std=c11 -pthread -Wall -Wno-format-truncation -Wno-unknown-warning-option

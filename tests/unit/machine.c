@@ -14,6 +14,7 @@ struct world {
     uint8_t job;      /* the level that a step is compiling */
     uint8_t reverted; /* 1 + the level of a revert that is under way */
     bool is_queued;
+    bool is_asked; /* the VM has a request that the machine must still account for */
     bool is_job_doomed;
     bool is_delivering;
     bool has_been_hot;
@@ -23,6 +24,7 @@ static struct {
     step_function *step;
     struct chain_facts chain;
     uint32_t last_level;
+    bool has_own_compilers; /* so that any step may ask, and any report may come */
     const char *fault;
     uint64_t *keys; /* an open hash table */
     struct world *open;
@@ -31,7 +33,7 @@ static struct {
 } walk;
 
 enum {
-    TABLE_BITS = 20
+    TABLE_BITS = 22
 };
 
 #define INVARIANT(condition, name)                                                                 \
@@ -47,9 +49,14 @@ static void act(struct world *world, struct action action)
     switch (action.kind) {
     case ACTION_ENQUEUE:
     case ACTION_DROP:
-        INVARIANT(world->is_queued == (action.kind == ACTION_DROP) && !world->job,
+        INVARIANT(world->is_queued == (action.kind == ACTION_DROP) && !world->job &&
+                      !world->is_asked,
                   "4: queued twice");
         world->is_queued = action.kind == ACTION_ENQUEUE;
+        break;
+    case ACTION_FORGET:
+        INVARIANT(world->is_asked, "4: a request is forgotten that the VM does not have");
+        world->is_asked = false;
         break;
     case ACTION_INSTALL:
     case ACTION_INSTALL_LOOP:
@@ -68,6 +75,18 @@ static void act(struct world *world, struct action action)
     }
 }
 
+/* The VM has moved the method, which ends a request that it meets and spoils any job for one. */
+static void observe_report(struct world *world, struct event event)
+{
+    const uint32_t before = top_of(world->code);
+    const bool is_news = event.level > before || (event.level == before && event.is_compile);
+    const bool meets_request = is_news && event.level >= world->machine.request.level;
+    world->code = (world->code & ((1U << event.level) - 1)) | 1U << event.level;
+    world->is_asked &= !meets_request;
+    world->is_job_doomed |=
+        world->job && !world->is_delivering && (meets_request || event.level < before);
+}
+
 /* What the host knows before the machine hears of it. */
 static void observe(struct world *world, struct event event)
 {
@@ -77,6 +96,10 @@ static void observe(struct world *world, struct event event)
     } else if (event.kind == EVENT_TAKEN) {
         world->job = world->machine.request.level;
         world->is_queued = false;
+    } else if (event.kind == EVENT_REPORTED) {
+        observe_report(world, event);
+    } else if (event.kind == EVENT_DECLINED) {
+        world->is_asked = false;
     } else if (event.kind == EVENT_DELIVERED) {
         world->job = world->is_delivering = world->is_job_doomed = false;
     } else if (event.kind == EVENT_REVERTED) {
@@ -98,20 +121,23 @@ static void check_explanation(const struct world *world, enum action_kind last)
     const em_state state = emi_machine_standing(machine, &walk.chain);
     INVARIANT(last == ACTION_NONE || machine->last_logged == last, "5: another last event");
     INVARIANT((state == EM_STATE_QUEUED) == world->is_queued, "5: queued");
-    INVARIANT((state == EM_STATE_COMPILING) == (world->job != 0), "5: compiling");
+    INVARIANT((state == EM_STATE_COMPILING) == (world->job || world->is_asked), "5: compiling");
     INVARIANT(state != EM_STATE_COLD || !world->has_been_hot, "5: cold, after a promotion");
-    INVARIANT((last != ACTION_FAIL && last != ACTION_INVALIDATE) || machine->setback,
+    INVARIANT((last != ACTION_FAIL && last != ACTION_INVALIDATE && last != ACTION_DESCEND) ||
+                  machine->setback,
               "5: no cause");
     INVARIANT(last != ACTION_INSTALL || !machine->setback, "5: an old cause");
 }
 
 static void send(struct world *world, struct event event)
 {
-    const bool is_result = event.kind >= EVENT_COMPILED && event.kind <= EVENT_TOO_EARLY;
+    const bool is_declined = event.kind == EVENT_DECLINED && world->is_asked;
+    const bool is_result =
+        is_declined || (event.kind >= EVENT_COMPILED && event.kind <= EVENT_TOO_EARLY);
     const uint64_t refused = world->machine.refused;
     const bool was_forced = world->machine.forced != NO_LEVEL;
     observe(world, event);
-    const uint8_t job = world->job;
+    const uint8_t job = is_declined ? world->machine.request.level : world->job;
     const struct actions actions = walk.step(&world->machine, &walk.chain, event);
     enum action_kind last = ACTION_NONE;
     uint32_t outcomes = 0;
@@ -119,9 +145,10 @@ static void send(struct world *world, struct event event)
         const enum action_kind kind = actions.list[i].kind;
         act(world, actions.list[i]);
         last = kind < ACTION_REORDER ? kind : last;
-        if (kind < ACTION_INSTALL || kind > ACTION_ABANDON)
+        if ((kind < ACTION_INSTALL || kind > ACTION_ABANDON) && kind != ACTION_ASK)
             continue;
         outcomes++;
+        world->is_asked = kind == ACTION_ASK && !world->is_job_doomed;
         world->is_delivering = event.kind == EVENT_COMPILED;
         world->job = world->is_delivering ? world->job : 0;
         world->is_job_doomed = false;
@@ -146,9 +173,13 @@ static void check_the_end(struct world world)
         if (world.reverted)
             event.kind = EVENT_REVERTED;
         else if (world.job)
-            event.kind = world.is_delivering ? EVENT_DELIVERED : EVENT_COMPILED;
+            event.kind = world.is_delivering      ? EVENT_DELIVERED
+                         : walk.has_own_compilers ? EVENT_ASKED
+                                                  : EVENT_COMPILED;
         else if (world.is_queued)
             event.kind = EVENT_TAKEN;
+        else if (world.is_asked)
+            event = (struct event){EVENT_REPORTED, machine->request.level, .is_compile = true};
         else if (!(walk.chain.counting >> level & 1) ||
                  emi_machine_interest(machine, &walk.chain, level) != INTEREST_ALL)
             break;
@@ -173,10 +204,22 @@ static uint64_t key_of(const struct world *w)
     const uint64_t levels[] = {
         m->request.level, m->forced,    m->aim, m->failures, m->failures ? m->failing_level : 0,
         m->invalidations, m->loop_jobs, w->job};
-    const bool flags[] = {
-        m->request.loop.is_hot, m->is_preloaded,  m->loop.is_hot,   m->was_hot,     m->is_held,
-        m->is_cancelled,        m->needs_revert,  m->is_reverting,  m->is_closed,   m->setback != 0,
-        w->is_queued,           w->is_job_doomed, w->is_delivering, w->has_been_hot};
+    const bool flags[] = {m->request.loop.is_hot,
+                          m->is_preloaded,
+                          m->loop.is_hot,
+                          m->was_hot,
+                          m->is_held,
+                          m->is_cancelled,
+                          m->needs_revert,
+                          m->is_reverting,
+                          m->is_closed,
+                          m->setback != 0,
+                          m->last_logged == ACTION_ARRIVE && m->is_cancelled,
+                          w->is_asked,
+                          w->is_queued,
+                          w->is_job_doomed,
+                          w->is_delivering,
+                          w->has_been_hot};
     uint64_t key = 1;
     for (size_t i = 0; i < COUNT_OF(masks); i++)
         key = key << 4 | masks[i];
@@ -205,9 +248,12 @@ static void reach(const struct world *world)
 static void try(struct world world, enum event_kind kind, uint32_t level, uint32_t from, bool flag)
 {
     const struct world before = world;
-    send(&world,
-         (struct event){
-             kind, level, from, {flag && kind == EVENT_HOT, 0}, flag && kind == EVENT_PRELOADED});
+    send(&world, (struct event){kind,
+                                level,
+                                from,
+                                {flag && kind == EVENT_HOT, 0},
+                                flag && kind == EVENT_PRELOADED,
+                                flag && kind == EVENT_REPORTED});
     /* Most events change nothing. A difference in padding only costs time. */
     if (memcmp((const char *)&before, (const char *)&world, sizeof world) != 0)
         reach(&world);
@@ -227,20 +273,31 @@ static void try_every_event(const struct world *world)
         try(*world, EVENT_FORCED, level, 0, false);
         try(*world, EVENT_INVALIDATED, level, 0, false);
         try(*world, EVENT_LOST_DEPENDENCY, level, 0, false);
+        if (walk.has_own_compilers && machine_takes_report(&world->machine) &&
+            level >= lowest_level(world->code)) {
+            try(*world, EVENT_REPORTED, level, 0, false);
+            try(*world, EVENT_REPORTED, level, 0, true);
+        }
     }
+    if (walk.has_own_compilers)
+        try(*world, EVENT_DECLINED, 0, 0, false);
     try(*world, EVENT_CLOSED, 0, 0, false);
     if (world->reverted)
         try(*world, EVENT_REVERTED, 0, 0, false);
     if (world->is_queued) {
         try(*world, EVENT_TAKEN, 0, 0, false);
         try(*world, EVENT_WENT_COLD, 0, 0, false);
+    } else if (world->is_asked) {
+        try(*world, EVENT_WENT_COLD, 0, 0, false);
     } else if (world->is_delivering) {
         try(*world, EVENT_DELIVERED, 0, 0, false);
     } else if (world->job) {
         try(*world, EVENT_CANCELLED, 0, 0, false);
         for (enum event_kind result = EVENT_COMPILED;
-             result <= EVENT_TOO_EARLY && machine_takes_result(&world->machine); result++)
-            try(*world, result, 0, 0, false);
+             result <= EVENT_TOO_EARLY && machine_takes_result(&world->machine); result++) {
+            if (result != EVENT_ASKED || walk.has_own_compilers)
+                try(*world, result, 0, 0, false);
+        }
     }
 }
 
@@ -262,9 +319,10 @@ static void walk_chain(void)
 
 /* Each step but the last counts or not, and each but the first enters loops or not. Returns the
  * first invariant that breaks, or "". */
-static const char *walk_chains(step_function *step, uint32_t most_steps)
+static const char *walk_chains(step_function *step, uint32_t most_steps, bool has_own_compilers)
 {
     walk = (__typeof__(walk)){.step = step,
+                              .has_own_compilers = has_own_compilers,
                               .keys = malloc(sizeof *walk.keys << TABLE_BITS),
                               .open = malloc(sizeof *walk.open << (TABLE_BITS - 1))};
     for (uint32_t last = 0; last < most_steps; last++) {
@@ -287,7 +345,13 @@ static const char *walk_chains(step_function *step, uint32_t most_steps)
 TEST(the_invariants_hold_in_every_state_that_can_be_reached)
 {
     /* tests/library/unit.sh asks for four, which is too slow for an unoptimised build. */
-    SAME_TEXT(walk_chains(emi_machine_step, setting("STEPS", 3) < 4 ? 3 : 4), "");
+    SAME_TEXT(walk_chains(emi_machine_step, setting("STEPS", 3) < 4 ? 3 : 4, false), "");
+    printf("# %zu states\n", walk.states);
+}
+
+TEST(they_hold_too_where_the_vm_compiles_by_itself)
+{
+    SAME_TEXT(walk_chains(emi_machine_step, setting("STEPS", 3) < 4 ? 3 : 4, true), "");
     printf("# %zu states\n", walk.states);
 }
 
@@ -315,7 +379,28 @@ static struct actions patches_the_last_request(struct machine *machine,
 
 TEST(the_walk_finds_faults_that_are_put_back)
 {
-    CONTAINS(walk_chains(stays_down_after_invalidation_in_install, 3),
+    CONTAINS(walk_chains(stays_down_after_invalidation_in_install, 3, false),
              "2: a hot method stays below");
-    CONTAINS(walk_chains(patches_the_last_request, 3), "1: the level");
+    CONTAINS(walk_chains(patches_the_last_request, 3, false), "1: the level");
+}
+
+static struct actions never_hears_of_going_down(struct machine *machine,
+                                                const struct chain_facts *chain, struct event event)
+{
+    if (event.kind == EVENT_REPORTED && event.level < machine_level(machine))
+        return (struct actions){0};
+    return emi_machine_step(machine, chain, event);
+}
+
+static struct actions waits_for_ever(struct machine *machine, const struct chain_facts *chain,
+                                     struct event event)
+{
+    return event.kind == EVENT_DECLINED ? (struct actions){0}
+                                        : emi_machine_step(machine, chain, event);
+}
+
+TEST(the_walk_finds_reports_that_are_ignored)
+{
+    CONTAINS(walk_chains(never_hears_of_going_down, 2, true), "1: the level");
+    CONTAINS(walk_chains(waits_for_ever, 2, true), "4: not one outcome");
 }

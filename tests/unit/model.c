@@ -1,6 +1,8 @@
 /* The five invariants of docs/architecture.md, through the public interface. Each seed makes a
  * chain of two to four steps under either policy, and makes random calls, also from inside
- * callbacks and while allocations fail. SEED and SEEDS, in the environment, change the run. */
+ * callbacks and while allocations fail. Under a third of the seeds, the VM has compilers of its
+ * own: it answers, declines, loses and overtakes requests, and moves methods unasked. SEED and
+ * SEEDS, in the environment, change the run. */
 #include "tests/unit/harness.h"
 
 #include <inttypes.h>
@@ -29,6 +31,8 @@ struct method {
     uint32_t failures[LEVELS];
     uint32_t invalidations;
     uint32_t results; /* that are neither installed nor discarded */
+    uint32_t asked;   /* the level that the VM was last asked for, or 0 */
+    uint32_t first_level;
     bool is_switching;
     bool has_been_hot;
 };
@@ -37,13 +41,13 @@ static struct {
     uint64_t first_seed, seed, now, told_until;
     em_manager *em;
     uint32_t last_level, counting, depth, names;
-    bool is_calm, is_being_told;
+    bool is_calm, is_being_told, has_own_compilers;
     int64_t bytes;
     struct loader loaders[LOADERS];
     struct method methods[METHODS];
 } host;
 
-static uint64_t explanations_checked, ends_checked;
+static uint64_t explanations_checked, ends_checked, reports_made;
 
 #define EXPECT(condition)                                                                          \
     ((condition)                                                                                   \
@@ -137,9 +141,66 @@ static void revert(void *context, em_method handle, uint32_t level)
     method->is_switching = false;
 }
 
-static em_status compile(void *context, em_job *job, void **code, em_error *error)
+static em_status plant(struct method *method, uint32_t level, em_error *error)
 {
     static const uint32_t key = 0;
+    em_collector *edges = em_collector_find(host.em, (char[]){'P', (char)('A' + level), 0});
+    if (!edges || method->profiles[level])
+        return EM_OK;
+    return em_profile_create(edges, method,
+                             &(em_profile_spec){sizeof(em_profile_spec), &key, NULL, 1},
+                             &method->profiles[level], error);
+}
+
+static em_status ask(void *context, em_job *job, em_error *error)
+{
+    struct method *method = job->method;
+    (void)context, (void)error;
+    const em_status status = sometimes(8)    ? EM_ERROR_COMPILE
+                             : sometimes(25) ? EM_ERROR_UNSUPPORTED
+                                             : EM_OK;
+    method->failures[job->level] += status == EM_OK                  ? 0
+                                    : status == EM_ERROR_UNSUPPORTED ? LIMIT
+                                                                     : 1;
+    method->asked = status == EM_OK ? job->level : 0;
+    meddle(method);
+    return status;
+}
+
+/* The VM moves a method. One that is told of a failure tries again later, so here nothing happens.
+ */
+static void report(struct method *method, uint32_t level, const char *declined)
+{
+    if (level < method->first_level || plant(method, level, NULL) != EM_OK)
+        return;
+    const struct method before = *method;
+    const em_outcome outcome = {sizeof outcome, level, host.is_calm ? 1000 : below(2) * 1000,
+                                declined};
+    method->level = level;
+    for (uint32_t above = level + 1; above < LEVELS; above++)
+        method->uses[above] = 0;
+    method->failures[method->asked] += declined != NULL;
+    method->asked = declined || level >= method->asked ? 0 : method->asked;
+    const em_status status = em_method_report(host.em, method, &outcome, NULL);
+    EXPECT(status == EM_OK || status == EM_ERROR_MEMORY || before.is_switching);
+    EXPECT(status != EM_OK || !before.is_switching);
+    *method = status == EM_OK ? *method : before;
+    reports_made += status == EM_OK;
+}
+
+static void act_as_vm(struct method *method, uint32_t level)
+{
+    const uint32_t choice = below(8);
+    if (choice < 4 && method->asked)
+        report(method, method->asked, NULL);
+    else if (choice == 4)
+        report(method, method->level, "too busy");
+    else
+        report(method, level, NULL);
+}
+
+static em_status compile(void *context, em_job *job, void **code, em_error *error)
+{
     struct method *method = job->method;
     const uint32_t level = job->level;
     uintptr_t uses = 0;
@@ -154,11 +215,8 @@ static em_status compile(void *context, em_job *job, void **code, em_error *erro
     em_status status = sometimes(8)    ? EM_ERROR_COMPILE
                        : sometimes(25) ? EM_ERROR_UNSUPPORTED
                                        : EM_OK;
-    em_collector *edges = em_job_collector(job, EM_COLLECTOR_EDGE);
-    if (status == EM_OK && edges && !method->profiles[level])
-        status = em_profile_create(edges, method,
-                                   &(em_profile_spec){sizeof(em_profile_spec), &key, NULL, 1},
-                                   &method->profiles[level], error);
+    if (status == EM_OK)
+        status = plant(method, level, error);
     method->failures[level] += status == EM_OK ? 0 : status == EM_ERROR_UNSUPPORTED ? LIMIT : 1;
     method->results += status == EM_OK;
     *code = (void *)uses;
@@ -178,6 +236,7 @@ static void install(void *context, const em_job *job, void *code)
                : job->reason == EM_JOB_FIRST_RUN || job->level > method->level);
     method->is_switching = true;
     method->level = job->level;
+    method->first_level = job->reason == EM_JOB_FIRST_RUN ? job->level : method->first_level;
     method->uses[job->level] |= (uint32_t)(uintptr_t)code;
     method->code_ids[job->level] = job->code_id;
     meddle(method);
@@ -222,6 +281,9 @@ static void count(const struct method *method, uint32_t level, uint64_t calls, u
 static void tick(void)
 {
     host.now += 10 * MS;
+    /* Any request that is open may now be lost. */
+    for (struct method *method = host.methods; method < host.methods + METHODS; method++)
+        method->failures[method->asked] += !host.is_calm;
     EXPECT(em_tick(host.em, NULL, NULL) == EM_OK);
 }
 
@@ -275,6 +337,8 @@ static void act(struct method *method)
         em_drain(host.em, EM_FOREVER, NULL);
     else if (!is_live(method))
         return;
+    else if (host.has_own_compilers && below(3) == 0)
+        act_as_vm(method, level);
     else if (choice < 20)
         count(method, method->level, below(400), below(2) ? 0 : below(400));
     else if (choice < 25)
@@ -324,7 +388,10 @@ static void check_explanation(struct method *method, const em_snapshot *snapshot
     const em_explanation why = explain(method);
     explanations_checked++;
     EXPECT(!was_promoted || (why.state != EM_STATE_COLD && !strstr(why.text, "cold:")));
-    EXPECT((last->kind == EM_EVENT_QUEUED) == (why.state == EM_STATE_QUEUED));
+    const bool waits = why.state == EM_STATE_QUEUED || strstr(why.text, "has been asked");
+    /* The VM may compile a method that waits for a later step. */
+    if (!host.has_own_compilers || last->kind != EM_EVENT_COMPILED)
+        EXPECT((last->kind == EM_EVENT_QUEUED) == waits);
     EXPECT((last->kind == EM_EVENT_DROPPED) == (strstr(why.text, "dropped") != NULL));
     if (last->kind == EM_EVENT_DROPPED)
         EXPECT(strstr(why.text, last->detail));
@@ -354,7 +421,7 @@ static void check_explanations(void)
 static void check_that_hot_methods_reach_the_top(void)
 {
     host.is_calm = true;
-    for (int round = 0; round < 2 * LEVELS; round++) {
+    for (int round = 0; round < 4 * LEVELS; round++) {
         for (struct method *method = host.methods; method < host.methods + METHODS; method++) {
             if (!is_live(method))
                 continue;
@@ -363,6 +430,10 @@ static void check_that_hot_methods_reach_the_top(void)
         }
         tick();
         EXPECT(em_drain(host.em, EM_FOREVER, NULL) == EM_OK);
+        for (struct method *method = host.methods; method < host.methods + METHODS; method++) {
+            if (is_live(method) && method->asked)
+                report(method, method->asked, NULL);
+        }
     }
     for (const struct method *method = host.methods; method < host.methods + METHODS; method++) {
         const bool can_be_hot = method->has_been_hot || host.counting >> method->level & 1;
@@ -377,19 +448,21 @@ static void check_that_hot_methods_reach_the_top(void)
 static void create(void)
 {
     static const em_allocator allocator = {sizeof allocator, NULL, allocate, release_memory};
+    static const char *const names[2][2] = {{"plain", "asks"}, {"osr", "osr_asks"}};
     char text[2048];
     char *end = text;
+    host.has_own_compilers = host.first_seed % 3 == 0;
     host.last_level = 1 + below(LEVELS - 1);
     host.counting = below(16) | (below(4) > 0);
     end += sprintf(
         end,
         "chains=c\nc.jits=%.*s\nem.maxFailures=%d\nem.maxInvalidations=%d\nem.queue.size=%d\n"
-        "em.queue.coldAfter=20ms\nem.policy=%s\nem.profile.keepUnloaded=%d\n",
+        "em.queue.coldAfter=20ms\nem.askTimeout=40ms\nem.policy=%s\nem.profile.keepUnloaded=%d\n",
         (int)(2 * host.last_level + 1), "A,B,C,D", LIMIT, LIMIT, below(2) ? 3 : 100,
         below(3) ? "THRESHOLDS" : "COST_BENEFIT", (int)below(2));
     for (int step = 'A'; step <= 'A' + (int)host.last_level; step++) {
-        end += sprintf(end, "%c.file=%s\n%c.compileTime=5us\n", step, below(2) ? "osr" : "plain",
-                       step);
+        end += sprintf(end, "%c.file=%s\n%c.compileTime=5us\n", step,
+                       names[below(2)][host.has_own_compilers && step > 'A' && below(4)], step);
         if (host.counting >> (step - 'A') & 1)
             end += sprintf(
                 end,
@@ -412,6 +485,10 @@ static void create(void)
     OK(em_step_register(host.em, "plain", &step, NULL));
     step.osr = true;
     OK(em_step_register(host.em, "osr", &step, NULL));
+    step = (em_step){.size = sizeof step, .profile_hot = profile_hot, .ask = ask};
+    OK(em_step_register(host.em, "asks", &step, NULL));
+    step.osr = true;
+    OK(em_step_register(host.em, "osr_asks", &step, NULL));
     host.is_calm = false;
 }
 
@@ -436,5 +513,5 @@ TEST(the_invariants_hold_whatever_the_host_does)
     }
     printf("# %" PRIu64 " explanations and %" PRIu64 " final levels checked\n",
            explanations_checked, ends_checked);
-    CHECK(explanations_checked > 0 && ends_checked > 0);
+    CHECK(explanations_checked > 0 && ends_checked > 0 && reports_made > 0);
 }
