@@ -3,10 +3,8 @@ package apps;
 import java.util.stream.Stream;
 import org.jsoup.nodes.Document;
 import org.jsoup.parser.Parser;
-import org.jsoup.safety.Cleaner;
-import org.jsoup.safety.Safelist;
 
-/** Jsoup PAGES: parses untidy HTML, queries it, and writes a sanitised copy. */
+/** Jsoup PAGES: parses untidy HTML, and queries it. */
 public final class Jsoup {
     private static final String[] QUERIES = {
         "article > h2 a[href^=/]", "tr:nth-child(odd) td.price", "p:contains(ation) b", "ul li:last-child"
@@ -32,13 +30,11 @@ public final class Jsoup {
         Words words = new Words();
         int count = Integer.parseInt(args[0]);
         String[] pages = Stream.generate(() -> page(words)).limit(Math.min(count, 20)).toArray(String[]::new);
-        Cleaner cleaner = new Cleaner(Safelist.relaxed());
         Checksum results = new Checksum();
         for (int i = 0; i < count; i++) {
             Document document = Parser.parse(pages[i % pages.length], "https://shop.example/");
             for (String query : QUERIES)
                 results.add(document.select(query).text());
-            results.add(cleaner.clean(document).outerHtml());
         }
         System.out.println("results: " + results);
     }
