@@ -88,6 +88,7 @@ config/shipped.c: config/embed.sh $(SHIPPED_CONFIGS)
 include tools/emprof/Makefile.inc
 include hosts/classfile/Makefile.inc
 include hosts/openjdk/Makefile.inc
+include hosts/openjdk/steer/Makefile.inc
 include hosts/emvm/quick/Makefile.inc
 include hosts/emvm/Makefile.inc
 include hosts/emvm/jit/Makefile.inc

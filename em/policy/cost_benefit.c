@@ -201,6 +201,7 @@ static void justify(const struct policy *policy, const struct candidate *method,
         emi_say(text, " (counted as %s, %s)", emi_duration(option.bar).text,
                 option.bar > option.cost ? "after a setback"
                 : method->is_eager       ? "as it was hot in the saved profile"
+                : only_profiles(&method->steps[method->level]) ? "as it is being profiled for that"
                                          : "on a spare core");
     emi_say(text, " and save about %s", emi_duration(option.saving).text);
     if (option.next != option.level)

@@ -1,4 +1,5 @@
-/* The agent's life: a JVMTI agent that runs a stock OpenJDK's program under the EM.
+/* The agent's life: a JVMTI agent that runs a stock OpenJDK's program under the EM. It either
+ * steers HotSpot's compilers, which is all in steer/, or counts:
  *
  *   class loads ──▶ classes.c ──▶ EM ──▶ steps.c ──▶ rewrite/ plants calls to EmProbe
  *   tick        ──▶ host.c: counters.c copies counts, loaders.c purges, flush.c drops stale code
@@ -11,6 +12,7 @@
 #include "hosts/openjdk/notes.h"
 #include "hosts/openjdk/options.h"
 #include "hosts/openjdk/probes.h"
+#include "hosts/openjdk/steer/steer.h"
 #include "hosts/openjdk/steps.h"
 #include "hosts/openjdk/stripes.h"
 
@@ -18,16 +20,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define STOP_TIMEOUT (UINT64_C(5) * 1000000000)
+#define STOP_TIMEOUT (5 * SECOND)
 
 /* The process that has yet to stop the EM, or 0. A child that it forks must not. */
 static _Atomic pid_t running_in;
-
-static bool listen_for(jvmtiEvent event)
-{
-    return (*agent.jvmti)->SetEventNotificationMode(agent.jvmti, JVMTI_ENABLE, event, NULL) ==
-           JVMTI_ERROR_NONE;
-}
 
 static void JNICALL on_thread_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
 {
@@ -60,7 +56,7 @@ static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
     running_in = getpid();
     if (atexit(stop) != 0)
         agent_warn("no profile will be written if the heap is full at the end");
-    listen_for(JVMTI_EVENT_VM_DEATH);
+    jvm_listen_for(JVMTI_EVENT_VM_DEATH);
     if (!probes_define(jni) || stripes_extend(jni, 1) || !classes_prepare(jni)) {
         agent_warn("this JVM did not take the probe class, so nothing will be profiled");
         notes_add(NOTE_NO_PROBES);
@@ -69,10 +65,10 @@ static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
     }
     stripes_join(jni, thread);
     stripes_adopt_threads(jni);
-    listen_for(JVMTI_EVENT_THREAD_END);
-    listen_for(JVMTI_EVENT_THREAD_START);
-    listen_for(JVMTI_EVENT_CLASS_FILE_LOAD_HOOK);
-    listen_for(JVMTI_EVENT_DATA_DUMP_REQUEST);
+    jvm_listen_for(JVMTI_EVENT_THREAD_END);
+    jvm_listen_for(JVMTI_EVENT_THREAD_START);
+    jvm_listen_for(JVMTI_EVENT_CLASS_FILE_LOAD_HOOK);
+    jvm_listen_for(JVMTI_EVENT_DATA_DUMP_REQUEST);
     early_classes_catch_up(jni);
     em_error error;
     if (host_start(jni, &error) != EM_OK)
@@ -94,15 +90,6 @@ static void JNICALL on_vm_death(jvmtiEnv *jvmti, JNIEnv *jni)
     stop();
 }
 
-static jvmtiEnv *open_jvmti(const jvmtiCapabilities *wanted)
-{
-    void *opened = NULL;
-    if ((*agent.vm)->GetEnv(agent.vm, &opened, JVMTI_VERSION_11) != JNI_OK)
-        return NULL;
-    jvmtiEnv *jvmti = opened;
-    return (*jvmti)->AddCapabilities(jvmti, wanted) == JVMTI_ERROR_NONE ? jvmti : NULL;
-}
-
 static bool connect_to_jvm(void)
 {
     const jvmtiEventCallbacks callbacks = {.VMInit = on_vm_init,
@@ -111,24 +98,26 @@ static bool connect_to_jvm(void)
                                            .ThreadEnd = on_thread_end,
                                            .ClassFileLoadHook = on_class_file,
                                            .DataDumpRequest = on_data_dump};
-    agent.jvmti = open_jvmti(&(jvmtiCapabilities){.can_tag_objects = 1});
-    agent.flusher = open_jvmti(&(jvmtiCapabilities){.can_retransform_classes = 1});
+    agent.jvmti = jvm_open_jvmti(&(jvmtiCapabilities){.can_tag_objects = 1});
+    agent.flusher = jvm_open_jvmti(&(jvmtiCapabilities){.can_retransform_classes = 1});
     return agent.jvmti && agent.flusher &&
            (*agent.jvmti)->SetEventCallbacks(agent.jvmti, &callbacks, sizeof callbacks) ==
                JVMTI_ERROR_NONE &&
-           listen_for(JVMTI_EVENT_VM_INIT);
+           jvm_listen_for(JVMTI_EVENT_VM_INIT);
 }
 
-static bool create_em(const char *options)
+static em_status start_counting(em_config *config, em_error *error)
 {
-    em_config *config = NULL;
-    em_error error;
-    if (options_load(options, &config, &agent.counts_jdk, &error) == EM_OK &&
-        em_create(&agent_host, config, &agent.em, &error) == EM_OK &&
-        steps_register(&error) == EM_OK)
-        return true;
-    agent_warn("%s", error.message);
-    return false;
+    if (em_create(&agent_host, config, &agent.em, error) != EM_OK || steps_register(error) != EM_OK)
+        return error->status;
+    if (!connect_to_jvm()) {
+        /* A recorded build may well start an older JVM, which must still run. */
+        agent_warn("this JVM is older than OpenJDK 17, so nothing will be profiled");
+        notes_add(NOTE_NO_PROBES);
+        running_in = getpid();
+        stop();
+    }
+    return EM_OK;
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): jvmti.h declares it */
@@ -141,14 +130,11 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved)
         return JNI_OK;
     }
     agent.vm = vm;
-    if (!create_em(options))
-        return JNI_ERR;
-    if (!connect_to_jvm()) {
-        /* A recorded build may well start an older JVM, which must still run. */
-        agent_warn("this JVM is older than OpenJDK 17, so nothing will be profiled");
-        notes_add(NOTE_NO_PROBES);
-        running_in = getpid();
-        stop();
-    }
-    return JNI_OK;
+    em_config *config = NULL;
+    em_error error;
+    if (options_load(options, &config, &agent.counts_jdk, &error) == EM_OK &&
+        (options_steer(config) ? steer_load : start_counting)(config, &error) == EM_OK)
+        return JNI_OK;
+    agent_warn("%s", error.message);
+    return JNI_ERR;
 }

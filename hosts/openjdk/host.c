@@ -92,12 +92,7 @@ const em_host agent_host = {
 
 em_status host_start(JNIEnv *jni, em_error *error)
 {
-    jint count = 0;
-    jthreadGroup *groups = NULL;
-    if ((*agent.jvmti)->GetTopThreadGroups(agent.jvmti, &count, &groups) == JVMTI_ERROR_NONE) {
-        system_group = (*jni)->NewGlobalRef(jni, groups[0]);
-        (*agent.jvmti)->Deallocate(agent.jvmti, (unsigned char *)groups);
-    }
+    system_group = jvm_system_group(jni);
     return em_start(agent.em, error);
 }
 

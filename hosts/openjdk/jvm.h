@@ -6,6 +6,9 @@
 #include <jvmti.h>
 #include <time.h>
 
+#define MILLISECOND UINT64_C(1000000)
+#define SECOND (1000 * MILLISECOND)
+
 struct agent {
     JavaVM *vm;
     /* It cannot retransform, so its probes outlast another agent's retransformations. */
@@ -27,6 +30,19 @@ bool jvm_caught(JNIEnv *jni);
 /* Tells the user, on standard error. */
 void agent_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Opens a JVMTI environment that has these capabilities, or returns NULL. */
+jvmtiEnv *jvm_open_jvmti(const jvmtiCapabilities *wanted);
+bool jvm_listen_for(jvmtiEvent event);
+
+/* A global reference to the group of the JVM's own threads, or NULL. */
+jobject jvm_system_group(JNIEnv *jni);
+
+/* 0 if there is no such clock. */
 uint64_t clock_nanoseconds(clockid_t clock);
+
+static inline struct timespec clock_timespec(uint64_t nanoseconds)
+{
+    return (struct timespec){(time_t)(nanoseconds / SECOND), (long)(nanoseconds % SECOND)};
+}
 
 #endif

@@ -9,6 +9,7 @@
 
 #define PATH_KEY "em.profile.out"
 #define ADD_KEY "em.profile.add"
+#define KEEP_KEY "em.profile.keepUnloaded"
 
 /* Names the profile that a JVM above this one has started. */
 #define SHARED_VARIABLE "LIBEM_SHARED_PROFILE"
@@ -142,20 +143,31 @@ static em_status reload(em_config_source *source, const char **overrides, const 
     return load(source, config, path, error);
 }
 
+bool options_steer(const em_config *config)
+{
+    const char *steers = em_config_property(config, "hotspot.steer");
+    return steers && strcmp(steers, "on") == 0;
+}
+
 em_status options_load(const char *options, em_config **config, bool *counts_jdk, em_error *error)
 {
     char *path = NULL;
     char *text = strdup(options ? options : "");
-    const char **overrides = text ? calloc(strlen(text) + 2, sizeof *overrides) : NULL;
+    const char **overrides = text ? calloc(strlen(text) + 3, sizeof *overrides) : NULL;
     em_config_source source = {.size = sizeof source, .name = "adaptive", .overrides = overrides};
     em_status status = overrides ? parse(text, overrides, &source, counts_jdk, error)
                                  : FAIL(error, EM_ERROR_MEMORY, "out of memory");
     if (status == EM_OK)
         status = load(&source, config, &path, error);
-    if (status == EM_OK && !*path && !em_config_property(*config, PATH_KEY))
+    if (status == EM_OK && !*path && !em_config_property(*config, PATH_KEY) &&
+        !options_steer(*config))
         status = reload(&source, overrides, PATH_KEY "=libem.emprof", config, &path, error);
     if (status == EM_OK && *path)
         status = check_folder(path, error);
+    /* Steering keeps the figures of unloaded methods only where a profile will show them. */
+    if (status == EM_OK && *path && options_steer(*config) && !em_config_property(*config, KEEP_KEY) &&
+        is_set_to(*config, KEEP_KEY, "0"))
+        status = reload(&source, overrides, KEEP_KEY "=100000", config, &path, error);
     if (status == EM_OK && would_be_replaced(*config, path) && share_profile(path))
         status = reload(&source, overrides, ADD_KEY "=true", config, &path, error);
     free((void *)overrides);

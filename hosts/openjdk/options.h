@@ -8,4 +8,7 @@
 /* Loads the configuration that the options ask for; they may be NULL. */
 em_status options_load(const char *options, em_config **config, bool *counts_jdk, em_error *error);
 
+/* Whether the configuration is for steering, and not for counting. */
+bool options_steer(const em_config *config);
+
 #endif

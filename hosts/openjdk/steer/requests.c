@@ -1,0 +1,195 @@
+#include "hosts/openjdk/steer/requests.h"
+
+#include "hosts/openjdk/steer/counts.h"
+#include "hosts/openjdk/steer/flags.h"
+#include <stdlib.h>
+#include <string.h>
+
+#define KNOB(name, d)                                                                              \
+    ({                                                                                             \
+        static long v = -1;                                                                        \
+        if (v < 0)                                                                                 \
+            v = getenv(name) ? atol(getenv(name)) : (d);                                           \
+        v;                                                                                         \
+    })
+
+/* After this, a request is left to lapse, so that its class can be unloaded. */
+#define PATIENCE (2 * SECOND)
+
+enum {
+    /* How far a profile's start is moved, to hold it or to let it go. */
+    SHIFT = 1 << 23,
+    /* What a tier 2 counter is left at. C2 scales a profile by how many calls it has missed, and
+     * inlines more the more that is; so it should see no more than it would without the hold. */
+    USUAL_COUNT = 2048
+};
+
+static LIST_HEAD(, steered_method) wanting;
+
+/* The next count then notifies HotSpot's policy, which finds the method long overdue. */
+static void prime(struct steered_method *method, struct counters counters, enum counter counter)
+{
+    struct tally *tally = &method->tallies[LEVEL_HELD][counter];
+    tally->primed = flags_notification(counter) - 1;
+    tally->read = 0;
+    hotspot_set_count(&counters.counting[counter], tally->primed);
+}
+
+static void settle(struct steered_method *method, struct counters counters, enum counter counter)
+{
+    struct tally *tally = &method->tallies[LEVEL_HELD][counter];
+    if (tally->read > USUAL_COUNT && KNOB("SETTLE", 1)) {
+        hotspot_set_count(&counters.counting[counter], USUAL_COUNT);
+        tally->read = hotspot_count(&counters.counting[counter]);
+    }
+    tally->primed = 0;
+}
+
+/* Gets calls, and running loops if that is wanted, out of tier 2. A loop needs two notifications:
+ * one to have its way in compiled, and one to take it. Returns whether more is to be done. */
+static bool leave_counting(struct steered_method *method, struct counters counters)
+{
+    const struct tally *loops = &method->tallies[LEVEL_HELD][LOOPS];
+    const bool needs_code = method->tier < TIER_PROFILING;
+    const bool still_loops =
+        method->wants_loop && (needs_code || !loops->primed || loops->read > loops->primed);
+    (needs_code ? prime : settle)(method, counters, CALLS);
+    (still_loops ? prime : settle)(method, counters, LOOPS);
+    return needs_code || still_loops;
+}
+
+/* Lets the method go on to C2, once it has the profile that HotSpot would have waited for. Returns
+ * whether it has. */
+static bool leave_profiling(struct steered_method *method, struct counters counters)
+{
+    uint32_t fresh[COUNTERS] = {0};
+    for (enum counter counter = CALLS; counters.profiling && counter < COUNTERS; counter++)
+        fresh[counter] =
+            hotspot_count(&counters.profiling[counter]) - method->profiled_from[counter];
+    if (!counters.profiling || !flags_is_profiled(fresh))
+        return false;
+    hotspot_starts(counters)[method->wants_loop ? LOOPS : CALLS] = -SHIFT;
+    return true;
+}
+
+static bool pursue(JNIEnv *jni, struct steered_method *method, uint64_t now)
+{
+    const bool has_lapsed = now - method->asked_at > PATIENCE;
+    jobject held = registry_hold(jni, method->cls);
+    if (!held)
+        return !has_lapsed;
+    const struct counters counters = hotspot_counters(method->id);
+    counts_read(method, counters);
+    bool goes_on = false;
+    if (counters.counting && !has_lapsed && method->tier != TIER_PLAIN) {
+        goes_on = leave_counting(method, counters);
+    } else if (counters.counting) {
+        settle(method, counters, CALLS);
+        settle(method, counters, LOOPS);
+    }
+    if (method->wanted == LEVEL_OPTIMISED)
+        goes_on |= !leave_profiling(method, counters);
+    registry_let_go(jni, held);
+    return goes_on && !has_lapsed;
+}
+
+void requests_pursue(JNIEnv *jni, uint64_t now)
+{
+    for (struct steered_method *method = LIST_FIRST(&wanting), *next = NULL; method;
+         method = next) {
+        next = LIST_NEXT(method, in_wanting);
+        method->is_wanting = pursue(jni, method, now);
+        if (!method->is_wanting)
+            LIST_REMOVE(method, in_wanting);
+    }
+}
+
+void requests_hold_profiling(JNIEnv *jni, struct steered_method *method)
+{
+    jobject held = registry_hold(jni, method->cls);
+    if (!held)
+        return;
+    const struct counters counters = hotspot_counters(method->id);
+    for (enum counter counter = CALLS; counters.profiling && counter < COUNTERS; counter++) {
+        volatile int32_t *start = &hotspot_starts(counters)[counter];
+        const int32_t before = *start;
+        const uint32_t count = hotspot_count(&counters.profiling[counter]);
+        if (before < 0 || (uint32_t)before > count || count > INT32_MAX / 4)
+            continue;
+        method->profiled_from[counter] = (uint32_t)before;
+        *start = (int32_t)count +
+                 (int32_t)(counter == CALLS ? KNOB("LEASE_C", 0) : KNOB("LEASE_L", SHIFT));
+        if (counter == CALLS && !KNOB("LEASE_C", 0))
+            *start = before;
+    }
+    registry_let_go(jni, held);
+}
+
+static void profile_callees(const struct steered_method *method, const char *step)
+{
+    const uint8_t *code = method->code;
+    const uint64_t own = *em_profile_entries(method->profiles[0]);
+    for (size_t at = 0; code && at + 5 <= method->code_length; at++) {
+        int32_t offset;
+        if (code[at] != 0xE8)
+            continue;
+        memcpy(&offset, code + at + 1, 4);
+        const uint8_t *target = code + at + 5 + offset;
+        em_code found;
+        if (!hotspot_is_generated((uintptr_t)target) || !em_code_find(agent.em, target, &found) ||
+            target - (const uint8_t *)found.start > 96)
+            continue;
+        struct steered_method *callee = found.method;
+        if (callee->tier == TIER_COUNTING && !callee->is_wanting &&
+            callee->info.bytecode_size <= KNOB("CSIZE", 325) &&
+            *em_profile_entries(callee->profiles[0]) * (uint64_t)KNOB("CALLEES", 0) >= own + 1 &&
+            *em_profile_entries(callee->profiles[0]) >= (uint64_t)KNOB("CMIN", 2000))
+            em_method_force(agent.em, callee, step, NULL);
+    }
+}
+
+static em_status refuse(em_error *error, const char *reason)
+{
+    snprintf(error->message, sizeof error->message, "%s", reason);
+    return EM_ERROR_UNSUPPORTED;
+}
+
+static em_status ask(void *context, em_job *job, em_error *error)
+{
+    struct steered_method *method = job->method;
+    if (job->level != (uintptr_t)context)
+        return refuse(error, "the steps are out of order");
+    if (method->tier == TIER_PLAIN)
+        return refuse(error, "HotSpot keeps it in plain C1 code, as trivial or too hard for C2");
+    if (!method->is_wanting)
+        LIST_INSERT_HEAD(&wanting, method, in_wanting);
+    method->is_wanting = true;
+    method->wanted = (enum level)job->level;
+    method->wants_loop = job->osr;
+    method->asked_at = clock_nanoseconds(CLOCK_MONOTONIC);
+    if (KNOB("CALLEES", 0) && job->level == LEVEL_PROFILING && job->reason != EM_JOB_OSR)
+        profile_callees(method, job->step);
+    return EM_OK;
+}
+
+static em_status hold(void *context, em_job *job, void **code, em_error *error)
+{
+    (void)context;
+    (void)code;
+    return job->level == LEVEL_HELD ? counts_prepare(job->method, LEVEL_HELD, error)
+                                    : refuse(error, "the steps are out of order");
+}
+
+em_status requests_register(em_error *error)
+{
+    const em_step held = {.size = sizeof held, .compile = hold};
+    const em_step profiling = {
+        .size = sizeof held, .context = (void *)LEVEL_PROFILING, .osr = true, .ask = ask};
+    const em_step optimised = {
+        .size = sizeof held, .context = (void *)LEVEL_OPTIMISED, .osr = true, .ask = ask};
+    em_status status = em_step_register(agent.em, "hotspot_tier2", &held, error);
+    if (status == EM_OK)
+        status = em_step_register(agent.em, "hotspot_tier3", &profiling, error);
+    return status == EM_OK ? em_step_register(agent.em, "hotspot_tier4", &optimised, error)
+                           : status;
+}

@@ -1,0 +1,43 @@
+/**
+ * Calls one method just often enough for HotSpot's own thresholds, and keeps another, or a loop, busy
+ * until its input ends. The argument is calls, loop, or stalled: calls with the agent's thread suspended.
+ */
+public class Steered {
+    static volatile boolean goesOn = true;
+
+    static int lukewarm(int value) {
+        return value % 3 == 0 ? value / 3 : value + 1;
+    }
+
+    static long hot(long value) {
+        for (int i = 0; i < 20; i++)
+            value = value % 7 == 0 ? Long.rotateLeft(value, 5) + 1 : value * 31 / 3 + Long.bitCount(value);
+        return value;
+    }
+
+    static long loop(long value) {
+        while (goesOn)
+            value = value % 7 == 0 ? Long.rotateLeft(value, 5) + 1 : value * 31 / 3;
+        return value;
+    }
+
+    public static void main(String[] args) throws Exception {
+        for (Thread agent = null; args[0].equals("stalled") && agent == null;) {
+            for (Thread thread : Thread.getAllStackTraces().keySet()) {
+                if (thread.getName().equals("libem steering"))
+                    Thread.class.getMethod("suspend").invoke(agent = thread);
+            }
+        }
+        long sum = 0;
+        for (int burst = 0; burst < 40; burst++, Thread.sleep(2)) {
+            for (int i = 0; i < 1000; i++)
+                sum += lukewarm(i);
+        }
+        new Thread(() -> {
+            new java.util.Scanner(System.in).hasNext();
+            goesOn = false;
+        }).start();
+        while (goesOn)
+            sum = args[0].equals("loop") ? loop(sum) : hot(sum);
+    }
+}

@@ -1,0 +1,121 @@
+#!/bin/bash
+# Steering: what is held and what goes on, and the JVMs that are left alone.
+# shellcheck source=tests/openjdk/common.bash
+source "$(dirname "$0")/common.bash"
+compile Steered
+jar cf steered.jar -C classes .
+
+STEER=-agentpath:$AGENT=-Xem:steer
+EXPLAIN=$STEER,-XX:em.profile.out=libem.emprof
+
+# reached TIER METHOD: by HotSpot's own log.
+reached() {
+    grep -qsE " $1 +Steered::$2 " compiles.log
+}
+
+# until_c2 METHOD MODE JAVA_OPTION...: runs Steered until C2 has compiled the method, and a while more.
+until_c2() {
+    rm -f compiles.log libem.emprof
+    eventually has_c2_code "$1" | "${JAVA:-java}" -Xlog:jit+compilation=debug:compiles.log "${@:3}" -cp steered.jar Steered "$2" &
+    eventually reached 4 "$1"
+    wait $!
+}
+
+# The log has a compile as it starts. Its end shows when it replaces the tier 3 code.
+has_c2_code() {
+    reached 4 "$1" && { [[ $1 == loop ]] || reached 3 "$1 .*made not" || reached 3 "$1 .*made not.*"; } && sleep 0.5
+}
+
+holds_and_promotes() {
+    until_c2 hot calls "$EXPLAIN"
+    reached 2 lukewarm
+    finds_nothing -E ' [34] +Steered::lukewarm' compiles.log
+    contains "$(emprof why libem.emprof Steered.lukewarm | xargs)" 'C2 would cost about'
+    contains "$(emprof why libem.emprof Steered.lukewarm | xargs)" 'state held'
+    contains "$(emprof why libem.emprof Steered.hot | xargs)" 'by way of profiling'
+    contains "$(emprof why libem.emprof Steered.hot | xargs)" 'step C2'
+    contains "$(emprof top --format csv -n 2 libem.emprof)" Steered.
+    finds_nothing ',complete' <(emprof top --format csv -n 0 libem.emprof)
+    (($(figure hotspot.c2_ns) > 0 && $(figure learned.C2.compile_ns) > 0))
+}
+on_each_jdk "a lukewarm method is held, and the EM takes a hot one to C2" holds_and_promotes
+
+unsteered() {
+    until_c2 lukewarm calls
+    reached 3 lukewarm
+}
+check "without the agent, that lukewarm method does go to C2" unsteered
+
+promotes_loop() {
+    until_c2 loop loop "$EXPLAIN"
+    grep -qE '% .* 4 +Steered::loop' compiles.log
+    contains "$(emprof why libem.emprof Steered.loop | xargs)" 'queued for C2'
+}
+on_each_jdk "a loop that never ends goes to C2 when the EM says so" promotes_loop
+
+survives_stall() {
+    until_c2 hot stalled "$STEER" 2>errors
+    same 'libem: the steering thread has stalled, so it writes no profile' "$(<errors)"
+    until_c2 loop loop "$STEER,-XX:C2.compileTime=1440min"
+}
+check "hot code reaches C2 though the agent's thread stalls or never asks, and the JVM ends" survives_stall
+
+prices_cores() {
+    until_c2 hot calls "$EXPLAIN" -XX:ActiveProcessorCount=1
+    contains "$(emprof events -n 0 libem.emprof | xargs)" 'C2 would cost about'
+    finds_nothing 'spare core' <(emprof events -n 0 libem.emprof | xargs)
+}
+check "a JVM that is limited to one processor has no spare core" prices_cores
+
+is_silent() {
+    mkdir -p empty
+    cd empty
+    same "$("$JAVA" -version 2>&1)" "$("$JAVA" "$STEER" -Xcheck:jni -version 2>&1)"
+    "$JAVA" "$STEER" -Xcheck:jni -cp ../steered.jar Steered calls </dev/null >../output 2>&1
+    same 'nothing' "nothing$(<../output)$(ls -A)"
+}
+on_each_jdk "it prints nothing and leaves no file" is_silent
+
+tier_flags() {
+    "${JAVA:-java}" "$@" -XX:+PrintFlagsFinal -version 2>errors | grep -E ' (Tier|ProfileMaturity)'
+}
+
+leaves_chosen_tiers() {
+    local flag name
+    [[ $(tier_flags "$STEER") != "$(tier_flags)" ]]
+    for flag in -XX:{TieredStopAtLevel=1,-TieredCompilation,Tier4InvocationThreshold=99,CompileThresholdScaling=2} \
+        -XX:CompilationMode=high-only -Xint=UseCompiler -Xbatch=BackgroundCompilation; do
+        name=${flag#*[:=]} name=${name#-}
+        [[ $flag == -XX:* ]] || flag=${flag%=*}
+        same "$(tier_flags "$flag")" "$(tier_flags "$flag" "$STEER")"
+        same "libem: not steering: this JVM's setting of -XX:${name%=*} rules it out" "$(grep libem errors)"
+    done
+    "$JAVA" "$EXPLAIN" -Xint -version
+    contains "$(emprof top libem.emprof)" "A JVM's time is missing"
+}
+on_each_jdk "with flags that choose tiers, it changes nothing and says why" leaves_chosen_tiers
+
+leaves_unknown_jvm() {
+    mkdir -p other
+    LC_ALL=C sed 's/_tenure_traps/_tenure_trapz/g' "$JAVA_HOME/lib/server/libjvm.so" >other/libjvm.so
+    local other=("-XXaltjvm=$TMP/other" "-Dsun.boot.library.path=$JAVA_HOME/lib")
+    same "$(tier_flags "${other[@]}")" "$(tier_flags "${other[@]}" "$STEER")"
+    same "libem: not steering: this JVM's tables do not have MethodData::_tenure_traps as expected" \
+        "$(grep libem errors)"
+}
+check "on a JVM with other tables, it changes nothing and says why" leaves_unknown_jvm
+
+refuses_bad_configuration() {
+    fails 1 'needs em.sample.period' java "$STEER,-XX:em.sample.period=0" -version
+}
+check "a configuration that cannot steer stops the JVM" refuses_bad_configuration
+
+uses_archive() {
+    "$JAVA" "$1" -cp steered.jar Steered calls </dev/null
+    until_c2 hot calls "$STEER" "${@:2}" -Xlog:class+load:classes.log
+    grep -q 'Steered source: shared objects file' classes.log
+}
+on_each_jdk "it steers a program that starts from a class-data archive" \
+    uses_archive -XX:ArchiveClassesAtExit=app.jsa -XX:SharedArchiveFile=app.jsa -Xshare:on
+on_jdk_25 "it steers a program that starts from an AOT cache" \
+    uses_archive -XX:AOTCacheOutput=app.aot -XX:AOTCache=app.aot -XX:AOTMode=on
