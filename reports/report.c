@@ -266,7 +266,7 @@ static void put_total(const struct report *report)
     fprintf(report->out, "%s in methods; shares are of this time\n",
             emi_duration((double)report->total_time).text);
     if (outside > 0)
-        fprintf(report->out, "%s more outside them, such as in the garbage collector\n",
+        fprintf(report->out, "%s more outside them, in the VM itself or in native code\n",
                 emi_duration((double)outside).text);
 }
 

@@ -269,16 +269,19 @@ static double guessed_gain(const struct step_config *steps, uint32_t level)
 }
 
 /* A step that cannot be measured keeps its guessed lead over the one below, whatever that turns out
- * to be. */
+ * to be. How slow a step is that only profiles says nothing of the next, so that one is passed by. */
 double emi_estimate_speed(const struct estimates *estimates, const struct step_config *steps,
                           uint32_t level)
 {
     const double weight = guess_weight(estimates);
     double speed = 1;
+    double guess = 1;
     for (uint32_t i = 1; i <= level; i++) {
         const double *sums = estimates->steps[steps[i].original].sums;
-        speed = (sums[FIRST_NS] + weight * speed * guessed_gain(steps, i)) /
-                (sums[COMPARED_NS] + weight);
+        const double gain = guessed_gain(steps, i);
+        guess *= gain;
+        speed = (sums[FIRST_NS] + weight * guess) / (sums[COMPARED_NS] + weight);
+        guess = gain < 1 ? guess : speed;
     }
     return speed;
 }

@@ -149,7 +149,7 @@ check "bad usage exits with 2" bad_usage
 by_time() {
     make_timed_profile
     contains "$(emprof top timed.emprof | tr -s ' ')" "$(lines "70 ms in methods; shares are of this time" \
-        "7 ms more outside them, such as in the garbage collector" " share cumul time opcodes calls counts method" \
+        "7 ms more outside them, in the VM itself or in native code" " share cumul time opcodes calls counts method" \
         " 64.3% 64.3% 45 ms 4,950 50 stopped demo/Loop.sumAll()I")"
     same "$(lines method,calls,opcodes,share,cumulative,state,counts,time_ns,time_share \
         "demo/Loop.sumAll()I,50,4950,20.0000,20.0000,recompiled,stopped,45000000,64.2857")" \

@@ -89,6 +89,15 @@ static void print_lost(const struct profile *profile)
             0);
 }
 
+static void print_steering(const struct profile *profile, const char *before)
+{
+    char *story = steering_story(profile);
+    if (story) {
+        fputs(before, stdout);
+        print_and_free(story, 0);
+    }
+}
+
 static void print_step_forecasts(const struct profile *profile)
 {
     const struct step_totals steps = add_up_steps(profile->snapshot);
@@ -117,6 +126,7 @@ int run_events(const struct options *options)
                              grouped(loaders).text, plural(loaders), grouped(purged).text,
                              plural(purged)),
                    0);
+    print_steering(&profile, "");
     print_step_forecasts(&profile);
     if (print_events(&profile, options->limit) == 0)
         puts("The profile has no events.");
@@ -188,6 +198,7 @@ int run_why(const struct options *options)
     print_forecasts(&profile);
     print_events(&profile, MOST_IN_HISTORY);
     print_lost(&profile);
+    print_steering(&profile, "\n");
     print_notes(&profile);
     profile_free(&profile);
     return EXIT_SUCCESS;

@@ -166,6 +166,11 @@ bool profile_is_of_agent(const struct profile *profile)
     return false;
 }
 
+bool profile_is_steered(const struct profile *profile)
+{
+    return profile_stat(profile, "hotspot.process_ns") > 0;
+}
+
 uint64_t profile_stat(const struct profile *profile, const char *name)
 {
     const em_named_count *stat = NULL;

@@ -46,6 +46,9 @@ void profile_warn(const struct profile *profile);
 /* Whether the OpenJDK agent made it. */
 bool profile_is_of_agent(const struct profile *profile);
 
+/* Whether the agent steered HotSpot, as under `emprof run`. */
+bool profile_is_steered(const struct profile *profile);
+
 /* One of the EM's figures, or 0. */
 uint64_t profile_stat(const struct profile *profile, const char *name);
 

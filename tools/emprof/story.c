@@ -17,8 +17,19 @@ static bool has_lost_probes(const struct profile *profile, method_ref method)
     return method->state == EM_STATE_RECOMPILED && profile_is_of_agent(profile);
 }
 
+/* Steering holds a method in its first step's code, until the policy lets it go on to the next. */
+static const char *steered_word(method_ref method)
+{
+    const bool has_moved = method->step && strcmp(method->step, "held") != 0;
+    if (method->state != EM_STATE_COLD && method->state != EM_STATE_RECOMPILED)
+        return em_state_name(method->state);
+    return has_moved ? "promoted" : "held";
+}
+
 const char *state_word(const struct profile *profile, method_ref method)
 {
+    if (profile_is_steered(profile))
+        return steered_word(method);
     if (is_never_promoted(method))
         return method->counts == EM_COUNTS_NONE ? "uncounted" : "counted";
     return has_lost_probes(profile, method) ? "promoted" : em_state_name(method->state);
@@ -56,6 +67,9 @@ static char *event_facts(const em_event *event)
         return formatted("for %s", step);
     case EM_EVENT_COMPILED:
     case EM_EVENT_FAILED:
+        /* A VM that compiles by itself may not say how long it took. */
+        if (event->duration == 0)
+            return formatted("by %s", step);
         if (event->waited == 0)
             return formatted("by %s in %s", step, duration(event->duration).text);
         return formatted("by %s in %s, after %s in the queue", step, duration(event->duration).text,
@@ -84,6 +98,43 @@ char *event_story(const struct profile *profile, const em_event *event)
         return facts;
     char *story = formatted("%s: %s", facts, event->detail);
     free(facts);
+    return story;
+}
+
+static char *compiler_story(const struct profile *profile, const char *compiler, const char *figure)
+{
+    char *name = formatted("hotspot.%s_compiles", figure);
+    const uint64_t compiles = profile_stat(profile, name);
+    free(name);
+    name = formatted("hotspot.%s_ns", figure);
+    const uint64_t time = profile_stat(profile, name);
+    free(name);
+    return time ? formatted("%s took %s for %s compile%s", compiler, duration(time).text,
+                            grouped(compiles).text, plural(compiles))
+                : formatted("%s's time is not known", compiler);
+}
+
+char *steering_story(const struct profile *profile)
+{
+    if (!profile_is_steered(profile))
+        return NULL;
+    uint64_t held = 0;
+    uint64_t promoted = 0;
+    for (size_t i = 0; em_snapshot_method(profile->snapshot, i); i++) {
+        const char *word = steered_word(em_snapshot_method(profile->snapshot, i));
+        held += strcmp(word, "held") == 0;
+        promoted += strcmp(word, "promoted") == 0;
+    }
+    char *c1 = compiler_story(profile, "C1", "c1");
+    char *c2 = compiler_story(profile, "C2", "c2");
+    char *story =
+        formatted("%s method%s held, and %s promoted. Of %s of processor time, %s, %s, "
+                  "and the agent's thread took %s.",
+                  grouped(held).text, plural(held), grouped(promoted).text,
+                  duration(profile_stat(profile, "hotspot.process_ns")).text, c1, c2,
+                  duration(profile_stat(profile, "hotspot.agent_ns")).text);
+    free(c1);
+    free(c2);
     return story;
 }
 

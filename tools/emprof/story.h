@@ -14,6 +14,10 @@ const char *event_word(const struct profile *profile, const em_event *event);
 char *why_story(const struct profile *profile, method_ref method);
 const char *state_word(const struct profile *profile, method_ref method);
 
+/* What steering held and promoted, and what HotSpot's compilers cost; NULL if the profile is of
+ * anything else. The caller frees it. */
+char *steering_story(const struct profile *profile);
+
 /* How far counts of this kind can be trusted. */
 const char *counts_story(em_counts counts);
 

@@ -1,5 +1,6 @@
 if BUILD_AGENT
 libemagent_la_SOURCES += \
+	hosts/openjdk/steer/callees.c hosts/openjdk/steer/callees.h \
 	hosts/openjdk/steer/compilers.c hosts/openjdk/steer/compilers.h \
 	hosts/openjdk/steer/cores.c hosts/openjdk/steer/cores.h \
 	hosts/openjdk/steer/counts.c hosts/openjdk/steer/counts.h \

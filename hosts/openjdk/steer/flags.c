@@ -14,15 +14,8 @@ enum held_flag {
     C2_COUNTS,
     C2_LOOPS,
     MATURITY,
+    C1_LEAST_CALLS,
     OLD,
-    T3I,
-    T3M,
-    T3C,
-    T3B,
-    T0P,
-    T3L,
-    T0N,
-    T4L,
     HELD_FLAGS
 };
 
@@ -43,20 +36,15 @@ static struct {
     [C2_LOOPS] = {"Tier4BackEdgeThreshold", 800000},
     [MATURITY] = {"ProfileMaturityPercentage", 1},
     [OLD] = {"TieredOldPercentage", 1000},
-    [T3I] = {"Tier3InvocationThreshold", 200},
-    [T3M] = {"Tier3MinInvocationThreshold", 100},
-    [T3C] = {"Tier3CompileThreshold", 2000},
-    [T3B] = {"Tier3BackEdgeThreshold", 60000},
-    [T0P] = {"Tier0ProfilingStartPercentage", 200},
-    [T3L] = {"Tier3LoadFeedback", 5},
-    [T0N] = {"Tier0InvokeNotifyFreqLog", 7},
-    [T4L] = {"Tier4LoadFeedback", 3},
+    /* A loop that is compiled while it runs cannot be held: it goes straight to tier 3. So a method
+     * with loops gets its tier 2 code at its second call, and not at its hundredth. */
+    [C1_LEAST_CALLS] = {"Tier3MinInvocationThreshold", 2},
 };
 
 /* Any value that the user gives one of these is a choice of tiers. */
 static const char *const choosing[] = {"CompilationMode",          "CompileThreshold",
                                        "CompileThresholdScaling",  "Tier3DelayOff",
-                                       "Tier3InvocationThreshold", "Tier3MinInvocationThreshold",
+                                       "Tier3InvocationThreshold",
                                        "Tier3CompileThreshold",    "Tier3BackEdgeThreshold"};
 
 /* A JVM that lacks one of these is as if it had the value. */

@@ -4,7 +4,6 @@
 
 enum {
     NORMAL_ENTRY = -1,
-    STATE_IN_USE = 0,
     FREE_SEGMENT = 0xFF
 };
 
@@ -12,7 +11,7 @@ enum {
 static struct {
     uintptr_t counters, profile, counting, profiling;
     uintptr_t heaps, heap_count, heap_list, memory, segment_map, segment_log, low, high, header;
-    uintptr_t tier, entry, state;
+    uintptr_t tier, entry;
     uintptr_t first_code, last_code, interpreter, stubs, stubs_size;
 } at;
 
@@ -48,7 +47,6 @@ static void learn_code(uint32_t version)
     at.header = tables_size("HeapBlock");
     at.tier = tables_field("nmethod", "_comp_level", version < 21 ? ",int," : ",CompLevel,");
     at.entry = tables_field("nmethod", "_entry_bci", ",int,");
-    at.state = tables_field("nmethod", "_state", ",volatile signed char,");
     at.first_code = tables_field("CodeCache", "_low_bound", ",address,");
     at.last_code = tables_field("CodeCache", "_high_bound", ",address,");
     at.interpreter = tables_field("AbstractInterpreter", "_code", ",StubQueue*,");
@@ -86,8 +84,7 @@ struct code_facts hotspot_code_facts(const void *code)
         char *blob = find_blob(list[i], (uintptr_t)code);
         if (blob)
             return (struct code_facts){(enum tier)FIELD(uint8_t, blob, at.tier),
-                                       FIELD(int32_t, blob, at.entry) != NORMAL_ENTRY,
-                                       FIELD(int8_t, blob, at.state) == STATE_IN_USE};
+                                       FIELD(int32_t, blob, at.entry) != NORMAL_ENTRY};
     }
     return (struct code_facts){0};
 }

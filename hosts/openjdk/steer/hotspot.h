@@ -32,7 +32,6 @@ void hotspot_learn_layout(uint32_t version);
 struct code_facts {
     enum tier tier;
     bool is_for_loop; /* a way in for a running frame: on-stack replacement */
-    bool is_in_use;
 };
 
 /* Only for code that a CompiledMethodLoad event is reporting at this moment. */

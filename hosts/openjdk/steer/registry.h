@@ -34,10 +34,10 @@ struct steered_method {
     em_method_info info;
     em_profile *profiles[LEVEL_OPTIMISED];
     struct tally tallies[LEVEL_OPTIMISED][COUNTERS];
-    enum tier tier;   /* of the code that a call enters */
-    enum level level; /* as the EM was last told */
-    const void *code;
+    const uint8_t *code; /* that a call enters */
     size_t code_length;
+    enum tier tier;   /* of that code */
+    enum level level; /* as the EM was last told */
     uint32_t profiled_from[COUNTERS]; /* the profile's counts when its tier 3 code came */
 
     /* A request that HotSpot has yet to take up. */

@@ -1,17 +1,8 @@
 #include "hosts/openjdk/steer/requests.h"
 
+#include "hosts/openjdk/steer/callees.h"
 #include "hosts/openjdk/steer/counts.h"
 #include "hosts/openjdk/steer/flags.h"
-#include <stdlib.h>
-#include <string.h>
-
-#define KNOB(name, d)                                                                              \
-    ({                                                                                             \
-        static long v = -1;                                                                        \
-        if (v < 0)                                                                                 \
-            v = getenv(name) ? atol(getenv(name)) : (d);                                           \
-        v;                                                                                         \
-    })
 
 /* After this, a request is left to lapse, so that its class can be unloaded. */
 #define PATIENCE (2 * SECOND)
@@ -38,7 +29,7 @@ static void prime(struct steered_method *method, struct counters counters, enum 
 static void settle(struct steered_method *method, struct counters counters, enum counter counter)
 {
     struct tally *tally = &method->tallies[LEVEL_HELD][counter];
-    if (tally->read > USUAL_COUNT && KNOB("SETTLE", 1)) {
+    if (tally->read > USUAL_COUNT) {
         hotspot_set_count(&counters.counting[counter], USUAL_COUNT);
         tally->read = hotspot_count(&counters.counting[counter]);
     }
@@ -93,7 +84,7 @@ static bool pursue(JNIEnv *jni, struct steered_method *method, uint64_t now)
     return goes_on && !has_lapsed;
 }
 
-void requests_pursue(JNIEnv *jni, uint64_t now)
+bool requests_pursue(JNIEnv *jni, uint64_t now)
 {
     for (struct steered_method *method = LIST_FIRST(&wanting), *next = NULL; method;
          method = next) {
@@ -102,8 +93,10 @@ void requests_pursue(JNIEnv *jni, uint64_t now)
         if (!method->is_wanting)
             LIST_REMOVE(method, in_wanting);
     }
+    return !LIST_EMPTY(&wanting);
 }
 
+/* Only loops need it: their counts would pass even the raised thresholds within milliseconds. */
 void requests_hold_profiling(JNIEnv *jni, struct steered_method *method)
 {
     jobject held = registry_hold(jni, method->cls);
@@ -117,35 +110,10 @@ void requests_hold_profiling(JNIEnv *jni, struct steered_method *method)
         if (before < 0 || (uint32_t)before > count || count > INT32_MAX / 4)
             continue;
         method->profiled_from[counter] = (uint32_t)before;
-        *start = (int32_t)count +
-                 (int32_t)(counter == CALLS ? KNOB("LEASE_C", 0) : KNOB("LEASE_L", SHIFT));
-        if (counter == CALLS && !KNOB("LEASE_C", 0))
-            *start = before;
+        if (counter == LOOPS)
+            *start = (int32_t)count + SHIFT;
     }
     registry_let_go(jni, held);
-}
-
-static void profile_callees(const struct steered_method *method, const char *step)
-{
-    const uint8_t *code = method->code;
-    const uint64_t own = *em_profile_entries(method->profiles[0]);
-    for (size_t at = 0; code && at + 5 <= method->code_length; at++) {
-        int32_t offset;
-        if (code[at] != 0xE8)
-            continue;
-        memcpy(&offset, code + at + 1, 4);
-        const uint8_t *target = code + at + 5 + offset;
-        em_code found;
-        if (!hotspot_is_generated((uintptr_t)target) || !em_code_find(agent.em, target, &found) ||
-            target - (const uint8_t *)found.start > 96)
-            continue;
-        struct steered_method *callee = found.method;
-        if (callee->tier == TIER_COUNTING && !callee->is_wanting &&
-            callee->info.bytecode_size <= KNOB("CSIZE", 325) &&
-            *em_profile_entries(callee->profiles[0]) * (uint64_t)KNOB("CALLEES", 0) >= own + 1 &&
-            *em_profile_entries(callee->profiles[0]) >= (uint64_t)KNOB("CMIN", 2000))
-            em_method_force(agent.em, callee, step, NULL);
-    }
 }
 
 static em_status refuse(em_error *error, const char *reason)
@@ -167,8 +135,8 @@ static em_status ask(void *context, em_job *job, em_error *error)
     method->wanted = (enum level)job->level;
     method->wants_loop = job->osr;
     method->asked_at = clock_nanoseconds(CLOCK_MONOTONIC);
-    if (KNOB("CALLEES", 0) && job->level == LEVEL_PROFILING && job->reason != EM_JOB_OSR)
-        profile_callees(method, job->step);
+    if (job->level == LEVEL_PROFILING && job->reason != EM_JOB_OSR)
+        callees_profile(method, job->step);
     return EM_OK;
 }
 

@@ -10,8 +10,8 @@ em_status requests_register(em_error *error);
 /* The method has new code of tier 3: keeps it from going on to C2 unasked. */
 void requests_hold_profiling(JNIEnv *jni, struct steered_method *method);
 
-/* Carries each open request a step further. Running code can undo a change, so some take several.
- */
-void requests_pursue(JNIEnv *jni, uint64_t now);
+/* Carries each open request a step further; running code can undo a change, so some take several.
+ * Returns whether any is still open. */
+bool requests_pursue(JNIEnv *jni, uint64_t now);
 
 #endif

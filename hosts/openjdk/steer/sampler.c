@@ -71,7 +71,7 @@ static void on_signal(int signal, siginfo_t *info, void *context)
     slots[turn % SLOTS].sample = sample;
     slots[turn % SLOTS].is_full = true;
     const int cause = errno;
-    if (atomic_exchange(&is_awaited, false))
+    if (atomic_exchange(&is_awaited, false) || turn - taken == SLOTS / 2)
         sem_post(&arrived);
     errno = cause;
 }
@@ -140,12 +140,17 @@ bool sampler_take(struct sample *sample)
     return true;
 }
 
+bool sampler_rest_until(uint64_t time)
+{
+    const struct timespec end = clock_timespec(time);
+    return sem_clockwait(&arrived, CLOCK_MONOTONIC, &end) == 0;
+}
+
 void sampler_await(uint64_t timeout)
 {
-    const struct timespec end = clock_timespec(clock_nanoseconds(CLOCK_MONOTONIC) + timeout);
     is_awaited = true;
     if (given == taken)
-        sem_clockwait(&arrived, CLOCK_MONOTONIC, &end);
+        sampler_rest_until(clock_nanoseconds(CLOCK_MONOTONIC) + timeout);
     is_awaited = false;
 }
 

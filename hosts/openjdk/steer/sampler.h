@@ -23,7 +23,11 @@ void sampler_leave(void);
 /* For one thread at a time. Returns false once there are no more. */
 bool sampler_take(struct sample *sample);
 
-/* Waits until a sample has come or sampler_wake is called, but no longer than this. */
+/* Waits until this time of the monotonic clock. Returns true, sooner, if the room for samples is
+ * half full or sampler_wake is called. */
+bool sampler_rest_until(uint64_t time);
+
+/* As that, but any sample ends the wait. */
 void sampler_await(uint64_t timeout);
 void sampler_wake(void);
 

@@ -20,8 +20,10 @@
 
 #define ANSWER_TIMEOUT (2 * SECOND)
 #define SAVE_TIMEOUT (60 * SECOND)
+#define LONGEST_REST (100 * MILLISECOND)
 
 enum {
+    REST_PER_WORK = 100, /* so ticks take a hundredth of a core */
     OLDEST_JDK = 17,
     NEWEST_JDK = 25 /* after it, a jmethodID no longer leads to its method */
 };
@@ -52,20 +54,34 @@ static void pass_on_warning(void *context, const char *message)
     agent_warn("%s", message);
 }
 
+/* Returns when the next is due. */
+static uint64_t tick(void)
+{
+    const uint64_t started = clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID);
+    is_ticking = true;
+    em_tick(agent.em, NULL, NULL);
+    is_ticking = false;
+    em_drain(agent.em, EM_FOREVER, NULL);
+    const uint64_t rest = REST_PER_WORK * (clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID) - started);
+    return clock_nanoseconds(CLOCK_MONOTONIC) + (rest < LONGEST_REST ? rest : LONGEST_REST);
+}
+
 static void steer(JNIEnv *jni)
 {
     compilers_find(clock_nanoseconds(CLOCK_MONOTONIC));
     (*agent.jvmti)->GenerateEvents(agent.jvmti, JVMTI_EVENT_COMPILED_METHOD_LOAD);
-    while (!must_stop && !inbox_has_overflowed()) {
+    for (uint64_t due = 0; !must_stop && !inbox_has_overflowed();) {
         em_error error;
-        is_ticking = true;
-        em_tick(agent.em, NULL, NULL);
-        is_ticking = false;
-        em_drain(agent.em, EM_FOREVER, NULL);
-        requests_pursue(jni, clock_nanoseconds(CLOCK_MONOTONIC));
+        if (clock_nanoseconds(CLOCK_MONOTONIC) >= due)
+            due = tick();
         if (atomic_exchange(&must_save, false) && em_save(agent.em, &error) != EM_OK)
             agent_warn("%s", error.message);
-        sampler_await(SECOND);
+        const uint64_t now = clock_nanoseconds(CLOCK_MONOTONIC);
+        const bool has_requests = requests_pursue(jni, now);
+        if (sampler_rest_until(has_requests ? now + em_sample_period(agent.em) : due))
+            due = 0;
+        else if (!has_requests)
+            sampler_await(SECOND);
     }
 }
 
@@ -90,6 +106,7 @@ static void *run_thread(void *group)
     JavaVMAttachArgs arguments = {JNI_VERSION_10, name, group};
     void *jni = NULL;
     is_steering_thread = true;
+    pthread_setname_np(pthread_self(), name);
     if ((*agent.vm)->AttachCurrentThreadAsDaemon(agent.vm, &jni, &arguments) != JNI_OK) {
         give_up("the JVM did not take the agent's thread");
         return NULL;
@@ -241,8 +258,6 @@ em_status steer_load(em_config *config, em_error *error)
     if (can_steer()) {
         redefinition_watch();
         flags_hold();
-        if (getenv("NODNS"))
-            tables_pin("DebugNonSafepoints");
     } else {
         finish();
     }

@@ -27,8 +27,11 @@ static void add_costs(em_snapshot *snapshot)
         {"hotspot.c2_ns", compilers_time(C2)},
         {"hotspot.agent_ns", clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID)},
         {"hotspot.process_ns", clock_nanoseconds(CLOCK_PROCESS_CPUTIME_ID)}};
-    for (size_t i = 0; i < sizeof figures / sizeof *figures; i++)
-        em_snapshot_add_stat(snapshot, figures[i].name, figures[i].count, NULL);
+    /* A time of 0 is one that could not be read. */
+    for (size_t i = 0; i < sizeof figures / sizeof *figures; i++) {
+        if (figures[i].count > 0)
+            em_snapshot_add_stat(snapshot, figures[i].name, figures[i].count, NULL);
+    }
 }
 
 void summary_annotate(void *context, em_snapshot *snapshot)
@@ -46,9 +49,8 @@ void summary_annotate(void *context, em_snapshot *snapshot)
                          "Times are samples of the program's threads. A method's time includes the "
                          "callees that were inlined into it.",
                          NULL);
-    if (compilers_time(C1) > 0 && compilers_time(C2) > 0)
-        add_costs(snapshot);
-    else
+    add_costs(snapshot);
+    if (compilers_time(C1) == 0 || compilers_time(C2) == 0)
         em_snapshot_add_note(
             snapshot, EM_NOTE_GAP,
             "A JVM's compiler threads were not found in /proc, so their time is missing.", NULL);

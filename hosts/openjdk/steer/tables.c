@@ -139,13 +139,3 @@ intptr_t *tables_number(const char *name)
     const struct flag flag = tables_flag(name);
     return flag.value && flag.type == FLAG_INTX ? flag.value : (intptr_t *)miss("", name);
 }
-
-void tables_pin(const char *name)
-{
-    for (size_t i = 0; i < flags.count; i++) {
-        char *entry = flags.first + i * flags.stride;
-        if (is_named(entry, flags.name, name) &&
-            !(FIELD(int32_t, entry, flags.origin) & ORIGIN_MASK))
-            FIELD(int32_t, entry, flags.origin) |= ORIGIN_ERGONOMIC;
-    }
-}

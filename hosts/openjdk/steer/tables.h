@@ -38,8 +38,6 @@ struct flag {
 
 struct flag tables_flag(const char *name);
 
-void tables_pin(const char *name);
-
 /* The value of a flag that must be there. */
 intptr_t *tables_number(const char *name);
 

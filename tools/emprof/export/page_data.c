@@ -121,12 +121,13 @@ json_t *summary_data(const struct profile *profile, json_t *callee_lists)
     for (em_counts counts = EM_COUNTS_COMPLETE; counts <= EM_COUNTS_NONE; counts++)
         set_member(stories, em_counts_name(counts), json_string(counts_story(counts)));
     const char *slash = strrchr(profile->path, '/');
-    return json_pack("{so ss so so so so so so so so so so}", "file",
+    return json_pack("{so ss so so so so so so so so so so so}", "file",
                      json_name(slash ? slash + 1 : profile->path), "version", em_version(),
                      "opcodes", json_count(profile->opcodes), "calls", json_count(profile->calls),
                      "time", json_count(profile->time), "methods", methods, "verbatim", verbatim,
                      "events", events_data(profile, callee_lists), "steps", steps_data(profile),
-                     "stats", stats, "notes", profile_notes(profile), "countsStories", stories);
+                     "stats", stats, "notes", profile_notes(profile), "countsStories", stories,
+                     "steering", json_story(steering_story(profile)));
 }
 
 static void add_flow(json_t *details, method_ref method)

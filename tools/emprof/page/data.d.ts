@@ -19,6 +19,7 @@ interface Summary {
   stats: NamedCount[];
   notes: string[];
   countsStories: Record<string, string>;
+  steering: string | null; // what was held and promoted, and what the compilers cost
 }
 
 interface Decision {

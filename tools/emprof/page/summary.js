@@ -11,13 +11,15 @@ function showCaveats() {
 
 function showSummary() {
   const outside = stats.get("sampled_outside_ns");
+  const inState = (/** @type {string} */ word) => methods.filter(({ state }) => state === word).length;
   /** @type {[one: string, several: string, count?: number][]} */
   const figures = [
     ["opcode", "opcodes", profile.opcodes],
     ["call", "calls", profile.calls],
     ["method", "methods", methods.length],
     ["promotion", "promotions", stats.get("promoted")],
-    ["method recompiled", "methods recompiled", methods.filter(({ state }) => state === "recompiled").length],
+    ["method recompiled", "methods recompiled", inState("recompiled")],
+    ["method held", "methods held", inState("held")],
     ["invalidation", "invalidations", stats.get("invalidated")],
     ["loader unloaded", "loaders unloaded", stats.get("loaders_unloaded")],
   ];
@@ -26,10 +28,12 @@ function showSummary() {
   byId("version").textContent = `emprof ${profile.version}`;
   fill(byId("tiles"), {}, [
     hasTime && tile("in methods", duration(profile.time)),
-    outside ? tile("outside them", duration(outside), "such as in the garbage collector") : null,
+    outside ? tile("outside them", duration(outside), "in the VM itself or in native code") : null,
     figures.map(([one, several, count = 0]) =>
       count > 0 && tile(count === 1 ? one : several, (count < 1e6 ? grouped : compact)(count), grouped(count))),
   ]);
+  byId("steering").textContent = profile.steering;
+  byId("steering").hidden = !profile.steering;
   fill(byId("stats"), {}, profile.stats.map(([name, count]) => tile(name, grouped(count))));
   showCaveats();
 }
