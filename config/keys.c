@@ -62,6 +62,7 @@ const struct key emi_step_keys[] = {
 const struct key emi_policy_keys[] = {
     {"policy", KEY_WORD, POLICY(kind), WORDS("THRESHOLDS", "COST_BENEFIT")},
     {"spareCorePrice", KEY_NUMBER, POLICY(idle_price), 20, 1, .most = 100},
+    {"compileAllowance", KEY_NUMBER, POLICY(allowance), 0, 0, .most = 100},
     {"shortCompile", KEY_TIME, POLICY(short_compile), .most = SECOND},
     {"compilerLoadTime", KEY_TIME, POLICY(compiler_load_time), .most = DAY},
     {"compilerThreads", KEY_NUMBER, POLICY(compiler_threads), 1, 1, .most = MAX_COMPILER_THREADS},

@@ -91,6 +91,7 @@ enum policy_kind {
 struct policy_config {
     uint64_t kind;       /* enum policy_kind */
     uint64_t idle_price; /* in per cent */
+    uint64_t allowance;  /* likewise */
     uint64_t short_compile;
     uint64_t compiler_load_time;
     uint64_t sample_period;

@@ -62,6 +62,8 @@ static void take(void *context, struct sample sample)
     *time = add_capped(*time, sample.time);
     em->stats[STAT_SAMPLES]++;
     em->stats[STAT_SAMPLED_NS] = add_capped(em->stats[STAT_SAMPLED_NS], sample.time);
+    if (em->policy.estimates)
+        emi_estimates_add_sample(em->policy.estimates, sample.time);
     if (method)
         emi_sampling_account(method->tiering, sample.level, sample.time);
 }

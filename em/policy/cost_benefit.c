@@ -44,6 +44,14 @@ static double price_of(const struct policy *policy, uint32_t queue_length)
     return idle < 1 ? 1 - emi_estimate_spare_core(policy->estimates) * (1 - idle) : 1;
 }
 
+/* A method's own time is not all that its compile can save, for that may inline its callees too.
+ * So while the allowance lies unspent the bar sinks, and the methods nearest to it go first. */
+static double bar_of(const struct policy *policy, double cost, uint32_t queue_length)
+{
+    return cost * price_of(policy, queue_length) /
+           (1 + emi_estimate_unspent(policy->estimates) / cost);
+}
+
 /* The part of the time at one level that another would save. */
 static double gain_of(const struct policy *policy, const struct step_config *steps, uint32_t from,
                       uint32_t to)
@@ -66,7 +74,7 @@ static struct option weigh(const struct policy *policy, const struct candidate *
         emi_estimate_cost(policy->estimates, &method->steps[to], method->bytecode_size);
     return (struct option){to,   to,
                            time, time * gain_of(policy, method->steps, from, to),
-                           cost, cost * price_of(policy, method->queue_length)};
+                           cost, bar_of(policy, cost, method->queue_length)};
 }
 
 /* Of those that pay, the one that pays most; else the one that will pay first. */
@@ -151,7 +159,7 @@ static struct thresholds filter(const struct policy *policy,
             emi_estimate_count_time(policy->estimates, steps, step->level, LARGE_METHOD);
         for (uint32_t i = step->level + 1; i < config->chains[step->chain].step_count; i++) {
             const double bar =
-                emi_estimate_cost(policy->estimates, &steps[i], 0) * price_of(policy, 0);
+                bar_of(policy, emi_estimate_cost(policy->estimates, &steps[i], 0), 0);
             if (!only_profiles(&steps[i]))
                 least = smaller(least, to_count(bar / count_time / FILTER_MARGIN));
         }
@@ -202,7 +210,9 @@ static void justify(const struct policy *policy, const struct candidate *method,
                 option.bar > option.cost ? "after a setback"
                 : method->is_eager       ? "as it was hot in the saved profile"
                 : only_profiles(&method->steps[method->level]) ? "as it is being profiled for that"
-                                         : "on a spare core");
+                : emi_estimate_unspent(policy->estimates) > option.cost / 10
+                    ? "as little has been compiled lately"
+                    : "on a spare core");
     emi_say(text, " and save about %s", emi_duration(option.saving).text);
     if (option.next != option.level)
         emi_say(text, ", by way of %s", method->steps[option.next].name);

@@ -58,6 +58,7 @@ struct estimates {
     bool may_have_spare_core;
     bool is_spare_core_given;
     double given_spare_core;
+    double unspent;    /* of em.compileAllowance */
     bool has_compiled; /* in this run, with any step */
     double elapsed;    /* in recent compiles */
     double spared;     /* the part of that which had a core that the program did not wait for */
@@ -181,6 +182,16 @@ double emi_estimate_spare_core(const struct estimates *estimates)
     return within((estimates->spared / estimates->elapsed - crowded) / (alone - crowded), 0, 1);
 }
 
+void emi_estimates_add_sample(struct estimates *estimates, uint64_t time)
+{
+    estimates->unspent += (double)time * (double)estimates->config->policy.allowance / 100;
+}
+
+double emi_estimate_unspent(const struct estimates *estimates)
+{
+    return estimates->unspent;
+}
+
 static void note_cores(struct estimates *estimates, struct compile_cost cost)
 {
     const double kept = core_memory / (core_memory + (double)cost.elapsed);
@@ -196,6 +207,7 @@ void emi_estimates_add_compile(struct estimates *estimates, const struct step_co
     struct step_estimate *known = &estimates->steps[step->original];
     double *sums = known->sums;
     note_cores(estimates, cost);
+    estimates->unspent -= at_most((double)cost.on_core, estimates->unspent);
     estimates->has_compiled = true;
     const uint32_t earlier = known->compiles;
     known->compiles += earlier < 2;

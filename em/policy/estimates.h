@@ -20,6 +20,10 @@ void emi_estimates_expect_threads(struct estimates *estimates, uint32_t cores);
 /* The host's own measure of emi_estimate_spare_core, which from now on is that alone. */
 void emi_estimates_set_spare_core(struct estimates *estimates, double share);
 
+/* The program has run this much longer, which adds to the allowance that compiles use up. */
+void emi_estimates_add_sample(struct estimates *estimates, uint64_t time);
+double emi_estimate_unspent(const struct estimates *estimates);
+
 struct compile_cost {
     uint32_t bytecode_size;
     uint64_t elapsed;

@@ -34,8 +34,50 @@ static struct steered_method *callee_at(const uint8_t *instruction)
                : NULL;
 }
 
+static LIST_HEAD(, steered_method) busy;
+
+#include <stdlib.h>
+void callees_note(struct steered_method *method, uint64_t calls, uint64_t now)
+{
+    static uint64_t gap;
+    if (!gap)
+        gap = getenv("GAP") ? atol(getenv("GAP")) : 1000;
+    method->calls += calls;
+    if (now - method->calls_from < MILLISECOND)
+        return;
+    const bool is_busy = method->tier != TIER_OPTIMISED && method->tier != TIER_PLAIN &&
+                         method->info.bytecode_size <= LARGEST_INLINED &&
+                         method->calls * gap > now - method->calls_from;
+    if (is_busy && !method->is_busy)
+        LIST_INSERT_HEAD(&busy, method, in_busy);
+    else if (!is_busy && method->is_busy)
+        LIST_REMOVE(method, in_busy);
+    method->is_busy = is_busy;
+    method->calls = 0;
+    method->calls_from = now;
+}
+
+bool callees_are_awaited(void)
+{
+    for (const struct steered_method *method = LIST_FIRST(&busy); method;
+         method = LIST_NEXT(method, in_busy)) {
+        const em_profile *profile = method->profiles[LEVEL_PROFILING];
+        if (method->tier == TIER_COUNTING ? method->is_wanting
+                                          : method->tier == TIER_PROFILING && profile && *em_profile_entries(profile) < 1000)
+            return true;
+    }
+    return false;
+}
+
 void callees_profile(const struct steered_method *method, const char *step)
 {
+    for (struct steered_method *callee = LIST_FIRST(&busy); callee;
+         callee = LIST_NEXT(callee, in_busy)) {
+        if (callee->tier == TIER_COUNTING && !callee->is_wanting)
+            em_method_force(agent.em, callee, step, NULL);
+    }
+    if (method->tier != TIER_COUNTING || getenv("NOE8"))
+        return;
     const uint64_t least = counts_of(method) / RARE_DIVISOR;
     for (size_t at = 0; at + CALL_LENGTH <= method->code_length; at++) {
         struct steered_method *callee = callee_at(method->code + at);

@@ -1,7 +1,9 @@
 /* To read every method at every tick would take a good part of a core. So a class is read less
- * often the less it counts, and only if a sample has found its family running since the last time.
+ * often the less it counts. Once it has stopped, it waits for a sample to find its family running.
  */
 #include "hosts/openjdk/steer/counts.h"
+
+#include "hosts/openjdk/steer/callees.h"
 
 enum {
     BUSY = 8192,      /* counts between two readings */
@@ -40,9 +42,10 @@ static uint32_t gain_of(struct tally *tally, uint32_t count)
     return count > from ? count - from : 0;
 }
 
-uint64_t counts_read(struct steered_method *method, struct counters counters)
+uint64_t counts_read(struct steered_method *method, struct counters counters, uint64_t now)
 {
     uint64_t sum = 0;
+    uint64_t calls = 0;
     for (enum level level = LEVEL_HELD; level < LEVEL_OPTIMISED; level++) {
         const volatile uint32_t *words = level ? counters.profiling : counters.counting;
         const em_profile *profile = method->profiles[level];
@@ -54,25 +57,27 @@ uint64_t counts_read(struct steered_method *method, struct counters counters)
                                           : em_profile_backedges(profile),
                          gain, em_profile_layout(profile), 0);
             sum += gain;
+            calls += counter == CALLS ? gain : 0;
         }
     }
+    callees_note(method, calls, now);
     return sum;
 }
 
 void counts_wake(struct steered_class *cls)
 {
     cls->family->sampled_at = tick;
-    cls->read_every = 1;
+    cls->read_every = 0; /* now, and at the next tick again */
 }
 
-static void read_class(JNIEnv *jni, struct steered_class *cls)
+static void read_class(JNIEnv *jni, struct steered_class *cls, uint64_t now)
 {
     jobject held = cls->methods ? registry_hold(jni, cls) : NULL;
     if (!held)
         return;
     uint64_t most = 0;
     for (struct steered_method *method = cls->methods; method; method = method->next) {
-        const uint64_t gain = counts_read(method, hotspot_counters(method->id));
+        const uint64_t gain = counts_read(method, hotspot_counters(method->id), now);
         most = gain > most ? gain : most;
     }
     registry_let_go(jni, held);
@@ -80,14 +85,15 @@ static void read_class(JNIEnv *jni, struct steered_class *cls)
     const uint64_t longest = cls->read_every < LONGEST_REST ? 4 * cls->read_every : LONGEST_REST;
     cls->read_every = (uint32_t)(rest < longest ? rest : longest) | 1;
     cls->read_at = tick;
+    cls->had_counted = most > 0;
 }
 
-void counts_collect(JNIEnv *jni, bool reads_all)
+void counts_collect(JNIEnv *jni, bool reads_all, uint64_t now)
 {
     for (struct steered_class *cls = registry_classes(); cls; cls = cls->next) {
         if ((reads_all || tick - cls->read_at >= cls->read_every) &&
-            cls->family->sampled_at > cls->read_at)
-            read_class(jni, cls);
+            (cls->had_counted || cls->family->sampled_at > cls->read_at))
+            read_class(jni, cls, now);
     }
     tick++;
 }

@@ -11,12 +11,12 @@ bool counts_open(void);
 em_status counts_prepare(struct steered_method *method, enum level level, em_error *error);
 
 /* Reads one method, whose class is held. Returns how much it has gained. */
-uint64_t counts_read(struct steered_method *method, struct counters counters);
+uint64_t counts_read(struct steered_method *method, struct counters counters, uint64_t now);
 
 /* Something has happened in this class, so its counters are due. */
 void counts_wake(struct steered_class *cls);
 
 /* Reads the classes that are due, or all whose family has run. */
-void counts_collect(JNIEnv *jni, bool reads_all);
+void counts_collect(JNIEnv *jni, bool reads_all, uint64_t now);
 
 #endif

@@ -4,12 +4,14 @@
 
 enum {
     NORMAL_ENTRY = -1,
-    FREE_SEGMENT = 0xFF
+    FREE_SEGMENT = 0xFF,
+    VERDICT_UNKNOWN = 0,
+    VERDICT_NO_PROFILE = 1
 };
 
 /* Offsets, and the addresses of static fields. */
 static struct {
-    uintptr_t counters, profile, counting, profiling;
+    uintptr_t counters, profile, counting, profiling, verdict;
     uintptr_t heaps, heap_count, heap_list, memory, segment_map, segment_log, low, high, header;
     uintptr_t tier, entry;
     uintptr_t first_code, last_code, interpreter, stubs, stubs_size;
@@ -32,6 +34,18 @@ static void learn_counters(void)
     if (loops != at.counting + sizeof(uint32_t) || (gap != 0 && gap != sizeof(int32_t)) ||
         tables_size("InvocationCounter") != sizeof(uint32_t))
         tables_reject("MethodData", "_invocation_counter");
+}
+
+/* The tables leave this out too. Before it come the state of RTM locking, in a JVM that has that,
+ * and two short numbers; after it, JVMCI's two fields in either order. */
+static void learn_verdict(void)
+{
+    const uintptr_t before = tables_field("MethodData", "_backedge_mask", ",int,");
+    const uintptr_t after = tables_field("MethodData", "_data_size", ",int,");
+    at.verdict = before + (tables_flag("UseRTMLocking").value ? 3 : 2) * sizeof(int32_t);
+    const uintptr_t gap = after - (at.verdict + sizeof(int32_t));
+    if (gap != 0 && gap != 3 * sizeof(int32_t) && gap != 4 * sizeof(int32_t))
+        tables_reject("MethodData", "_would_profile");
 }
 
 static void learn_code(uint32_t version)
@@ -57,6 +71,7 @@ static void learn_code(uint32_t version)
 void hotspot_learn_layout(uint32_t version)
 {
     learn_counters();
+    learn_verdict();
     learn_code(version);
 }
 
@@ -112,4 +127,13 @@ struct counters hotspot_counters(jmethodID method)
     const uintptr_t profile = FIELD(uintptr_t, address, at.profile);
     return (struct counters){counters ? (uint32_t *)(counters + at.counting) : NULL,
                              profile ? (uint32_t *)(profile + at.profiling) : NULL};
+}
+
+void hotspot_insist_on_profile(struct counters counters)
+{
+    if (!counters.profiling)
+        return;
+    const uintptr_t profile = (uintptr_t)counters.profiling - at.profiling;
+    if (FIELD(int32_t, profile, at.verdict) == VERDICT_NO_PROFILE)
+        FIELD(int32_t, profile, at.verdict) = VERDICT_UNKNOWN;
 }

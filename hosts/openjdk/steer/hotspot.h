@@ -53,6 +53,10 @@ struct counters {
 
 struct counters hotspot_counters(jmethodID method);
 
+/* C1 notes whether a method has anything to profile, and one that has not skips tier 3. At tier 2
+ * it overlooks virtual calls, so C2 would inline none of them. This takes the note back. */
+void hotspot_insist_on_profile(struct counters counters);
+
 /* The address by which the interpreter's frames name the method. */
 uintptr_t hotspot_method_address(jmethodID method);
 

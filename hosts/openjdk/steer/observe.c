@@ -10,6 +10,8 @@
 
 #define SWEEP_PERIOD (250 * MILLISECOND)
 
+static uint64_t observed_at; /* last time */
+
 static enum level level_of(enum tier tier)
 {
     return tier <= TIER_COUNTING    ? LEVEL_HELD
@@ -58,6 +60,8 @@ static void on_compiled(JNIEnv *jni, jclass cls, const struct news *news)
         return;
     map_code(method, news);
     counts_wake(method->cls);
+    if (!method->calls_from)
+        method->calls_from = observed_at;
     if (news->facts.tier == TIER_PROFILING &&
         counts_prepare(method, LEVEL_PROFILING, NULL) == EM_OK)
         requests_hold_profiling(jni, method);
@@ -105,7 +109,8 @@ void observe(JNIEnv *jni, bool is_for_snapshot)
     take_samples();
     if (is_for_snapshot)
         interpreted_resolve(jni);
-    counts_collect(jni, is_for_snapshot);
+    counts_collect(jni, is_for_snapshot, now);
+    observed_at = now;
     if (is_for_snapshot || now >= next_sweep) {
         registry_sweep(jni);
         next_sweep = now + SWEEP_PERIOD;

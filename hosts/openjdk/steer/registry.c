@@ -137,6 +137,8 @@ static void purge(struct steered_class *cls)
         cls->methods = method->next;
         if (method->is_wanting)
             LIST_REMOVE(method, in_wanting);
+        if (method->is_busy)
+            LIST_REMOVE(method, in_busy);
         deallocate(method->info.name);
         deallocate(method->info.descriptor);
         free(method);

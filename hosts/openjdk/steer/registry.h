@@ -40,6 +40,12 @@ struct steered_method {
     enum level level; /* as the EM was last told */
     uint32_t profiled_from[COUNTERS]; /* the profile's counts when its tier 3 code came */
 
+    /* How often it is called: see callees_note. */
+    LIST_ENTRY(steered_method) in_busy;
+    bool is_busy;
+    uint64_t calls; /* since calls_from */
+    uint64_t calls_from;
+
     /* A request that HotSpot has yet to take up. */
     LIST_ENTRY(steered_method) in_wanting;
     bool is_wanting;
@@ -63,6 +69,7 @@ struct steered_class {
     bool is_in_em;
     uint64_t read_at; /* the tick at which its counters were last read */
     uint32_t read_every;
+    bool had_counted; /* at that reading */
 };
 
 /* The method's record, which is made if need be; NULL if that fails. `cls` is a strong reference.

@@ -36,6 +36,20 @@ static void settle(struct steered_method *method, struct counters counters, enum
     tally->primed = 0;
 }
 
+/* A hot method's counts would pass even the raised thresholds within a millisecond. */
+static void hold_profile(struct steered_method *method, struct counters counters)
+{
+    for (enum counter counter = CALLS; counters.profiling && counter < COUNTERS; counter++) {
+        volatile int32_t *start = &hotspot_starts(counters)[counter];
+        const int32_t before = *start;
+        const uint32_t count = hotspot_count(&counters.profiling[counter]);
+        if (before < 0 || (uint32_t)before > count || count > INT32_MAX / 4)
+            continue;
+        method->profiled_from[counter] = (uint32_t)before;
+        *start = (int32_t)count + SHIFT;
+    }
+}
+
 /* Gets calls, and running loops if that is wanted, out of tier 2. A loop needs two notifications:
  * one to have its way in compiled, and one to take it. Returns whether more is to be done. */
 static bool leave_counting(struct steered_method *method, struct counters counters)
@@ -44,6 +58,10 @@ static bool leave_counting(struct steered_method *method, struct counters counte
     const bool needs_code = method->tier < TIER_PROFILING;
     const bool still_loops =
         method->wants_loop && (needs_code || !loops->primed || loops->read > loops->primed);
+    if (needs_code) {
+        hotspot_insist_on_profile(counters);
+        hold_profile(method, counters);
+    }
     (needs_code ? prime : settle)(method, counters, CALLS);
     (still_loops ? prime : settle)(method, counters, LOOPS);
     return needs_code || still_loops;
@@ -70,7 +88,7 @@ static bool pursue(JNIEnv *jni, struct steered_method *method, uint64_t now)
     if (!held)
         return !has_lapsed;
     const struct counters counters = hotspot_counters(method->id);
-    counts_read(method, counters);
+    counts_read(method, counters, now);
     bool goes_on = false;
     if (counters.counting && !has_lapsed && method->tier != TIER_PLAIN) {
         goes_on = leave_counting(method, counters);
@@ -79,7 +97,7 @@ static bool pursue(JNIEnv *jni, struct steered_method *method, uint64_t now)
         settle(method, counters, LOOPS);
     }
     if (method->wanted == LEVEL_OPTIMISED)
-        goes_on |= !leave_profiling(method, counters);
+        goes_on |= callees_are_awaited() || !leave_profiling(method, counters);
     registry_let_go(jni, held);
     return goes_on && !has_lapsed;
 }
@@ -96,23 +114,12 @@ bool requests_pursue(JNIEnv *jni, uint64_t now)
     return !LIST_EMPTY(&wanting);
 }
 
-/* Only loops need it: their counts would pass even the raised thresholds within milliseconds. */
 void requests_hold_profiling(JNIEnv *jni, struct steered_method *method)
 {
     jobject held = registry_hold(jni, method->cls);
     if (!held)
         return;
-    const struct counters counters = hotspot_counters(method->id);
-    for (enum counter counter = CALLS; counters.profiling && counter < COUNTERS; counter++) {
-        volatile int32_t *start = &hotspot_starts(counters)[counter];
-        const int32_t before = *start;
-        const uint32_t count = hotspot_count(&counters.profiling[counter]);
-        if (before < 0 || (uint32_t)before > count || count > INT32_MAX / 4)
-            continue;
-        method->profiled_from[counter] = (uint32_t)before;
-        if (counter == LOOPS)
-            *start = (int32_t)count + SHIFT;
-    }
+    hold_profile(method, hotspot_counters(method->id));
     registry_let_go(jni, held);
 }
 
@@ -135,8 +142,7 @@ static em_status ask(void *context, em_job *job, em_error *error)
     method->wanted = (enum level)job->level;
     method->wants_loop = job->osr;
     method->asked_at = clock_nanoseconds(CLOCK_MONOTONIC);
-    if (job->level == LEVEL_PROFILING && job->reason != EM_JOB_OSR)
-        callees_profile(method, job->step);
+    callees_profile(method, "profiling");
     return EM_OK;
 }
 
