@@ -20,10 +20,9 @@ static bool has_lost_probes(const struct profile *profile, method_ref method)
 /* Steering holds a method in its first step's code, until the policy lets it go on to the next. */
 static const char *steered_word(method_ref method)
 {
-    const bool has_moved = method->step && strcmp(method->step, "held") != 0;
-    if (method->state != EM_STATE_COLD && method->state != EM_STATE_RECOMPILED)
-        return em_state_name(method->state);
-    return has_moved ? "promoted" : "held";
+    return method->state == EM_STATE_COLD         ? "held"
+           : method->state == EM_STATE_RECOMPILED ? "promoted"
+                                                  : em_state_name(method->state);
 }
 
 const char *state_word(const struct profile *profile, method_ref method)
