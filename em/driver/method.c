@@ -105,6 +105,7 @@ struct candidate emi_method_candidate(const struct method *method)
                               .bytecode_size = method->bytecode_size,
                               .back_off = machine.failures + machine.invalidations,
                               .is_eager = machine.is_eager,
+                              .was_hot = machine.was_hot,
                               .queue_length = backlog(manager_of(method))};
 }
 

@@ -20,8 +20,6 @@ enum {
     REVIEW_DIVISOR = 4,
     /* A method in a step that only profiles has met the bar once, and needs this part again. */
     PROFILING_DIVISOR = 4,
-    /* A queue of this length doubles the price of a spare core. */
-    QUEUE_SCALE = 8,
     /* A step that seems to gain nothing is still tried after this many times its cost, since only
      * that can correct the estimate. */
     TRIAL_FACTOR = 1000
@@ -37,19 +35,12 @@ struct option {
     double bar; /* the saving at which it pays */
 };
 
-static double price_of(const struct policy *policy, uint32_t queue_length)
-{
-    const double idle =
-        (double)policy->config->policy.idle_price / 100 * (1 + (double)queue_length / QUEUE_SCALE);
-    return idle < 1 ? 1 - emi_estimate_spare_core(policy->estimates) * (1 - idle) : 1;
-}
-
 /* A method's own time is not all that its compile can save, for that may inline its callees too.
  * So while the allowance lies unspent the bar sinks, and the methods nearest to it go first. */
 static double bar_of(const struct policy *policy, double cost, uint32_t queue_length)
 {
-    return cost * price_of(policy, queue_length) /
-           (1 + emi_estimate_unspent(policy->estimates) / cost);
+    const double loss = cost * emi_estimate_price(policy->estimates, queue_length);
+    return loss / (1 + emi_estimate_unspent(policy->estimates) / loss);
 }
 
 /* The part of the time at one level that another would save. */
@@ -90,6 +81,11 @@ static bool only_profiles(const struct step_config *step)
 {
     return step->level > 0 && step->speed > 0 &&
            step->speed < (step->level == 1 ? FIRST_SPEED : step[-1].speed);
+}
+
+static bool is_on_its_way(const struct candidate *method)
+{
+    return method->was_hot && only_profiles(&method->steps[method->level]);
 }
 
 /* It never passes over a step whose profile a later one reads, unless that is at hand. If that step
@@ -134,7 +130,7 @@ static struct option best_option(const struct policy *policy, const struct candi
                    : weigh(policy, method, evidence->level, evidence->loop_level, time);
     const double back_off = (double)(UINT64_C(1) << method->back_off);
     const double divisor = method->is_eager                               ? EAGER_DIVISOR
-                           : only_profiles(&method->steps[method->level]) ? PROFILING_DIVISOR
+                           : is_on_its_way(method) ? PROFILING_DIVISOR
                                                                           : 1;
     return choose(policy, method, time, back_off / divisor, false);
 }
@@ -209,8 +205,8 @@ static void justify(const struct policy *policy, const struct candidate *method,
         emi_say(text, " (counted as %s, %s)", emi_duration(option.bar).text,
                 option.bar > option.cost ? "after a setback"
                 : method->is_eager       ? "as it was hot in the saved profile"
-                : only_profiles(&method->steps[method->level]) ? "as it is being profiled for that"
-                : emi_estimate_unspent(policy->estimates) > option.cost / 10
+                : is_on_its_way(method) ? "as it is being profiled for that"
+                : emi_estimate_unspent(policy->estimates) > option.bar
                     ? "as little has been compiled lately"
                     : "on a spare core");
     emi_say(text, " and save about %s", emi_duration(option.saving).text);

@@ -45,6 +45,9 @@ static const double core_memory = 1e8;
 static const double crowded = 0.65;
 static const double alone = 0.8;
 
+/* A queue of this length doubles the price of a spare core. */
+static const double queue_scale = 8;
+
 struct step_estimate {
     double sums[SUMS];
     uint32_t compiles; /* in this run, as far as 2 */
@@ -173,13 +176,21 @@ void emi_estimates_set_spare_core(struct estimates *estimates, double share)
     estimates->given_spare_core = share;
 }
 
-double emi_estimate_spare_core(const struct estimates *estimates)
+/* From 0, if the program pays for all of a compile's time, to 1, if a core is free for it. */
+static double spare_core(const struct estimates *estimates)
 {
     if (estimates->is_spare_core_given)
         return estimates->given_spare_core;
     if (!estimates->may_have_spare_core)
         return 0;
     return within((estimates->spared / estimates->elapsed - crowded) / (alone - crowded), 0, 1);
+}
+
+double emi_estimate_price(const struct estimates *estimates, uint32_t queue_length)
+{
+    const double idle =
+        (double)estimates->config->policy.idle_price / 100 * (1 + queue_length / queue_scale);
+    return idle < 1 ? 1 - spare_core(estimates) * (1 - idle) : 1;
 }
 
 void emi_estimates_add_sample(struct estimates *estimates, uint64_t time)
@@ -207,7 +218,8 @@ void emi_estimates_add_compile(struct estimates *estimates, const struct step_co
     struct step_estimate *known = &estimates->steps[step->original];
     double *sums = known->sums;
     note_cores(estimates, cost);
-    estimates->unspent -= at_most((double)cost.on_core, estimates->unspent);
+    estimates->unspent -=
+        at_most((double)cost.on_core * emi_estimate_price(estimates, 0), estimates->unspent);
     estimates->has_compiled = true;
     const uint32_t earlier = known->compiles;
     known->compiles += earlier < 2;

@@ -17,7 +17,7 @@ em_status emi_estimates_save(const struct estimates *estimates, em_snapshot *sna
 /* Compiles will run on threads of their own, in a process that may use this many cores. */
 void emi_estimates_expect_threads(struct estimates *estimates, uint32_t cores);
 
-/* The host's own measure of emi_estimate_spare_core, which from now on is that alone. */
+/* The host's own measure, from 0 to 1, of how much of a core is free. No other is used after it. */
 void emi_estimates_set_spare_core(struct estimates *estimates, double share);
 
 /* The program has run this much longer, which adds to the allowance that compiles use up. */
@@ -61,8 +61,8 @@ double emi_estimate_count_time(const struct estimates *estimates, const struct s
 double emi_estimate_time(const struct estimates *estimates, const struct step_config *steps,
                          struct run run);
 
-/* From 0, if the program pays for all of a compile's time, to 1, if a core is free for it. */
-double emi_estimate_spare_core(const struct estimates *estimates);
+/* The share of a compile's time that the program loses. */
+double emi_estimate_price(const struct estimates *estimates, uint32_t queue_length);
 
 /* Whether the saved profile has time samples. */
 bool emi_estimates_saved_times(const struct estimates *estimates);

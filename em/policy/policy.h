@@ -28,6 +28,7 @@ struct candidate {
     uint32_t bytecode_size;
     uint32_t back_off; /* how often the bar has been doubled, for failures and invalidations */
     bool is_eager;     /* hot in the saved profile, but it was too early to compile */
+    bool was_hot;      /* and not merely forced to where it is, or put there by its VM */
     uint32_t queue_length;
 };
 

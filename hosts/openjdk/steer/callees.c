@@ -1,6 +1,9 @@
-/* The callees are read from the method's machine code, where HotSpot has bound each call that has
- * had one target. A byte that only looks like a call leads to no method's entry. The code may have
- * been freed since, but the code cache never gives memory back. */
+/* A call that has had one target is read from the method's machine code, where HotSpot has bound
+ * it. A byte that only looks like a call leads to no method's entry. The code may have been freed
+ * since, but the code cache never gives memory back.
+ *
+ * The targets of other calls are written nowhere. So any method that is called very often just now
+ * is taken for one. */
 #include "hosts/openjdk/steer/callees.h"
 
 #include <string.h>
@@ -11,8 +14,31 @@ enum {
     LAST_ENTRY = 96,       /* a call may skip this many bytes, which check the receiver's class */
     LARGEST_INLINED = 325, /* bytes of bytecode: C2's FreqInlineSize */
     /* A callee with less than this part of its caller's counts is not on the caller's hot path. */
-    RARE_DIVISOR = 20
+    RARE_DIVISOR = 20,
+    BUSY_GAP = 1000,    /* nanoseconds from call to call */
+    MATURE_CALLS = 1000 /* C2 ignores a profile of fewer */
 };
+
+static const char profiling_step[] = "profiling";
+
+static LIST_HEAD(, steered_method) busy;
+
+void callees_note(struct steered_method *method, uint64_t calls, uint64_t now)
+{
+    method->calls += calls;
+    if (now - method->calls_from < MILLISECOND)
+        return;
+    const bool is_busy = (method->tier == TIER_COUNTING || method->tier == TIER_PROFILING) &&
+                         method->info.bytecode_size <= LARGEST_INLINED &&
+                         method->calls * BUSY_GAP > now - method->calls_from;
+    if (is_busy && !method->is_busy)
+        LIST_INSERT_HEAD(&busy, method, in_busy);
+    else if (!is_busy && method->is_busy)
+        LIST_REMOVE(method, in_busy);
+    method->is_busy = is_busy;
+    method->calls = 0;
+    method->calls_from = now;
+}
 
 static uint64_t counts_of(const struct steered_method *method)
 {
@@ -34,55 +60,36 @@ static struct steered_method *callee_at(const uint8_t *instruction)
                : NULL;
 }
 
-static LIST_HEAD(, steered_method) busy;
-
-#include <stdlib.h>
-void callees_note(struct steered_method *method, uint64_t calls, uint64_t now)
+static void send(struct steered_method *callee)
 {
-    static uint64_t gap;
-    if (!gap)
-        gap = getenv("GAP") ? atol(getenv("GAP")) : 1000;
-    method->calls += calls;
-    if (now - method->calls_from < MILLISECOND)
-        return;
-    const bool is_busy = method->tier != TIER_OPTIMISED && method->tier != TIER_PLAIN &&
-                         method->info.bytecode_size <= LARGEST_INLINED &&
-                         method->calls * gap > now - method->calls_from;
-    if (is_busy && !method->is_busy)
-        LIST_INSERT_HEAD(&busy, method, in_busy);
-    else if (!is_busy && method->is_busy)
-        LIST_REMOVE(method, in_busy);
-    method->is_busy = is_busy;
-    method->calls = 0;
-    method->calls_from = now;
+    if (callee->tier == TIER_COUNTING && !callee->is_wanting)
+        em_method_force(agent.em, callee, profiling_step, NULL);
 }
 
-bool callees_are_awaited(void)
-{
-    for (const struct steered_method *method = LIST_FIRST(&busy); method;
-         method = LIST_NEXT(method, in_busy)) {
-        const em_profile *profile = method->profiles[LEVEL_PROFILING];
-        if (method->tier == TIER_COUNTING ? method->is_wanting
-                                          : method->tier == TIER_PROFILING && profile && *em_profile_entries(profile) < 1000)
-            return true;
-    }
-    return false;
-}
-
-void callees_profile(const struct steered_method *method, const char *step)
+void callees_profile(const struct steered_method *method)
 {
     for (struct steered_method *callee = LIST_FIRST(&busy); callee;
-         callee = LIST_NEXT(callee, in_busy)) {
-        if (callee->tier == TIER_COUNTING && !callee->is_wanting)
-            em_method_force(agent.em, callee, step, NULL);
-    }
-    if (method->tier != TIER_COUNTING || getenv("NOE8"))
+         callee = LIST_NEXT(callee, in_busy))
+        send(callee);
+    if (method->tier != TIER_COUNTING)
         return;
     const uint64_t least = counts_of(method) / RARE_DIVISOR;
     for (size_t at = 0; at + CALL_LENGTH <= method->code_length; at++) {
         struct steered_method *callee = callee_at(method->code + at);
-        if (callee && callee->tier == TIER_COUNTING && !callee->is_wanting &&
-            callee->info.bytecode_size <= LARGEST_INLINED && counts_of(callee) > least)
-            em_method_force(agent.em, callee, step, NULL);
+        if (callee && callee->info.bytecode_size <= LARGEST_INLINED && counts_of(callee) > least)
+            send(callee);
     }
+}
+
+bool callees_are_awaited(void)
+{
+    for (const struct steered_method *callee = LIST_FIRST(&busy); callee;
+         callee = LIST_NEXT(callee, in_busy)) {
+        const em_profile *profile = callee->profiles[LEVEL_PROFILING];
+        if (callee->tier == TIER_COUNTING && callee->is_wanting)
+            return true;
+        if (callee->tier == TIER_PROFILING && profile && *em_profile_entries(profile) < MATURE_CALLS)
+            return true;
+    }
+    return false;
 }

@@ -5,13 +5,13 @@
 
 #include "hosts/openjdk/steer/registry.h"
 
-/* Has the EM send those callees to `step`, the one that profiles, along with the method. */
-void callees_profile(const struct steered_method *method, const char *step);
-
 /* The method has been called this many times since the last such note. */
 void callees_note(struct steered_method *method, uint64_t calls, uint64_t now);
 
-/* Whether a method that is called very often has been sent to be profiled, and has no profile yet. */
+/* Has the EM send the callees of a method that it has picked to the step that profiles. */
+void callees_profile(const struct steered_method *method);
+
+/* Whether one that is called very often has been sent there, and has no profile yet. */
 bool callees_are_awaited(void);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "hosts/openjdk/steer/tables.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum held_flag {
@@ -15,7 +14,6 @@ enum held_flag {
     C2_LOOPS,
     MATURITY,
     C1_LEAST_CALLS,
-    OLD,
     HELD_FLAGS
 };
 
@@ -35,7 +33,6 @@ static struct {
     [C2_COUNTS] = {"Tier4CompileThreshold", 300000},
     [C2_LOOPS] = {"Tier4BackEdgeThreshold", 800000},
     [MATURITY] = {"ProfileMaturityPercentage", 1},
-    [OLD] = {"TieredOldPercentage", 1000},
     /* A loop that is compiled while it runs cannot be held: it goes straight to tier 3. So a method
      * with loops gets its tier 2 code at its second call, and not at its hundredth. */
     [C1_LEAST_CALLS] = {"Tier3MinInvocationThreshold", 2},
@@ -96,8 +93,6 @@ void flags_hold(void)
 {
     for (enum held_flag i = 0; i < HELD_FLAGS; i++) {
         flags[i].own = *flags[i].value;
-        if (getenv(flags[i].name))
-            flags[i].held = atol(getenv(flags[i].name));
         *flags[i].value = flags[i].held;
     }
 }

@@ -6,6 +6,8 @@
 
 /* After this, a request is left to lapse, so that its class can be unloaded. */
 #define PATIENCE (2 * SECOND)
+/* After this, a method goes to C2 without the profiles of its callees. */
+#define CALLEE_PATIENCE (200 * MILLISECOND)
 
 enum {
     /* How far a profile's start is moved, to hold it or to let it go. */
@@ -97,7 +99,8 @@ static bool pursue(JNIEnv *jni, struct steered_method *method, uint64_t now)
         settle(method, counters, LOOPS);
     }
     if (method->wanted == LEVEL_OPTIMISED)
-        goes_on |= callees_are_awaited() || !leave_profiling(method, counters);
+        goes_on |= (now - method->asked_at < CALLEE_PATIENCE && callees_are_awaited()) ||
+                   !leave_profiling(method, counters);
     registry_let_go(jni, held);
     return goes_on && !has_lapsed;
 }
@@ -142,7 +145,7 @@ static em_status ask(void *context, em_job *job, em_error *error)
     method->wanted = (enum level)job->level;
     method->wants_loop = job->osr;
     method->asked_at = clock_nanoseconds(CLOCK_MONOTONIC);
-    callees_profile(method, "profiling");
+    callees_profile(method);
     return EM_OK;
 }
 

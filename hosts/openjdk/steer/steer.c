@@ -23,7 +23,7 @@
 #define LONGEST_REST (100 * MILLISECOND)
 
 enum {
-    REST_PER_WORK = 100, /* so ticks take a hundredth of a core */
+    REST_PER_WORK = 60, /* so ticks take a sixtieth of a core */
     OLDEST_JDK = 17,
     NEWEST_JDK = 25 /* after it, a jmethodID no longer leads to its method */
 };
