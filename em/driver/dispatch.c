@@ -122,7 +122,8 @@ static em_event carry_out(em_manager *em, struct tiering *tiering, struct action
         return event_of_job(occasion, EM_EVENT_DROPPED, tiering->why_dropped);
     case ACTION_ARRIVE:
         record_arrival(em, tiering, action.level);
-        return *occasion->compile;
+        return event_of_job(occasion, EM_EVENT_COMPILED,
+                            occasion->compile ? occasion->compile->detail : NULL);
     case ACTION_DESCEND:
         emi_dependencies_revert(tiering, machine_level(&tiering->machine));
         /* fall through */
@@ -175,8 +176,11 @@ static void update_watches(struct tiering *tiering, const struct chain_facts *fa
             continue;
         const enum interest interest = emi_machine_interest(&tiering->machine, facts, level);
         struct watch *watch = emi_watch_find(tiering->watches, profile);
-        if (!watch && interest == INTEREST_ALL &&
-            must_back_off(&manager_of(method)->policy, profile))
+        /* What code counted before its VM replaced it is no sign that a frame still loops there. */
+        const bool is_left_behind = tiering->machine.last_logged == ACTION_ARRIVE &&
+                                    level < machine_level(&tiering->machine);
+        if (!watch && (is_left_behind || (interest == INTEREST_ALL &&
+                                          must_back_off(&manager_of(method)->policy, profile))))
             watch = emi_watch_get(&tiering->watches, profile);
         if (watch)
             emi_watch_set(watch, interest, tiering->levels[level].sampled);

@@ -129,9 +129,9 @@ static struct option best_option(const struct policy *policy, const struct candi
                    ? (struct option){0}
                    : weigh(policy, method, evidence->level, evidence->loop_level, time);
     const double back_off = (double)(UINT64_C(1) << method->back_off);
-    const double divisor = method->is_eager                               ? EAGER_DIVISOR
+    const double divisor = method->is_eager        ? EAGER_DIVISOR
                            : is_on_its_way(method) ? PROFILING_DIVISOR
-                                                                          : 1;
+                                                   : 1;
     return choose(policy, method, time, back_off / divisor, false);
 }
 
@@ -190,6 +190,22 @@ static struct verdict judge(const struct policy *policy, const struct candidate 
                             .saving = is_direct ? to_count(option.saving) : 0};
 }
 
+static const char *reason_for_bar(const struct policy *policy, const struct candidate *method,
+                                  const struct option *option)
+{
+    if (option->bar > option->cost)
+        return "after a setback";
+    if (method->is_eager)
+        return "as it was hot in the saved profile";
+    if (is_on_its_way(method))
+        return "as it is being profiled for that";
+    /* Of the two discounts, the greater is named. */
+    const double price = emi_estimate_price(policy->estimates, method->queue_length);
+    return bar_of(policy, option->cost, method->queue_length) < option->cost * price * price
+               ? "as little has been compiled lately"
+               : "on a spare core";
+}
+
 static void justify(const struct policy *policy, const struct candidate *method,
                     const struct evidence *evidence, struct text *text)
 {
@@ -203,12 +219,7 @@ static void justify(const struct policy *policy, const struct candidate *method,
             emi_duration(option.cost).text);
     if (option.bar < 0.9 * option.cost || option.bar > 1.1 * option.cost)
         emi_say(text, " (counted as %s, %s)", emi_duration(option.bar).text,
-                option.bar > option.cost ? "after a setback"
-                : method->is_eager       ? "as it was hot in the saved profile"
-                : is_on_its_way(method) ? "as it is being profiled for that"
-                : emi_estimate_unspent(policy->estimates) > option.bar
-                    ? "as little has been compiled lately"
-                    : "on a spare core");
+                reason_for_bar(policy, method, &option));
     emi_say(text, " and save about %s", emi_duration(option.saving).text);
     if (option.next != option.level)
         emi_say(text, ", by way of %s", method->steps[option.next].name);

@@ -293,7 +293,8 @@ static double guessed_gain(const struct step_config *steps, uint32_t level)
 }
 
 /* A step that cannot be measured keeps its guessed lead over the one below, whatever that turns out
- * to be. How slow a step is that only profiles says nothing of the next, so that one is passed by. */
+ * to be. How slow a step is that only profiles says nothing of the next, so that one is passed by.
+ */
 double emi_estimate_speed(const struct estimates *estimates, const struct step_config *steps,
                           uint32_t level)
 {

@@ -165,8 +165,8 @@ em_status options_load(const char *options, em_config **config, bool *counts_jdk
     if (status == EM_OK && *path)
         status = check_folder(path, error);
     /* Steering keeps the figures of unloaded methods only where a profile will show them. */
-    if (status == EM_OK && *path && options_steer(*config) && !em_config_property(*config, KEEP_KEY) &&
-        is_set_to(*config, KEEP_KEY, "0"))
+    if (status == EM_OK && *path && options_steer(*config) &&
+        !em_config_property(*config, KEEP_KEY) && is_set_to(*config, KEEP_KEY, "0"))
         status = reload(&source, overrides, KEEP_KEY "=100000", config, &path, error);
     if (status == EM_OK && would_be_replaced(*config, path) && share_profile(path))
         status = reload(&source, overrides, ADD_KEY "=true", config, &path, error);

@@ -36,6 +36,10 @@ profiled() {
     "${JAVA:-java}" "-agentpath:$AGENT=$1" "${@:2}"
 }
 
+one_line() {
+    tr -s ' \n' ' '
+}
+
 # figure NAME [FILE]
 figure() {
     emprof stats "${2:-libem.emprof}" | sed -n "s/^$1=//p"

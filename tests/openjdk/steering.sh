@@ -21,21 +21,24 @@ until_c2() {
     wait $!
 }
 
-# The log has a compile as it starts. Its end shows when it replaces the tier 3 code.
+# The log has a compile as it starts. Its end shows when it replaces the earlier code.
 has_c2_code() {
-    reached 4 "$1" && { [[ $1 == loop ]] || reached 3 "$1 .*made not" || reached 3 "$1 .*made not.*"; } && sleep 0.5
+    [[ $(sed -En "/ 4 +Steered::$1 /,\$p" compiles.log 2>/dev/null) =~ Steered::$1\ .*made\ not ]] && sleep 0.5
 }
 
 holds_and_promotes() {
-    until_c2 hot calls "$EXPLAIN"
+    until_c2 hot calls "$EXPLAIN,-XX:em.spareCorePrice=100,-XX:em.compileAllowance=0"
     reached 2 lukewarm
     finds_nothing -E ' [34] +Steered::lukewarm' compiles.log
-    contains "$(emprof why libem.emprof Steered.lukewarm | xargs)" 'C2 would cost about'
-    contains "$(emprof why libem.emprof Steered.lukewarm | xargs)" 'state held'
-    contains "$(emprof why libem.emprof Steered.hot | xargs)" 'by way of profiling'
-    contains "$(emprof why libem.emprof Steered.hot | xargs)" 'step C2'
+    contains "$(emprof why libem.emprof Steered.lukewarm | one_line)" 'C2 would cost about'
+    contains "$(emprof why libem.emprof Steered.lukewarm | one_line)" 'state held'
+    contains "$(emprof why libem.emprof Steered.hot | one_line)" 'queued for C2'
+    contains "$(emprof why libem.emprof Steered.hot | one_line)" 'step C2'
     contains "$(emprof top --format csv -n 2 libem.emprof)" Steered.
     finds_nothing ',complete' <(emprof top --format csv -n 0 libem.emprof)
+    contains "$(emprof events libem.emprof | one_line)" 'promoted. Of '
+    emprof export --format html -o page.html libem.emprof
+    grep -qE '"steering":"[0-9,]+ methods held' page.html
     (($(figure hotspot.c2_ns) > 0 && $(figure learned.C2.compile_ns) > 0))
 }
 on_each_jdk "a lukewarm method is held, and the EM takes a hot one to C2" holds_and_promotes
@@ -49,9 +52,17 @@ check "without the agent, that lukewarm method does go to C2" unsteered
 promotes_loop() {
     until_c2 loop loop "$EXPLAIN"
     grep -qE '% .* 4 +Steered::loop' compiles.log
-    contains "$(emprof why libem.emprof Steered.loop | xargs)" 'queued for C2'
+    contains "$(emprof why libem.emprof Steered.loop | one_line)" 'queued for C2'
 }
 on_each_jdk "a loop that never ends goes to C2 when the EM says so" promotes_loop
+
+profiles_callees() {
+    until_c2 dispatch dispatch "$STEER"
+    local before
+    before=$(sed -E '/ 4 +Steered::dispatch /q' compiles.log)
+    grep -qE ' 3 +Steered.Twice::applyAsLong' <<<"$before"
+}
+on_each_jdk "a callee behind a virtual call, with only virtual calls itself, is profiled first" profiles_callees
 
 survives_stall() {
     until_c2 hot stalled "$STEER" 2>errors
@@ -61,9 +72,9 @@ survives_stall() {
 check "hot code reaches C2 though the agent's thread stalls or never asks, and the JVM ends" survives_stall
 
 prices_cores() {
-    until_c2 hot calls "$EXPLAIN" -XX:ActiveProcessorCount=1
-    contains "$(emprof events -n 0 libem.emprof | xargs)" 'C2 would cost about'
-    finds_nothing 'spare core' <(emprof events -n 0 libem.emprof | xargs)
+    until_c2 loop loop "$EXPLAIN,-XX:C2.compileTime=200ms" -XX:ActiveProcessorCount=1
+    contains "$(emprof why libem.emprof Steered.loop | one_line)" 'C2 would cost about'
+    finds_nothing 'spare core' <(emprof why libem.emprof Steered.loop | one_line)
 }
 check "a JVM that is limited to one processor has no spare core" prices_cores
 
@@ -96,10 +107,12 @@ leaves_chosen_tiers() {
 on_each_jdk "with flags that choose tiers, it changes nothing and says why" leaves_chosen_tiers
 
 leaves_unknown_jvm() {
-    mkdir -p other
-    LC_ALL=C sed 's/_tenure_traps/_tenure_trapz/g' "$JAVA_HOME/lib/server/libjvm.so" >other/libjvm.so
-    local other=("-XXaltjvm=$TMP/other" "-Dsun.boot.library.path=$JAVA_HOME/lib")
-    same "$(tier_flags "${other[@]}")" "$(tier_flags "${other[@]}" "$STEER")"
+    local JAVA=other/bin/java
+    mkdir -p other/{bin,lib/server}
+    cp "$JAVA_HOME/bin/java" other/bin
+    ln -s "$JAVA_HOME"/lib/{*.so,modules,jvm.cfg} other/lib
+    LC_ALL=C sed 's/_tenure_traps/_tenure_trapz/g' "$JAVA_HOME/lib/server/libjvm.so" >other/lib/server/libjvm.so
+    same "$(tier_flags)" "$(tier_flags "$STEER")"
     same "libem: not steering: this JVM's tables do not have MethodData::_tenure_traps as expected" \
         "$(grep libem errors)"
 }

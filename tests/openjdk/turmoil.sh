@@ -20,7 +20,7 @@ endures() {
     rm -f jacoco.exec
     output=$(profiled -Xem:steer,-XX:em.profile.out=libem.emprof "-XX:+Use$1GC" -javaagent:turmoil.jar \
         "${@:2}" -cp turmoil.jar Turmoil "${SEED:-1}" "${LENGTH:-60}" 2>&1)
-    echo "# $1: $output; $(emprof events libem.emprof | sed '/^$/q' | xargs)" >>figures
+    echo "# $1: $output; $(emprof events libem.emprof | sed '/^$/q' | one_line)" >>figures
     same ' 0 classes kept alive' "${output#*rounds,}"
     (($(figure profiles_purged) > 0 && $(figure promoted) > 0))
     # What is left is the JDK's and Turmoil's own, however many classes came and went.

@@ -257,6 +257,45 @@ TEST(a_step_that_only_profiles_is_on_the_way_and_gets_no_forecast_of_another_s)
     mock_close();
 }
 
+TEST(a_method_that_was_forced_to_be_profiled_must_meet_the_whole_bar)
+{
+    open_world("MID.speed=0.5\n" THREE THREE_STEPS);
+    world = (__typeof__(world)){{US, 2 * US, US / 10}, {0, MS, 9 * MS}};
+    struct mock_method *method = mock_start(0, 0);
+    OK(em_method_force(vm.em, method, "MID", NULL));
+    call(method, 4000);
+    mock_settle();
+    EQUAL(method->level, 1);
+    SAME_TEXT(strstr(why(method), "OPT would"), "OPT would cost about 9 ms and save about 7.5 ms");
+    call(method, 1500);
+    mock_settle();
+    EQUAL(method->level, 2);
+    mock_close();
+}
+
+TEST(a_slow_step_that_only_profiles_does_not_lower_the_guess_of_the_next)
+{
+    open_world(SAMPLES "MID.speed=0.5\n" THREE THREE_STEPS);
+    world = (__typeof__(world)){{US, 20 * US, US / 10}, {0, MS, 9 * MS}};
+    call(mock_start(0, 0), 20000);
+    EQUAL(vm.methods[0].level, 2);
+    ABOUT(calls_until_compiled(1, 100000), 10000);
+    mock_close();
+}
+
+TEST(an_unspent_allowance_lowers_the_bar_until_a_compile_has_used_it)
+{
+    open_world(SAMPLES "em.compileAllowance=10\n" PLAIN);
+    em_sample(vm.em, NULL, 0, 80 * MS);
+    struct mock_method *method = mock_start(0, 0);
+    call(method, 4000);
+    CONTAINS(why(method), "about 9 ms (counted as 4.7 ms, as little has been compiled lately)");
+    call(method, 1500);
+    EQUAL(method->level, 1);
+    ABOUT(calls_until_compiled(1, 100000), 9100);
+    mock_close();
+}
+
 TEST(a_long_call_gets_a_way_into_the_new_code_and_short_ones_do_not)
 {
     open_world(PLAIN);

@@ -211,3 +211,22 @@ TEST(a_step_that_asks_takes_no_first_run)
     EQUAL(vm.methods[0].level, 1);
     mock_close();
 }
+
+TEST(only_loops_after_the_vm_s_own_compile_show_a_frame_in_old_code)
+{
+    const em_step step = {.size = sizeof step, .ask = ask, .osr = true};
+    mock_open(PRICED);
+    asks = 0;
+    on_ask = NULL;
+    OK(em_step_register(vm.em, "vm", &step, NULL));
+    run(mock_start(1, 0), 50000);
+    struct mock_method *method = mock_start(0, 0);
+    mock_run_at(method, 0, 1, 50000);
+    OK(report(method, 1, 9 * MS, NULL));
+    mock_settle();
+    EQUAL(asks, 1);
+    mock_run_at(method, 0, 0, 50000);
+    mock_settle();
+    EQUAL(asks, 2);
+    mock_close();
+}

@@ -126,12 +126,11 @@ char *steering_story(const struct profile *profile)
     }
     char *c1 = compiler_story(profile, "C1", "c1");
     char *c2 = compiler_story(profile, "C2", "c2");
-    char *story =
-        formatted("%s method%s held, and %s promoted. Of %s of processor time, %s, %s, "
-                  "and the agent's thread took %s.",
-                  grouped(held).text, plural(held), grouped(promoted).text,
-                  duration(profile_stat(profile, "hotspot.process_ns")).text, c1, c2,
-                  duration(profile_stat(profile, "hotspot.agent_ns")).text);
+    char *story = formatted("%s method%s held, and %s promoted. Of %s of processor time, %s, %s, "
+                            "and the agent's thread took %s.",
+                            grouped(held).text, plural(held), grouped(promoted).text,
+                            duration(profile_stat(profile, "hotspot.process_ns")).text, c1, c2,
+                            duration(profile_stat(profile, "hotspot.agent_ns")).text);
     free(c1);
     free(c2);
     return story;

@@ -26,7 +26,7 @@ static LIST_HEAD(, steered_method) busy;
 void callees_note(struct steered_method *method, uint64_t calls, uint64_t now)
 {
     method->calls += calls;
-    if (now - method->calls_from < MILLISECOND)
+    if (now < method->calls_from + MILLISECOND)
         return;
     const bool is_busy = (method->tier == TIER_COUNTING || method->tier == TIER_PROFILING) &&
                          method->info.bytecode_size <= LARGEST_INLINED &&
@@ -88,7 +88,8 @@ bool callees_are_awaited(void)
         const em_profile *profile = callee->profiles[LEVEL_PROFILING];
         if (callee->tier == TIER_COUNTING && callee->is_wanting)
             return true;
-        if (callee->tier == TIER_PROFILING && profile && *em_profile_entries(profile) < MATURE_CALLS)
+        if (callee->tier == TIER_PROFILING && profile &&
+            *em_profile_entries(profile) < MATURE_CALLS)
             return true;
     }
     return false;

@@ -39,10 +39,9 @@ static struct {
 };
 
 /* Any value that the user gives one of these is a choice of tiers. */
-static const char *const choosing[] = {"CompilationMode",          "CompileThreshold",
-                                       "CompileThresholdScaling",  "Tier3DelayOff",
-                                       "Tier3InvocationThreshold",
-                                       "Tier3CompileThreshold",    "Tier3BackEdgeThreshold"};
+static const char *const choosing[] = {
+    "CompilationMode",          "CompileThreshold",      "CompileThresholdScaling", "Tier3DelayOff",
+    "Tier3InvocationThreshold", "Tier3CompileThreshold", "Tier3BackEdgeThreshold"};
 
 /* A JVM that lacks one of these is as if it had the value. */
 static const struct {

@@ -53,6 +53,21 @@ static void report(struct steered_method *method, const struct news *news)
     em_method_report(agent.em, method, &outcome, NULL);
 }
 
+/* Counts that came after the report would look like those of a frame that is still in old code. */
+static void prepare_rise(JNIEnv *jni, struct steered_method *method, enum tier tier)
+{
+    const bool profiles =
+        tier == TIER_PROFILING && counts_prepare(method, LEVEL_PROFILING, NULL) == EM_OK;
+    jobject held = registry_hold(jni, method->cls);
+    if (!held)
+        return;
+    const struct counters counters = hotspot_counters(method->id);
+    counts_read(method, counters, clock_nanoseconds(CLOCK_MONOTONIC));
+    if (profiles)
+        requests_hold_profile(method, counters);
+    registry_let_go(jni, held);
+}
+
 static void on_compiled(JNIEnv *jni, jclass cls, const struct news *news)
 {
     struct steered_method *method = registry_method(jni, cls, news->method);
@@ -62,9 +77,8 @@ static void on_compiled(JNIEnv *jni, jclass cls, const struct news *news)
     counts_wake(method->cls);
     if (!method->calls_from)
         method->calls_from = observed_at;
-    if (news->facts.tier == TIER_PROFILING &&
-        counts_prepare(method, LEVEL_PROFILING, NULL) == EM_OK)
-        requests_hold_profiling(jni, method);
+    if (news->facts.tier >= TIER_PROFILING)
+        prepare_rise(jni, method, news->facts.tier);
     report(method, news);
 }
 

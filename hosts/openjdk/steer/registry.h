@@ -36,8 +36,8 @@ struct steered_method {
     struct tally tallies[LEVEL_OPTIMISED][COUNTERS];
     const uint8_t *code; /* that a call enters */
     size_t code_length;
-    enum tier tier;   /* of that code */
-    enum level level; /* as the EM was last told */
+    enum tier tier;                   /* of that code */
+    enum level level;                 /* as the EM was last told */
     uint32_t profiled_from[COUNTERS]; /* the profile's counts when its tier 3 code came */
 
     /* How often it is called: see callees_note. */
@@ -72,15 +72,15 @@ struct steered_class {
     bool had_counted; /* at that reading */
 };
 
-/* The method's record, which is made if need be; NULL if that fails. `cls` is a strong reference.
- */
-struct steered_method *registry_method(JNIEnv *jni, jclass cls, jmethodID id);
+/* The method's record, which is made if need be; NULL if that fails. `object` is a strong reference
+ * to its class. */
+struct steered_method *registry_method(JNIEnv *jni, jclass object, jmethodID id);
 
 /* The first of a list. */
 struct steered_class *registry_classes(void);
 
 /* Purges a class that has been redefined. */
-void registry_purge(jclass cls);
+void registry_purge(jclass object);
 
 /* Purges the classes that have been unloaded. */
 void registry_sweep(JNIEnv *jni);

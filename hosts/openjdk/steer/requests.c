@@ -39,7 +39,7 @@ static void settle(struct steered_method *method, struct counters counters, enum
 }
 
 /* A hot method's counts would pass even the raised thresholds within a millisecond. */
-static void hold_profile(struct steered_method *method, struct counters counters)
+void requests_hold_profile(struct steered_method *method, struct counters counters)
 {
     for (enum counter counter = CALLS; counters.profiling && counter < COUNTERS; counter++) {
         volatile int32_t *start = &hotspot_starts(counters)[counter];
@@ -62,7 +62,7 @@ static bool leave_counting(struct steered_method *method, struct counters counte
         method->wants_loop && (needs_code || !loops->primed || loops->read > loops->primed);
     if (needs_code) {
         hotspot_insist_on_profile(counters);
-        hold_profile(method, counters);
+        requests_hold_profile(method, counters);
     }
     (needs_code ? prime : settle)(method, counters, CALLS);
     (still_loops ? prime : settle)(method, counters, LOOPS);
@@ -115,15 +115,6 @@ bool requests_pursue(JNIEnv *jni, uint64_t now)
             LIST_REMOVE(method, in_wanting);
     }
     return !LIST_EMPTY(&wanting);
-}
-
-void requests_hold_profiling(JNIEnv *jni, struct steered_method *method)
-{
-    jobject held = registry_hold(jni, method->cls);
-    if (!held)
-        return;
-    hold_profile(method, hotspot_counters(method->id));
-    registry_let_go(jni, held);
 }
 
 static em_status refuse(em_error *error, const char *reason)

@@ -7,8 +7,8 @@
 
 em_status requests_register(em_error *error);
 
-/* The method has new code of tier 3: keeps it from going on to C2 unasked. */
-void requests_hold_profiling(JNIEnv *jni, struct steered_method *method);
+/* Keeps a method's tier 3 code from going on to C2 unasked. Its class is held. */
+void requests_hold_profile(struct steered_method *method, struct counters counters);
 
 /* Carries each open request a step further; running code can undo a change, so some take several.
  * Returns whether any is still open. */

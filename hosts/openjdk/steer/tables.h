@@ -7,7 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define FIELD(type, base, offset) (*(type volatile *)(void *)((char *)(base) + (offset)))
+#define FIELD(type, base, offset)                                                                  \
+    (*(__typeof__(type) volatile *)(void *)((char *)(base) + (offset)))
 
 /* Finds the tables in the library that holds this address. */
 void tables_open(const void *in_jvm);
@@ -19,9 +20,9 @@ const char *tables_missing(void);
 /* Counts as missing something whose place is not as expected. */
 void tables_reject(const char *owner, const char *name);
 
-/* A field's offset, or a static field's address. `types` lists what its type may be, with a comma
+/* A field's offset, or a static field's address. `allowed` lists what its type may be, with a comma
  * before and after each. */
-uintptr_t tables_field(const char *owner, const char *name, const char *types);
+uintptr_t tables_field(const char *owner, const char *name, const char *allowed);
 size_t tables_size(const char *type);
 
 enum flag_type {

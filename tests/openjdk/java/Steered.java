@@ -1,6 +1,8 @@
+import java.util.function.LongUnaryOperator;
+
 /**
  * Calls one method just often enough for HotSpot's own thresholds, and keeps another, or a loop, busy
- * until its input ends. The argument is calls, loop, or stalled: calls with the agent's thread suspended.
+ * until its input ends. The argument is calls, loop, dispatch, or stalled: calls with the agent's thread suspended.
  */
 public class Steered {
     static volatile boolean goesOn = true;
@@ -21,6 +23,21 @@ public class Steered {
         return value;
     }
 
+    record Twice(LongUnaryOperator inner) implements LongUnaryOperator {
+        public long applyAsLong(long value) {
+            return inner.applyAsLong(inner.applyAsLong(value));
+        }
+    }
+
+    static final LongUnaryOperator[] OPERATORS = {value -> value + 1, new Twice(value -> value * 3)};
+
+    /** Calls the second operator in one turn of eight. */
+    static long dispatch(long value) {
+        for (int i = 0; i < 64; i++)
+            value = OPERATORS[i % 8 / 7].applyAsLong(value);
+        return value;
+    }
+
     public static void main(String[] args) throws Exception {
         for (Thread agent = null; args[0].equals("stalled") && agent == null;) {
             for (Thread thread : Thread.getAllStackTraces().keySet()) {
@@ -29,7 +46,7 @@ public class Steered {
             }
         }
         long sum = 0;
-        for (int burst = 0; burst < 40; burst++, Thread.sleep(2)) {
+        for (int burst = 0; burst < 20 && args[0].equals("calls"); burst++, Thread.sleep(2)) {
             for (int i = 0; i < 1000; i++)
                 sum += lukewarm(i);
         }
@@ -38,6 +55,6 @@ public class Steered {
             goesOn = false;
         }).start();
         while (goesOn)
-            sum = args[0].equals("loop") ? loop(sum) : hot(sum);
+            sum = args[0].equals("loop") ? loop(sum) : args[0].equals("dispatch") ? dispatch(sum) : hot(sum);
     }
 }
