@@ -72,9 +72,9 @@ survives_stall() {
 check "hot code reaches C2 though the agent's thread stalls or never asks, and the JVM ends" survives_stall
 
 prices_cores() {
-    until_c2 loop loop "$EXPLAIN,-XX:C2.compileTime=200ms" -XX:ActiveProcessorCount=1
-    contains "$(emprof why libem.emprof Steered.loop | one_line)" 'C2 would cost about'
-    finds_nothing 'spare core' <(emprof why libem.emprof Steered.loop | one_line)
+    until_c2 hot busy "$EXPLAIN" -XX:ActiveProcessorCount=1
+    contains "$(emprof why libem.emprof Steered.hot | one_line)" 'C2 would cost about'
+    finds_nothing 'spare core' <(emprof why libem.emprof Steered.hot | one_line)
 }
 check "a JVM that is limited to one processor has no spare core" prices_cores
 

@@ -1,8 +1,9 @@
 import java.util.function.LongUnaryOperator;
 
 /**
- * Calls one method just often enough for HotSpot's own thresholds, and keeps another, or a loop, busy
- * until its input ends. The argument is calls, loop, dispatch, or stalled: calls with the agent's thread suspended.
+ * Keeps a method busy until its input ends: loop or dispatch if that is the argument, and otherwise hot.
+ * With calls, it first calls lukewarm often enough for HotSpot's own thresholds. With stalled, it first
+ * suspends the agent's thread.
  */
 public class Steered {
     static volatile boolean goesOn = true;
