@@ -25,17 +25,22 @@ void emi_dispatch_reorder(struct tiering *tiering)
     emi_queue_reorder(&manager_of(tiering->method)->queue, &tiering->entry, priority_of(tiering));
 }
 
+static struct pace pace_from(const em_profile *source, uint64_t now, double rate)
+{
+    return (struct pace){.source = source,
+                         .counts = source ? emi_profile_activity(source) : 0,
+                         .read_at = now,
+                         .grew_at = now,
+                         .rate = rate};
+}
+
 /* A request that follows from another keeps its rate. It has no source, since the code that runs
  * may not count, and silence must not drop it. */
 static void enqueue(em_manager *em, struct tiering *tiering, const struct occasion *occasion)
 {
     const uint64_t now = occasion->now ? occasion->now : em->events.latest;
     tiering->pace =
-        (struct pace){.source = occasion->source,
-                      .counts = occasion->source ? emi_profile_activity(occasion->source) : 0,
-                      .read_at = now,
-                      .grew_at = now,
-                      .rate = occasion->rate > 0 ? occasion->rate : tiering->pace.rate};
+        pace_from(occasion->source, now, occasion->rate > 0 ? occasion->rate : tiering->pace.rate);
     emi_queue_add(&em->queue, &tiering->entry, priority_of(tiering), now);
     /* The timeout thread goes on to short compiles as its tick ends. */
     if (tiering->entry.priority.rank != RANK_SHORT || em->timer != emi_thread_id())
@@ -142,6 +147,10 @@ static void act(em_manager *em, struct tiering *tiering, struct action action,
         emi_dispatch_reorder(tiering);
     } else if (action.kind == ACTION_ASK) {
         tiering->asked_at = em->events.latest;
+        if (tiering->machine.request.reason == EM_JOB_FORCED)
+            tiering->pace =
+                pace_from(emi_method_trigger(tiering->method, machine_level(&tiering->machine)),
+                          tiering->asked_at, tiering->pace.rate);
     } else if (action.kind == ACTION_CANCEL) {
         tiering->job->is_cancelled = true;
         tiering->why_dropped = occasion->dropped;

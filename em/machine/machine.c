@@ -201,6 +201,9 @@ static void on_result(struct step *step, enum event_kind result)
     struct machine *machine = step->machine;
     if (result == EVENT_ASKED && !machine->is_cancelled) {
         machine->stage = STAGE_ASKED;
+        /* A VM may compile only what runs, so to ask until it does could go on for ever. */
+        if (machine->forced == machine->request.level)
+            machine->forced = NO_LEVEL;
         act(step, ACTION_ASK, machine->request.level);
         return;
     }

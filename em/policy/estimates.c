@@ -27,6 +27,9 @@ static const char *const sum_names[SUMS] = {"compiles",   "bytes",       "bytes_
 static const double most_compiles = 256;
 static const double most_time = 2e9;
 
+/* Hours without a compile must not make the next thousands free. */
+static const double most_unspent = 1e9;
+
 /* What a guess weighs against measurement: in compiles, and in sample periods. */
 static const double guess_compiles = 8;
 static const double guess_periods = 4;
@@ -195,7 +198,8 @@ double emi_estimate_price(const struct estimates *estimates, uint32_t queue_leng
 
 void emi_estimates_add_sample(struct estimates *estimates, uint64_t time)
 {
-    estimates->unspent += (double)time * (double)estimates->config->policy.allowance / 100;
+    const double earned = (double)time * (double)estimates->config->policy.allowance / 100;
+    estimates->unspent = at_most(estimates->unspent + earned, most_unspent);
 }
 
 double emi_estimate_unspent(const struct estimates *estimates)

@@ -6,8 +6,8 @@
  * A request ends when a report reaches its level, whether the VM did as asked or overtook it; when
  * a report declines it; or when the method goes cold. One that is still open after em.askTimeout is
  * lost. A request that is declined or lost counts as a failed compile, and is made again with
- * back-off. Open requests count towards the length of the queue, but em_drain does not wait for
- * them. */
+ * back-off, unless it was forced. Open requests count towards the length of the queue, but em_drain
+ * does not wait for them. */
 #ifndef EM_VM_H
 #define EM_VM_H
 

@@ -296,6 +296,16 @@ TEST(an_unspent_allowance_lowers_the_bar_until_a_compile_has_used_it)
     mock_close();
 }
 
+TEST(the_allowance_saves_up_no_more_than_a_second)
+{
+    open_world(SAMPLES "em.compileAllowance=10\n" PLAIN);
+    em_sample(vm.em, NULL, 0, 3600000 * MS);
+    struct mock_method *method = mock_start(0, 0);
+    call(method, 10);
+    CONTAINS(why(method), "about 9 ms (counted as 80 us,");
+    mock_close();
+}
+
 TEST(a_long_call_gets_a_way_into_the_new_code_and_short_ones_do_not)
 {
     open_world(PLAIN);

@@ -119,6 +119,20 @@ TEST(a_request_ends_without_a_failure_when_its_method_goes_cold)
     mock_close();
 }
 
+TEST(a_forced_request_is_made_once_whether_it_goes_cold_or_is_lost)
+{
+    struct mock_method *method = open_vm("em.queue.coldAfter=20ms\n" ASKING);
+    for (uint32_t calls = 0; calls < 2; calls++) {
+        OK(em_method_force(vm.em, method, NULL, NULL));
+        for (int ticks = 0; ticks < 30; ticks++)
+            run(method, calls);
+        EQUAL(asks, calls + 1);
+        EQUAL(stat_of("queue_length"), 0);
+    }
+    SAME_TEXT(story(), "queued dropped queued failed");
+    mock_close();
+}
+
 TEST(the_vm_may_overtake_the_queue_and_take_a_method_down_any_number_of_times)
 {
     struct mock_method *method = open_vm("em.maxInvalidations=1\n" ASKING);
