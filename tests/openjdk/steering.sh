@@ -123,6 +123,15 @@ refuses_bad_configuration() {
 }
 check "a configuration that cannot steer stops the JVM" refuses_bad_configuration
 
+warns_of_bad_chain() {
+    sed 's/profiling\([,.]\)/second\1/' "$TOP/config/steer.emconf" >renamed.emconf
+    until_c2 dispatch dispatch "-agentpath:$AGENT=-Xem:renamed.emconf" 2>errors
+    same "libem: C2 will inline badly, since a chain has no step called 'profiling'" "$(<errors)"
+    until_c2 hot calls "$STEER,-XX:profiling.file=hotspot_tier4" 2>errors
+    same 'libem: to steer, a chain needs hotspot_tier2, 3 and 4, in that order' "$(<errors)"
+}
+check "a chain with other steps gets one line, and hot code still reaches C2" warns_of_bad_chain
+
 uses_archive() {
     "$JAVA" "$1" -cp steered.jar Steered calls </dev/null
     until_c2 hot calls "$STEER" "${@:2}" -Xlog:class+load:classes.log

@@ -62,8 +62,13 @@ static struct steered_method *callee_at(const uint8_t *instruction)
 
 static void send(struct steered_method *callee)
 {
-    if (callee->tier == TIER_COUNTING && !callee->is_wanting)
-        em_method_force(agent.em, callee, profiling_step, NULL);
+    static bool has_warned;
+    if (callee->tier == TIER_COUNTING && !callee->is_wanting &&
+        em_method_force(agent.em, callee, profiling_step, NULL) == EM_ERROR_NOT_FOUND &&
+        !has_warned) {
+        agent_warn("C2 will inline badly, since a chain has no step called '%s'", profiling_step);
+        has_warned = true;
+    }
 }
 
 void callees_profile(const struct steered_method *method)

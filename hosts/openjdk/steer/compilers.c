@@ -9,6 +9,9 @@
 #include <string.h>
 #include <unistd.h>
 
+/* HotSpot may end a compiler thread that has been idle for about this long. */
+#define SHORTEST_LIFE SECOND
+
 enum {
     MOST_THREADS = 256,
     /* However many threads there are, the search takes at most this part of the time. */
@@ -16,6 +19,7 @@ enum {
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static bool may_have_missed;
 
 static struct {
     struct {
@@ -75,6 +79,12 @@ void compilers_find(uint64_t now)
     if (threads)
         closedir(threads);
     next_due = now + IDLE_PER_BUSY * (clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID) - started);
+    may_have_missed |= !threads || next_due - now > SHORTEST_LIFE;
+}
+
+bool compilers_are_all_found(void)
+{
+    return !may_have_missed && compilers_time(C1) > 0 && compilers_time(C2) > 0;
 }
 
 /* Needs the lock. */

@@ -2,6 +2,7 @@
 #ifndef HOSTS_OPENJDK_STEER_COMPILERS_H
 #define HOSTS_OPENJDK_STEER_COMPILERS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum compiler {
@@ -12,6 +13,7 @@ enum compiler {
 
 /* Looks for their threads, which come and go, unless it has done so lately. */
 void compilers_find(uint64_t now);
+bool compilers_are_all_found(void);
 
 /* All that a compiler has taken; 0 if none of its threads was found. */
 uint64_t compilers_time(enum compiler compiler);

@@ -37,9 +37,18 @@ em_status counts_prepare(struct steered_method *method, enum level level, em_err
 static uint32_t gain_of(struct tally *tally, uint32_t count)
 {
     const uint32_t from =
-        tally->read < tally->primed && count >= tally->primed ? tally->primed : tally->read;
+        tally->read < tally->upper && count >= tally->upper ? tally->upper : tally->read;
     tally->read = count;
     return count > from ? count - from : 0;
+}
+
+void counts_write(struct steered_method *method, struct counters counters, enum counter counter,
+                  uint32_t count)
+{
+    struct tally *tally = &method->tallies[LEVEL_HELD][counter];
+    tally->upper = count > tally->read ? count : tally->read;
+    tally->read = count > tally->read ? tally->read : count;
+    hotspot_set_count(&counters.counting[counter], count);
 }
 
 uint64_t counts_read(struct steered_method *method, struct counters counters, uint64_t now)

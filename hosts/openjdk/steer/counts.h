@@ -13,6 +13,10 @@ em_status counts_prepare(struct steered_method *method, enum level level, em_err
 /* Reads one method, whose class is held. Returns how much it has gained. */
 uint64_t counts_read(struct steered_method *method, struct counters counters, uint64_t now);
 
+/* Sets one of the method's tier 2 counters, just after counts_read. The change is no gain. */
+void counts_write(struct steered_method *method, struct counters counters, enum counter counter,
+                  uint32_t count);
+
 /* Something has happened in this class, so its counters are due. */
 void counts_wake(struct steered_class *cls);
 

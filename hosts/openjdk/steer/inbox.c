@@ -42,7 +42,10 @@ void JNICALL inbox_on_compiled(jvmtiEnv *jvmti, jmethodID method, jint length, c
     if (facts.tier == TIER_INTERPRETER || facts.tier > TIER_OPTIMISED)
         return;
     const uint64_t cost = compilers_charge(facts.tier == TIER_OPTIMISED ? C2 : C1);
-    if ((*jvmti)->GetMethodDeclaringClass(jvmti, method, &cls) == JVMTI_ERROR_NONE)
+    /* If a redefinition has overtaken the event, the ID dies with the old code, not the class. */
+    jboolean is_obsolete = JNI_TRUE;
+    (*jvmti)->IsMethodObsolete(jvmti, method, &is_obsolete);
+    if (!is_obsolete && (*jvmti)->GetMethodDeclaringClass(jvmti, method, &cls) == JVMTI_ERROR_NONE)
         post((struct news){.kind = NEWS_COMPILED,
                            .method = method,
                            .code = code,

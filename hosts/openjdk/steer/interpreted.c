@@ -16,6 +16,7 @@ static struct slot {
 } table[SLOTS];
 
 static uint32_t used;
+static bool has_overflowed;
 
 static struct slot *find(uintptr_t method)
 {
@@ -28,11 +29,18 @@ static struct slot *find(uintptr_t method)
 bool interpreted_note(uintptr_t method, uint64_t time)
 {
     struct slot *slot = find(method);
-    if (!slot->method && used == MOST_USED)
+    if (!slot->method && used == MOST_USED) {
+        has_overflowed = true;
         return false;
+    }
     used += !slot->method;
     *slot = (struct slot){method, slot->time + time};
     return true;
+}
+
+bool interpreted_has_overflowed(void)
+{
+    return has_overflowed;
 }
 
 static void resolve_class(JNIEnv *jni, jclass cls)

@@ -10,6 +10,7 @@
 
 /* Returns false if there is no room. */
 bool interpreted_note(uintptr_t method, uint64_t time);
+bool interpreted_has_overflowed(void);
 
 /* Gives the EM all that waits. What matches no method is time outside any. */
 void interpreted_resolve(JNIEnv *jni);

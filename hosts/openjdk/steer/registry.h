@@ -21,10 +21,12 @@ enum level {
     LEVEL_OPTIMISED
 };
 
-/* One of HotSpot's counters, and the change that the agent has made to it. */
+/* One of HotSpot's counters. Running code may undo a write to it, so it goes on from the old count
+ * or the new: `read` is then the lower of the two, and `upper` the other. */
 struct tally {
-    uint32_t read;   /* its count when it was last read */
-    uint32_t primed; /* what it was set to, to make the next count notify; 0 if it was not */
+    uint32_t read; /* its count when it was last read */
+    uint32_t upper;
+    bool is_primed; /* so that the next count notifies */
 };
 
 struct steered_method {

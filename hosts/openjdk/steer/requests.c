@@ -22,20 +22,16 @@ static LIST_HEAD(, steered_method) wanting;
 /* The next count then notifies HotSpot's policy, which finds the method long overdue. */
 static void prime(struct steered_method *method, struct counters counters, enum counter counter)
 {
-    struct tally *tally = &method->tallies[LEVEL_HELD][counter];
-    tally->primed = flags_notification(counter) - 1;
-    tally->read = 0;
-    hotspot_set_count(&counters.counting[counter], tally->primed);
+    counts_write(method, counters, counter, flags_notification(counter) - 1);
+    method->tallies[LEVEL_HELD][counter].is_primed = true;
 }
 
 static void settle(struct steered_method *method, struct counters counters, enum counter counter)
 {
     struct tally *tally = &method->tallies[LEVEL_HELD][counter];
-    if (tally->read > USUAL_COUNT) {
-        hotspot_set_count(&counters.counting[counter], USUAL_COUNT);
-        tally->read = hotspot_count(&counters.counting[counter]);
-    }
-    tally->primed = 0;
+    if (tally->read > USUAL_COUNT)
+        counts_write(method, counters, counter, USUAL_COUNT);
+    tally->is_primed = false;
 }
 
 /* A hot method's counts would pass even the raised thresholds within a millisecond. */
@@ -58,8 +54,8 @@ static bool leave_counting(struct steered_method *method, struct counters counte
 {
     const struct tally *loops = &method->tallies[LEVEL_HELD][LOOPS];
     const bool needs_code = method->tier < TIER_PROFILING;
-    const bool still_loops =
-        method->wants_loop && (needs_code || !loops->primed || loops->read > loops->primed);
+    const bool still_loops = method->wants_loop && (needs_code || !loops->is_primed ||
+                                                    loops->read >= flags_notification(LOOPS));
     if (needs_code) {
         hotspot_insist_on_profile(counters);
         requests_hold_profile(method, counters);
@@ -83,6 +79,16 @@ static bool leave_profiling(struct steered_method *method, struct counters count
     return true;
 }
 
+/* Leaves a profile that is slow to fill to HotSpot's raised thresholds. */
+static void stop_holding(const struct steered_method *method, struct counters counters)
+{
+    for (enum counter counter = CALLS; counters.profiling && counter < COUNTERS; counter++) {
+        volatile int32_t *start = &hotspot_starts(counters)[counter];
+        if (*start > (int32_t)hotspot_count(&counters.profiling[counter]))
+            *start = (int32_t)method->profiled_from[counter];
+    }
+}
+
 static bool pursue(JNIEnv *jni, struct steered_method *method, uint64_t now)
 {
     const bool has_lapsed = now - method->asked_at > PATIENCE;
@@ -101,6 +107,8 @@ static bool pursue(JNIEnv *jni, struct steered_method *method, uint64_t now)
     if (method->wanted == LEVEL_OPTIMISED)
         goes_on |= (now - method->asked_at < CALLEE_PATIENCE && callees_are_awaited()) ||
                    !leave_profiling(method, counters);
+    if (method->wanted == LEVEL_OPTIMISED && has_lapsed)
+        stop_holding(method, counters);
     registry_let_go(jni, held);
     return goes_on && !has_lapsed;
 }
@@ -123,11 +131,21 @@ static em_status refuse(em_error *error, const char *reason)
     return EM_ERROR_UNSUPPORTED;
 }
 
+static em_status refuse_order(em_error *error)
+{
+    static const char reason[] = "to steer, a chain needs hotspot_tier2, 3 and 4, in that order";
+    static bool has_warned;
+    if (!has_warned)
+        agent_warn("%s", reason);
+    has_warned = true;
+    return refuse(error, reason);
+}
+
 static em_status ask(void *context, em_job *job, em_error *error)
 {
     struct steered_method *method = job->method;
     if (job->level != (uintptr_t)context)
-        return refuse(error, "the steps are out of order");
+        return refuse_order(error);
     if (method->tier == TIER_PLAIN)
         return refuse(error, "HotSpot keeps it in plain C1 code, as trivial or too hard for C2");
     if (!method->is_wanting)
@@ -145,7 +163,7 @@ static em_status hold(void *context, em_job *job, void **code, em_error *error)
     (void)context;
     (void)code;
     return job->level == LEVEL_HELD ? counts_prepare(job->method, LEVEL_HELD, error)
-                                    : refuse(error, "the steps are out of order");
+                                    : refuse_order(error);
 }
 
 em_status requests_register(em_error *error)

@@ -85,8 +85,9 @@ bool sampler_open(void)
 #endif
     period = em_sample_period(agent.em);
     sem_init(&arrived, 0, 0);
+    /* A native library may run on stacks too small for a signal, as Go's do, and supply another. */
     const struct sigaction action = {.sa_sigaction = on_signal,
-                                     .sa_flags = SA_SIGINFO | SA_RESTART};
+                                     .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
     for (number = (SIGRTMIN + SIGRTMAX) / 2; number < SIGRTMAX - 2; number++) {
         struct sigaction earlier;
         if (sigaction(number, NULL, &earlier) == 0 && earlier.sa_handler == SIG_DFL)

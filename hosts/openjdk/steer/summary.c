@@ -2,6 +2,7 @@
 
 #include "hosts/openjdk/jvm.h"
 #include "hosts/openjdk/steer/compilers.h"
+#include "hosts/openjdk/steer/interpreted.h"
 #include "hosts/openjdk/steer/sampler.h"
 
 #include <stdarg.h>
@@ -50,10 +51,16 @@ void summary_annotate(void *context, em_snapshot *snapshot)
                          "callees that were inlined into it.",
                          NULL);
     add_costs(snapshot);
-    if (compilers_time(C1) == 0 || compilers_time(C2) == 0)
-        em_snapshot_add_note(
-            snapshot, EM_NOTE_GAP,
-            "A JVM's compiler threads were not found in /proc, so their time is missing.", NULL);
+    if (!compilers_are_all_found())
+        em_snapshot_add_note(snapshot, EM_NOTE_GAP,
+                             "The compilers' time may be too low: /proc was missing, or had too "
+                             "many threads to search often.",
+                             NULL);
+    if (interpreted_has_overflowed())
+        em_snapshot_add_note(snapshot, EM_NOTE_GAP,
+                             "Samples found too many methods in the interpreter, so the time of "
+                             "some shows as outside any method.",
+                             NULL);
     if (sampler_lost() > 0)
         em_snapshot_add_stat(snapshot, "samples_lost", sampler_lost(), NULL);
     if (sampler_threads_missed() > 0)

@@ -19,19 +19,15 @@ public class Turmoil {
     static byte[] bytes;
     static final List<WeakReference<Class<?>>> dropped = new ArrayList<>();
 
-    /** Its versions differ in an unused constant, so all give the same results. */
+    /** Its versions differ in a constant, so a redefinition makes both methods obsolete. All give the same results. */
     public static class Work implements IntUnaryOperator {
-        static String version() {
-            return "version-0";
-        }
-
         static int mix(int value) {
-            return value % 3 == 0 ? value / 3 : value * 5 + 1;
+            return value % 3 == 0 ? value / 3 : value * 5 + "version-0".length() - 8;
         }
 
         @Override
         public int applyAsInt(int turns) {
-            int sum = 0;
+            int sum = "version-0".length() - 9;
             for (int i = 0; i < turns; i++)
                 sum += mix(i);
             return sum;
