@@ -61,7 +61,8 @@ static double within_one(double share)
 static double spare_between(struct reading from, struct reading to, jint processors)
 {
     const double elapsed = (double)(to.at - from.at);
-    const double c2 = (double)(to.c2 - from.c2);
+    /* What C2 has had would otherwise be idle, unless the program had to make way for it. */
+    const double c2 = processors > 1 ? (double)(to.c2 - from.c2) : 0;
     const double own = processors - ((double)(to.process - from.process) - c2) / elapsed;
     const double left = ((double)to.idle - (double)from.idle + c2) / elapsed;
     return within_one(from.idle && to.idle && left < own ? left : own);
