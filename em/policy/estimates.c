@@ -27,6 +27,8 @@ static const char *const sum_names[SUMS] = {"compiles",   "bytes",       "bytes_
 static const double most_compiles = 256;
 static const double most_time = 2e9;
 
+/* A program that has run for longer will use better code for longer. */
+static const double whole_allowance_after = 6e9;
 /* Hours without a compile must not make the next thousands free. */
 static const double most_unspent = 1e9;
 
@@ -64,6 +66,7 @@ struct estimates {
     bool may_have_spare_core;
     bool is_spare_core_given;
     double given_spare_core;
+    double sampled;    /* in all */
     double unspent;    /* of em.compileAllowance */
     bool has_compiled; /* in this run, with any step */
     double elapsed;    /* in recent compiles */
@@ -198,7 +201,9 @@ double emi_estimate_price(const struct estimates *estimates, uint32_t queue_leng
 
 void emi_estimates_add_sample(struct estimates *estimates, uint64_t time)
 {
-    const double earned = (double)time * (double)estimates->config->policy.allowance / 100;
+    estimates->sampled += (double)time;
+    const double earned = (double)time * (double)estimates->config->policy.allowance / 100 *
+                          within(estimates->sampled / whole_allowance_after, 0.25, 1);
     estimates->unspent = at_most(estimates->unspent + earned, most_unspent);
 }
 

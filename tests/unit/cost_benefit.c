@@ -285,7 +285,7 @@ TEST(a_slow_step_that_only_profiles_does_not_lower_the_guess_of_the_next)
 
 TEST(an_unspent_allowance_lowers_the_bar_until_a_compile_has_used_it)
 {
-    open_world(SAMPLES "em.compileAllowance=10\n" PLAIN);
+    open_world(SAMPLES "em.compileAllowance=40\n" PLAIN);
     em_sample(vm.em, NULL, 0, 80 * MS);
     struct mock_method *method = mock_start(0, 0);
     call(method, 4000);
@@ -296,11 +296,14 @@ TEST(an_unspent_allowance_lowers_the_bar_until_a_compile_has_used_it)
     mock_close();
 }
 
-TEST(the_allowance_saves_up_no_more_than_a_second)
+TEST(the_allowance_is_whole_in_a_long_run_and_saves_up_no_more_than_a_second)
 {
-    open_world(SAMPLES "em.compileAllowance=10\n" PLAIN);
-    em_sample(vm.em, NULL, 0, 3600000 * MS);
+    open_world(SAMPLES "em.compileAllowance=1\n" PLAIN);
+    em_sample(vm.em, NULL, 0, 7200 * MS);
     struct mock_method *method = mock_start(0, 0);
+    call(method, 10);
+    CONTAINS(why(method), "about 9 ms (counted as 1 ms,");
+    em_sample(vm.em, NULL, 0, 3600000 * MS);
     call(method, 10);
     CONTAINS(why(method), "about 9 ms (counted as 80 us,");
     mock_close();
