@@ -1,3 +1,5 @@
+import static java.lang.Math.sqrt;
+
 import java.util.function.LongUnaryOperator;
 
 /**
@@ -12,15 +14,16 @@ public class Steered {
         return value % 3 == 0 ? value / 3 : value + 1;
     }
 
+    /** The roots make a turn slow, so that even on a busy machine the EM acts long before the safety net. */
     static long hot(long value) {
         for (int i = 0; i < 20; i++)
-            value = value % 7 == 0 ? Long.rotateLeft(value, 5) + 1 : value * 31 / 3 + Long.bitCount(value);
+            value = value % 7 == 0 ? value + 1 : (long) sqrt(sqrt(sqrt(sqrt(sqrt(sqrt(value + 2.0))))));
         return value;
     }
 
     static long loop(long value) {
         while (goesOn)
-            value = value % 7 == 0 ? Long.rotateLeft(value, 5) + 1 : value * 31 / 3;
+            value = value % 7 == 0 ? value + 1 : (long) sqrt(sqrt(sqrt(sqrt(sqrt(sqrt(value + 2.0))))));
         return value;
     }
 
@@ -35,7 +38,7 @@ public class Steered {
     /** Calls the second operator in one turn of eight. */
     static long dispatch(long value) {
         for (int i = 0; i < 64; i++)
-            value = OPERATORS[i % 8 / 7].applyAsLong(value);
+            value = OPERATORS[i % 8 / 7].applyAsLong((long) sqrt(value));
         return value;
     }
 
