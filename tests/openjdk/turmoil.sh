@@ -19,7 +19,7 @@ endures() {
     local output
     rm -f jacoco.exec
     output=$(profiled -Xem:steer,-XX:em.profile.out=libem.emprof "-XX:+Use$1GC" -javaagent:turmoil.jar \
-        "${@:2}" -cp turmoil.jar Turmoil "${SEED:-1}" "${LENGTH:-60}" 2>&1)
+        "${@:2}" -cp turmoil.jar Turmoil "${SEED:-1}" "${LENGTH:-60}" 2>&1) || output+=" (status $?)"
     echo "# $1: $output; $(emprof events libem.emprof | sed '/^$/q' | one_line)" >>figures
     same ' 0 classes kept alive' "${output#*rounds,}"
     (($(figure profiles_purged) > 0 && $(figure promoted) > 0))

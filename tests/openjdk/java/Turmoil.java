@@ -79,6 +79,8 @@ public class Turmoil {
 
     static void round(Random random) throws Exception {
         Class<?> type = choose(random);
+        /* HotSpot itself may garble a class that is retransformed while it is linked (JDK-8277444). */
+        type.getConstructor().newInstance();
         int turns = 1 << random.nextInt(22), count = 1 << random.nextInt(6);
         int calls = Math.max(1, (1 << 18 + random.nextInt(6)) / turns / count);
         ExecutorService threads = threads(random.nextBoolean());
