@@ -18,7 +18,7 @@ pkgdata_DATA =
 BUILT_SOURCES =
 TESTS =
 CLEANFILES = config/shipped.c
-EXTRA_DIST = README.md LICENSE .clang-format .clang-tidy config/embed.sh jit_intf/libem.map \
+EXTRA_DIST = README.md CHANGELOG.md LICENSE .clang-format .clang-tidy config/embed.sh jit_intf/libem.map \
 	bench docs examples scripts tests
 
 doc_DATA = $(wildcard $(srcdir)/docs/*)
@@ -29,7 +29,7 @@ eminclude_HEADERS = \
 	jit_intf/em/base.h jit_intf/em/code.h jit_intf/em/config.h jit_intf/em/em.h \
 	jit_intf/em/graph.h jit_intf/em/host.h jit_intf/em/manager.h jit_intf/em/profile.h \
 	jit_intf/em/report.h jit_intf/em/snapshot.h jit_intf/em/step.h jit_intf/em/trace.h \
-	jit_intf/em/sample.h jit_intf/em/value.h jit_intf/em/vm.h
+	jit_intf/em/file.h jit_intf/em/origin.h jit_intf/em/sample.h jit_intf/em/value.h jit_intf/em/vm.h
 
 # The unit tests link to libemcore, which has the internal names too.
 noinst_LTLIBRARIES = libemcore.la
@@ -40,6 +40,7 @@ nodist_libemcore_la_SOURCES = config/shipped.c
 libemcore_la_SOURCES = \
 	port/arena.c port/arena.h port/error.c port/error.h port/file.c port/file.h port/heap.c \
 	port/heap.h port/library.c port/library.h port/list.h port/log.c port/log.h port/number.h \
+	port/process.c port/process.h port/target.c port/target.h \
 	port/runtime.c port/runtime.h port/text.c port/text.h port/thread.c port/thread.h \
 	config/chains.c config/chains.h config/entries.c config/entries.h config/filter.c \
 	config/filter.h config/keys.c config/keys.h config/load.c config/model.h config/shipped.h \
@@ -57,7 +58,8 @@ libemcore_la_SOURCES = \
 	reports/read.c reports/read.h reports/saved.c reports/saved.h reports/skim.c reports/skim.h \
 	reports/report.c reports/shape.c reports/shape.h reports/snapshot.c \
 	reports/snapshot.h reports/write.c reports/details.c reports/details.h reports/notes.c \
-	reports/save.c reports/save.h reports/subtract.c \
+	reports/place.c reports/place.h reports/processes.c reports/save.c reports/save.h \
+	reports/subtract.c reports/write.h \
 	em/driver/activity.c em/driver/activity.h em/driver/dependencies.c em/driver/dependencies.h \
 	em/driver/dispatch.c em/driver/dispatch.h em/driver/first_run.c em/driver/job.c \
 	em/driver/job.h em/driver/job_profile.c em/driver/lookups.c em/driver/manager.c \
@@ -68,6 +70,7 @@ libemcore_la_SOURCES = \
 	em/driver/work_orders.c em/driver/work_orders.h em/machine/machine.c em/machine/machine.h \
 	em/machine/queries.c em/output/explain.c em/output/explain.h em/output/files.c \
 	em/output/files.h em/output/record.c em/output/record.h em/output/snapshot.c \
+	em/output/origin.c em/output/origin.h \
 	em/output/unloaded.c em/output/unloaded.h em/parts/code_map.c em/parts/code_map.h \
 	em/parts/event_log.c em/parts/event_log.h em/parts/queue.c em/parts/queue.h \
 	em/parts/stats.c em/parts/stats.h em/parts/watch.c em/parts/watch.h \

@@ -33,7 +33,7 @@ under() {
     case $1 in
     plain) ;;
     jacoco) agent=(-javaagent:jacocoagent.jar=append=false) ;;
-    jdk) agent=("$ours:exact,--jdk" -XX:-{OptimizeStringConcat,OmitStackTraceInFastThrow,DontCompileHugeMethods}) ;;
+    jdk) agent=("$ours:exact,--jdk") ;;
     before_*) agent=("-agentpath:$BEFORE=-Xem:${1#*_}") ;;
     *) agent=("$ours:$1") ;;
     esac

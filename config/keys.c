@@ -78,8 +78,9 @@ const struct key emi_policy_keys[] = {
     {"sample.period", KEY_TIME, POLICY(sample_period), .most = SECOND},
     {"profile.in", KEY_PATH, POLICY(profile_in), .fallback = 0},
     {"profile.out", KEY_PATH, POLICY(profile_out), .fallback = 0},
+    {"profile.recording", KEY_PATH, POLICY(recording), .fallback = 0},
     {"profile.add", KEY_WORD, POLICY(profile_adds), WORDS("false", "true")},
-    {"profile.interval", KEY_TIME, POLICY(save_interval), .most = DAY},
+    {"profile.interval", KEY_TIME, POLICY(save_interval), AUTOMATIC, .most = DAY},
     {"profile.keepUnloaded", KEY_NUMBER, POLICY(keep_unloaded), .most = 10000000},
     {"compile.csv", KEY_PATH, POLICY(compile_csv), .fallback = 0},
     {"report", KEY_WORDS, POLICY(reports), WORDS("top", "blocks", "traces")},
@@ -121,6 +122,8 @@ static struct shown show(const struct key *key, uint64_t value)
         return show_words(key, key->type == KEY_WORD ? UINT64_C(1) << value : value, ",");
     if (key->type == KEY_THRESHOLD && value == NEVER)
         return (struct shown){"never"};
+    if (value == AUTOMATIC)
+        return (struct shown){"auto"};
     const char *unit = "";
     for (size_t i = 0; key->type == KEY_TIME && value && !*unit && *units[i].name; i++) {
         if (value % units[i].nanoseconds == 0) {
@@ -205,9 +208,11 @@ static em_status parse(const em_config *config, const struct key *key, const str
         return FAIL_AT(config, entry, error, "%s cannot be '%.80s'; allowed are %s", entry->key,
                        text, show_words(key, UINT64_MAX, ", ").text);
     }
+    if (key->fallback == AUTOMATIC && strcasecmp(text, "auto") == 0)
+        return EM_OK;
     if (!parse_number(key, text, value) || *value < key->least || *value > key->most)
-        return FAIL_AT(config, entry, error, "%s cannot be '%.80s'; allowed is %s from %s to %s",
-                       entry->key, text,
+        return FAIL_AT(config, entry, error, "%s cannot be '%.80s'; allowed is %s%s from %s to %s",
+                       entry->key, text, key->fallback == AUTOMATIC ? "auto, or " : "",
                        key->type == KEY_TIME
                            ? "a whole number of ns, us, ms, s, min or (with no unit) 100 ms ticks,"
                        : key->type == KEY_DECIMAL ? "a number such as 2 or 1.4,"

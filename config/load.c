@@ -9,6 +9,9 @@
 
 static const size_t largest_file = (size_t)1 << 20;
 
+/* Unloaded methods, where a profile or report will show them. They take some tens of megabytes. */
+static const uint64_t kept_for_output = 100000;
+
 static em_status add_text(em_config *config, const char *text, size_t length, em_error *error)
 {
     if (length > largest_file)
@@ -65,6 +68,10 @@ static em_status load(em_config *config, const em_config_source *source, em_erro
     for (const struct key *key = emi_policy_keys; key->name; key++)
         TRY(emi_key_read(config, key, emi_entry_find(config, "em", key->name), &config->policy,
                          error));
+    struct policy_config *policy = &config->policy;
+    if ((policy->profile_out || policy->reports) &&
+        !emi_entry_find(config, "em", "profile.keepUnloaded"))
+        policy->keep_unloaded = kept_for_output;
     return emi_warnings_collect(config, error);
 }
 

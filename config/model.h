@@ -88,6 +88,9 @@ enum policy_kind {
     POLICY_COST_BENEFIT
 };
 
+/* A time that is "auto". */
+#define AUTOMATIC UINT64_MAX
+
 struct policy_config {
     uint64_t kind;       /* enum policy_kind */
     uint64_t idle_price; /* in per cent */
@@ -107,8 +110,9 @@ struct policy_config {
     uint64_t max_events;
     const char *profile_in;
     const char *profile_out;
+    const char *recording;
     uint64_t profile_adds;
-    uint64_t save_interval;
+    uint64_t save_interval; /* or AUTOMATIC */
     uint64_t keep_unloaded;
     const char *compile_csv;
     uint64_t reports; /* a bit for each em_report_kind */

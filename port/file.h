@@ -16,6 +16,8 @@ em_status emi_file_read(FILE *file, const char *path, char *buffer, size_t size,
 /* Flushes, and fails if that or any earlier write did. */
 em_status emi_file_flush(FILE *file, const char *path, em_error *error);
 
+em_status emi_file_rename(const char *path, const char *new_path, em_error *error);
+
 bool emi_file_exists(const char *path);
 
 /* False for a file that is missing or empty, and for a device or a pipe. */
@@ -26,15 +28,5 @@ bool emi_file_is_same(const char *path, const char *other);
 
 /* Writes `pattern` with the id of this process for each %p. */
 em_status emi_file_name(const char *pattern, char path[PATH_MAX], em_error *error);
-
-/* Waits until no other process holds the lock for replacing this file. The lock is on its folder,
- * since a replaced file is a new one. It ends with emi_file_unlock, or with the process. */
-em_status emi_file_lock(const char *path, int *lock, em_error *error);
-void emi_file_unlock(int lock);
-
-/* Has `write` fill a temporary file, syncs that and renames it, so `path` is always whole. */
-em_status emi_file_replace(const char *path,
-                           em_status (*write)(const void *context, FILE *file, em_error *error),
-                           const void *context, em_error *error);
 
 #endif

@@ -23,6 +23,12 @@ const char *emi_details_fault(const em_method_record *record)
         if (record->checkpoints[i].offset <= record->checkpoints[i - 1].offset)
             return "the checkpoints are not by rising offset";
     }
+    if (record->exit_count > EM_MAX_KEYS || (record->exit_count && !record->exits))
+        return "the exits are NULL, or more than 1,048,576";
+    for (uint32_t i = 1; i < record->exit_count; i++) {
+        if (record->exits[i].key <= record->exits[i - 1].key)
+            return "the exits are not by rising index";
+    }
     return NULL;
 }
 
@@ -56,11 +62,15 @@ em_status emi_details_copy(struct arena *arena, const em_graph_details *details,
                                     .checkpoints = known.checkpoints,
                                     .call_site_count = known.call_count,
                                     .checkpoint_count = known.checkpoint_count,
-                                    .supertypes = known.supertypes};
+                                    .supertypes = known.supertypes,
+                                    .exits = known.exits,
+                                    .exit_count = known.exit_count};
     const char *fault = emi_details_fault(&given);
     if (fault)
         return FAIL(error, EM_ERROR_ARGUMENT, "%s", fault);
-    return copy_calls(arena, record, &given) && copy_checkpoints(arena, record, &given)
+    record->exits = emi_shape_copy(arena, &emi_count_shape, given.exits, given.exit_count);
+    record->exit_count = record->exits ? given.exit_count : 0;
+    return record->exits && copy_calls(arena, record, &given) && copy_checkpoints(arena, record, &given)
                ? EM_OK
                : FAIL_MEMORY(error);
 }

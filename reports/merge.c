@@ -46,12 +46,24 @@ void emi_record_weigh(em_method_record *record, double weight)
     record->top_backedge = weigh(record->top_backedge, weight);
     weigh_counts(record->edges, record->edge_count, weight);
     weigh_counts(record->blocks, record->block_count, weight);
+    weigh_counts(record->exits, record->exit_count, weight);
     for (uint32_t i = 0; i < record->site_count; i++)
         weigh_site(owned(&record->sites[i]), weight);
     for (uint32_t i = 0; i < record->trace_count; i++)
         traces[i].count = weigh(traces[i].count, weight);
     for (uint32_t i = 0; i < record->time_count; i++)
         times[i].count = weigh(times[i].count, weight);
+}
+
+void emi_record_doubt(em_method_record *record)
+{
+    em_trace_record *traces = owned(record->traces);
+    if (record->counts == EM_COUNTS_COMPLETE)
+        record->counts = EM_COUNTS_SAMPLED;
+    for (uint32_t i = 0; i < record->trace_count; i++) {
+        if (traces[i].counts == EM_COUNTS_COMPLETE)
+            traces[i].counts = EM_COUNTS_SAMPLED;
+    }
 }
 
 static bool has_no_shape(const em_method_record *record)
@@ -223,6 +235,12 @@ static void copy_text(struct merge *merge, const char **into, const char *from)
     *into = copy ? copy : *into;
 }
 
+/* One that is cold and has no step is still in its first compile, and has not run. */
+static bool ran_uncounted(const em_method_record *record)
+{
+    return record->counts == EM_COUNTS_NONE && (record->step || record->state != EM_STATE_COLD);
+}
+
 /* The record tells the story of the copy that got furthest. */
 static void merge_standing(struct merge *merge, em_method_record *into,
                            const em_method_record *from)
@@ -231,6 +249,7 @@ static void merge_standing(struct merge *merge, em_method_record *into,
         [EM_STATE_FILTERED] = 0, [EM_STATE_SKIPPED] = 1,   [EM_STATE_COLD] = 2,
         [EM_STATE_HOT] = 3,      [EM_STATE_QUEUED] = 4,    [EM_STATE_COMPILING] = 5,
         [EM_STATE_GAVE_UP] = 6,  [EM_STATE_RECOMPILED] = 7};
+    const bool is_partial = ran_uncounted(into) || ran_uncounted(from);
     if (ranks[from->state] > ranks[into->state]) {
         into->state = from->state;
         copy_text(merge, &into->step, from->step);
@@ -239,6 +258,8 @@ static void merge_standing(struct merge *merge, em_method_record *into,
     if (into->counts == EM_COUNTS_NONE ||
         (from->counts != EM_COUNTS_NONE && from->counts > into->counts))
         into->counts = from->counts;
+    if (is_partial && into->counts == EM_COUNTS_COMPLETE)
+        into->counts = EM_COUNTS_SAMPLED;
     into->derived |= from->derived;
     into->verbatim |= from->verbatim;
     into->unloaded &= from->unloaded;
@@ -269,6 +290,8 @@ bool emi_record_merge(struct arena *arena, em_method_record *into, const em_meth
         merge_lists(&merge, &counts, into->edges, &into->edge_count, from->edges, from->edge_count);
     into->blocks = merge_lists(&merge, &counts, into->blocks, &into->block_count, from->blocks,
                                from->block_count);
+    into->exits =
+        merge_lists(&merge, &counts, into->exits, &into->exit_count, from->exits, from->exit_count);
     into->sites =
         merge_lists(&merge, &sites, into->sites, &into->site_count, from->sites, from->site_count);
     into->traces = merge_lists(&merge, &traces, into->traces, &into->trace_count, from->traces,

@@ -12,6 +12,9 @@ bool emi_records_can_merge(const em_method_record *a, const em_method_record *b)
 bool emi_record_merge(struct arena *arena, em_method_record *into, const em_method_record *from,
                       double weight);
 
+/* Whatever counts of a record that the caller owns are complete become sampled. */
+void emi_record_doubt(em_method_record *record);
+
 /* Multiplies the counts of a record that the caller owns. */
 void emi_record_weigh(em_method_record *record, double weight);
 

@@ -22,6 +22,7 @@ struct reader {
     FILE *file;
     em_snapshot *snapshot;
     const struct line_taker *taker;
+    bool wants_head;
     char *buffer;
     size_t capacity;
     size_t start; /* of what has not been taken */
@@ -131,6 +132,22 @@ static em_status read_notes(em_snapshot *snapshot, const json_t *notes, struct a
     return EM_OK;
 }
 
+static em_status read_origin(em_snapshot *snapshot, const json_t *object, struct arena *scratch,
+                             em_error *error)
+{
+    const json_t *processes = json_object_get(object, "processes");
+    if (processes && !json_is_array(processes))
+        return FAIL_FORMAT(error, "the processes are not a list");
+    for (size_t i = 0; i < json_array_size(processes); i++) {
+        em_process process = {0};
+        TRY(emi_decode(&emi_process_shape, json_array_get(processes, i), &process, scratch, error));
+        TRY(emi_snapshot_add_process(snapshot, &process, error));
+    }
+    const char *id = json_string_value(json_object_get(object, "recording"));
+    snapshot->recording = id ? emi_arena_text(&snapshot->arena, id, strlen(id)) : NULL;
+    return id && !snapshot->recording ? FAIL_MEMORY(error) : EM_OK;
+}
+
 em_status emi_read_method(json_t *object, struct arena *scratch, em_method_record *record,
                           em_error *error)
 {
@@ -184,6 +201,7 @@ static em_status read_object(struct reader *reader, json_t *object, struct arena
         return read_event(reader->snapshot, object, scratch, error);
     if (json_object_get(object, "stats")) {
         TRY(read_notes(reader->snapshot, json_object_get(object, "notes"), scratch, error));
+        TRY(read_origin(reader->snapshot, object, scratch, error));
         return read_stats(reader->snapshot, json_object_get(object, "stats"), error);
     }
     if (json_object_get(object, "end"))
@@ -246,12 +264,41 @@ static em_status read_lines(struct reader *reader, em_error *error)
             length--;
         if (length > 0)
             TRY(read_line(reader, line, length, error));
+        if (reader->wants_head && reader->snapshot->method_count > 0)
+            return EM_OK;
     }
     if (reader->lines == 0)
         return FAIL_FORMAT(error, "the file is empty");
     return reader->is_proven
                ? EM_OK
                : FAIL_FORMAT(error, "the profile is cut short: its last line is missing");
+}
+
+/* Whatever it gives, the caller frees the reader's snapshot. */
+static em_status read_file(struct reader *reader, const em_allocator *allocator, em_error *error)
+{
+    TRY(emi_file_open(reader->path, "r", &reader->file, error));
+    em_status status = em_snapshot_create(allocator, &reader->snapshot, error);
+    if (status == EM_OK) {
+        status = read_lines(reader, error);
+        emi_free(&reader->snapshot->heap, reader->buffer, reader->capacity);
+    }
+    fclose(reader->file);
+    return status;
+}
+
+em_status emi_snapshot_read_head(const char *path, const em_allocator *allocator,
+                                 em_snapshot **head, bool *is_damaged, em_error *error)
+{
+    struct reader reader = {.path = path, .wants_head = true, .hash = HASH_START};
+    const em_status status = read_file(&reader, allocator, error);
+    *is_damaged = status == EM_ERROR_FORMAT && reader.lines > 0;
+    if (status == EM_OK || *is_damaged) {
+        *head = reader.snapshot;
+        return EM_OK;
+    }
+    em_snapshot_free(reader.snapshot);
+    return status;
 }
 
 em_status emi_snapshot_read_rest(const char *path, const em_allocator *allocator,
@@ -262,14 +309,8 @@ em_status emi_snapshot_read_rest(const char *path, const em_allocator *allocator
     *snapshot = NULL;
     REQUIRE(path, error);
     struct reader reader = {.path = path, .taker = taker, .hash = HASH_START};
-    TRY(emi_file_open(path, "r", &reader.file, error));
     em_error cause;
-    em_status status = em_snapshot_create(allocator, &reader.snapshot, &cause);
-    if (status == EM_OK) {
-        status = read_lines(&reader, &cause);
-        emi_free(&reader.snapshot->heap, reader.buffer, reader.capacity);
-    }
-    fclose(reader.file);
+    const em_status status = read_file(&reader, allocator, &cause);
     if (status == EM_OK) {
         *snapshot = reader.snapshot;
         return EM_OK;

@@ -18,6 +18,11 @@ em_status emi_snapshot_read_rest(const char *path, const em_allocator *allocator
                                  const struct line_taker *taker, em_snapshot **snapshot,
                                  em_error *error);
 
+/* Reads up to the first method. A file that starts as a profile of a known version, and then has a
+ * fault, gives EM_OK and what came before that. The message does not name the file. */
+em_status emi_snapshot_read_head(const char *path, const em_allocator *allocator,
+                                 em_snapshot **head, bool *is_damaged, em_error *error);
+
 /* Decodes and checks a method's line. The record points into `object` and `scratch`. */
 em_status emi_read_method(json_t *object, struct arena *scratch, em_method_record *record,
                           em_error *error);

@@ -243,7 +243,7 @@ static void put_caveats(const struct report *report)
 {
     static const char *const meanings[] = {
         [EM_COUNTS_STOPPED] = "stopped counting when they were promoted",
-        [EM_COUNTS_SAMPLED] = "were counted for only part of the run",
+        [EM_COUNTS_SAMPLED] = "were counted only in part, or not exactly",
         [EM_COUNTS_DECAYED] = "had their counts halved at intervals",
         [EM_COUNTS_NONE] = "had no counters"};
     for (em_counts counts = EM_COUNTS_STOPPED; counts <= EM_COUNTS_NONE; counts++) {

@@ -12,6 +12,7 @@ static const char *const event_names[] = {"promoted", "queued",      "compiled",
                                           "dropped",  "invalidated", "purged",   NULL};
 static const char *const call_names[] = {"direct", "virtual", "interface", "closure", NULL};
 static const char *const note_names[] = {"scope", "gap", "running", NULL};
+static const char *const ending_names[] = {"unknown", "ended", "never-started", NULL};
 
 #define NAME_IN(names, index) ((size_t)(index) < LENGTH_OF(names) - 1 ? (names)[index] : "unknown")
 
@@ -95,6 +96,15 @@ const struct shape emi_note_shape = SHAPE(em_note,
     WORD("kind", em_note, kind, note_names),
     AT("text", NAME, em_note, text));
 
+const struct shape emi_process_shape = SHAPE(em_process,
+    AT("pid", U32, em_process, id),
+    AT("program", TEXT, em_process, program),
+    AT("vm", TEXT, em_process, vm_name),
+    AT("started", U64, em_process, started),
+    AT("counted", U64, em_process, counted),
+    WORD("ending", em_process, ending, ending_names),
+    AT("exit_status", U32, em_process, exit_status));
+
 const struct shape emi_method_shape = SHAPE(em_method_record,
     AT("method", NAME, em_method_record, name),
     AT("checksum", U32, em_method_record, checksum),
@@ -121,6 +131,7 @@ const struct shape emi_method_shape = SHAPE(em_method_record,
     LIST("call_sites", OBJECTS, em_method_record, call_sites, call_site_count, emi_call_shape),
     LIST("checkpoints", ROWS, em_method_record, checkpoints, checkpoint_count,
          emi_checkpoint_shape),
+    LIST("exit_counts", ROWS, em_method_record, exits, exit_count, block_count_shape),
     LIST("times", OBJECTS, em_method_record, times, time_count, emi_named_shape),
     AT("supertypes", TEXT, em_method_record, supertypes),
     AT("schedule", TEXT, em_method_record, schedule),

@@ -6,6 +6,7 @@
 
 #include "port/arena.h"
 
+#include <em/origin.h>
 #include <em/snapshot.h>
 
 enum field_type {
@@ -43,6 +44,7 @@ extern const struct shape emi_count_shape;
 extern const struct shape emi_call_shape;
 extern const struct shape emi_checkpoint_shape;
 extern const struct shape emi_note_shape;
+extern const struct shape emi_process_shape;
 
 /* Records are const to their readers, but a snapshot owns them. */
 static inline void *owned(const void *part)

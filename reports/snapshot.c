@@ -37,6 +37,7 @@ void em_snapshot_free(em_snapshot *snapshot)
     emi_free(heap, snapshot->events, snapshot->event_capacity * sizeof(void *));
     emi_free(heap, snapshot->stats, snapshot->stat_capacity * sizeof *snapshot->stats);
     emi_free(heap, snapshot->notes, snapshot->note_capacity * sizeof *snapshot->notes);
+    emi_free(heap, snapshot->processes, snapshot->process_capacity * sizeof(void *));
     emi_arena_free(&snapshot->arena);
     emi_free(heap, snapshot, sizeof *snapshot);
 }
@@ -209,7 +210,24 @@ em_status em_snapshot_merge(em_snapshot *into, const em_snapshot *from, double w
         TRY(em_snapshot_add_stat(into, from->stats[i].name, from->stats[i].count, error));
     for (size_t i = 0; i < from->note_count; i++)
         TRY(em_snapshot_add_note(into, from->notes[i].kind, from->notes[i].text, error));
+    for (size_t i = 0; i < from->process_count; i++)
+        TRY(emi_snapshot_add_process(into, from->processes[i], error));
     return EM_OK;
+}
+
+em_status emi_snapshot_copy(const em_snapshot *snapshot, em_snapshot **copy, em_error *error)
+{
+    TRY(em_snapshot_create(&snapshot->heap.allocator, copy, error));
+    TRY(em_snapshot_merge(*copy, snapshot, 1, error));
+    for (size_t i = 0; i < snapshot->event_count; i++)
+        TRY(emi_snapshot_add_event(*copy, snapshot->events[i], error));
+    return EM_OK;
+}
+
+void emi_snapshot_doubt(em_snapshot *snapshot)
+{
+    for (size_t i = 0; i < snapshot->method_count; i++)
+        emi_record_doubt(snapshot->methods[i].record);
 }
 
 const em_method_record *em_snapshot_method(const em_snapshot *snapshot, size_t index)

@@ -31,7 +31,29 @@ struct em_snapshot {
     em_note *notes;
     size_t note_count;
     size_t note_capacity;
+
+    em_process **processes;
+    size_t process_count;
+    size_t process_capacity;
+
+    const char *recording; /* as the file that it was read from names it, or NULL */
 };
+
+#define PROCESSES_NOT_KEPT "processes_not_kept"
+
+/* With its events. The caller frees the copy, even after a failure. */
+em_status emi_snapshot_copy(const em_snapshot *snapshot, em_snapshot **copy, em_error *error);
+
+/* No record's counts are called complete any more. */
+void emi_snapshot_doubt(em_snapshot *snapshot);
+
+/* Copies a process, unless the snapshot has it already with counts that are as recent. */
+em_status emi_snapshot_add_process(em_snapshot *snapshot, const em_process *process,
+                                   em_error *error);
+em_process *emi_snapshot_find_process(const em_snapshot *snapshot, const em_process *process);
+
+/* Whether it has methods, and is not just of programs that never started. */
+bool emi_snapshot_has_run(const em_snapshot *snapshot);
 
 /* Copies a record, or adds its counts to the one of its name and checksum. */
 em_status emi_snapshot_add_method(em_snapshot *snapshot, const em_method_record *record,
@@ -56,6 +78,10 @@ bool emi_snapshot_remove_note(em_snapshot *snapshot, const char *text);
 
 /* Takes the counts and figures of `part` out of `whole`, as far as it has them. */
 em_status emi_snapshot_take_out(em_snapshot *whole, const em_snapshot *part, em_error *error);
+
+/* em_snapshot_subtract, with no check that the two belong together. */
+em_status emi_snapshot_leave_window(em_snapshot *later, const em_snapshot *earlier,
+                                    em_error *error);
 
 em_status emi_snapshot_add_event(em_snapshot *snapshot, const em_event *event, em_error *error);
 

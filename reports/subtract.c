@@ -49,6 +49,24 @@ em_status emi_snapshot_take_out(em_snapshot *whole, const em_snapshot *part, em_
     return take_out(whole, part, false, error);
 }
 
+/* A file of an earlier release names no process, and only its counts can tell against it. */
+static em_status check_processes(const em_snapshot *later, const em_snapshot *earlier,
+                                 em_error *error)
+{
+    const bool has_all = later->process_count && !emi_snapshot_figure(later, PROCESSES_NOT_KEPT);
+    for (size_t i = 0; i < earlier->process_count; i++) {
+        const em_process *before = earlier->processes[i];
+        const em_process *after = emi_snapshot_find_process(later, before);
+        if (!after && has_all)
+            return FAIL(error, EM_ERROR_STALE, "only the earlier profile is of process %" PRIu32,
+                        before->id);
+        if (after && after->counted < before->counted)
+            return FAIL(error, EM_ERROR_STALE, "process %" PRIu32 " saved them in the other order",
+                        before->id);
+    }
+    return EM_OK;
+}
+
 /* Complete counts only rise, unless a copy of the method was unloaded and forgotten. */
 static em_status check_order(const em_snapshot *later, const em_snapshot *earlier, bool *forgot,
                              em_error *error)
@@ -87,13 +105,19 @@ static void drop_earlier_events(em_snapshot *later, const em_snapshot *earlier)
     later->event_count = kept;
 }
 
+em_status emi_snapshot_leave_window(em_snapshot *later, const em_snapshot *earlier, em_error *error)
+{
+    drop_earlier_events(later, earlier);
+    return take_out(later, earlier, true, error);
+}
+
 em_status em_snapshot_subtract(em_snapshot *later, const em_snapshot *earlier, em_error *error)
 {
     REQUIRE(later && earlier && later != earlier, error);
     bool forgot = false;
+    TRY(check_processes(later, earlier, error));
     TRY(check_order(later, earlier, &forgot, error));
-    TRY(take_out(later, earlier, true, error));
-    drop_earlier_events(later, earlier);
+    TRY(emi_snapshot_leave_window(later, earlier, error));
     /* A window ends where it was meant to, even if the process ran on. */
     for (size_t i = 0; i < earlier->note_count; i++) {
         if (earlier->notes[i].kind == EM_NOTE_RUNNING)

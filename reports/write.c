@@ -1,7 +1,8 @@
 /* Writing a profile file. A JVM's exit waits for it, so records go out with no tree of JSON values
  * between. Jansson writes only the texts that need escapes. */
+#include "reports/write.h"
+
 #include "port/error.h"
-#include "port/file.h"
 #include "port/number.h"
 #include "reports/format.h"
 #include "reports/hash.h"
@@ -192,7 +193,7 @@ static em_status end_line(struct writer *writer, em_error *error)
     return writer->lacks_memory ? FAIL_MEMORY(error) : EM_OK;
 }
 
-static void put_stats(struct writer *writer, const em_snapshot *snapshot)
+static void put_stats(struct writer *writer, const em_snapshot *snapshot, const char *recording)
 {
     put(writer, "{\"stats\":{");
     for (size_t i = 0; i < snapshot->stat_count; i++) {
@@ -206,6 +207,15 @@ static void put_stats(struct writer *writer, const em_snapshot *snapshot)
     if (snapshot->note_count > 0) {
         put(writer, ",\"notes\":");
         put_objects(writer, &emi_note_shape, (const char *)snapshot->notes, snapshot->note_count);
+    }
+    for (size_t i = 0; i < snapshot->process_count; i++) {
+        put(writer, i ? "," : ",\"processes\":[");
+        put_record(writer, &emi_process_shape, snapshot->processes[i]);
+        put(writer, i + 1 < snapshot->process_count ? "" : "]");
+    }
+    if (recording) {
+        put(writer, ",\"recording\":");
+        put_text(writer, recording);
     }
     put(writer, "}");
 }
@@ -221,15 +231,16 @@ static void put_proof(struct writer *writer)
     put(writer, "}");
 }
 
-static em_status write_lines(const void *context, FILE *file, em_error *error)
+em_status emi_write_profile(const void *context, FILE *file, em_error *error)
 {
-    const em_snapshot *snapshot = context;
+    const struct profile_text *text = context;
+    const em_snapshot *snapshot = text->snapshot;
     struct writer writer = {.file = file, .hash = HASH_START};
     put(&writer, "{\"format\":\"" FORMAT_NAME "\",\"version\":");
     put_number(&writer, FORMAT_VERSION);
     put(&writer, "}");
     TRY(end_line(&writer, error));
-    put_stats(&writer, snapshot);
+    put_stats(&writer, snapshot, text->recording);
     TRY(end_line(&writer, error));
     for (size_t i = 0; i < snapshot->method_count; i++) {
         put_record(&writer, &emi_method_shape, snapshot->methods[i].record);
@@ -241,10 +252,4 @@ static em_status write_lines(const void *context, FILE *file, em_error *error)
     }
     put_proof(&writer);
     return end_line(&writer, error);
-}
-
-em_status em_snapshot_write(const em_snapshot *snapshot, const char *path, em_error *error)
-{
-    REQUIRE(snapshot && path, error);
-    return emi_file_replace(path, write_lines, snapshot, error);
 }

@@ -179,6 +179,7 @@ static em_status start_method(em_manager *em, em_loader handle, em_method method
     start.compiled_by = start.failed_in = NULL;
     start.passing = EM_OK;
     TRY(add_or_retry(loader, method, &start.method, error));
+    emi_origin_note_first_run(&em->origin);
     start.ordinal = ++em->stats[STAT_METHODS_STARTED];
     emi_pin(loader);
     unlock(em);

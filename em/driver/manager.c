@@ -67,9 +67,7 @@ static void init_plain(em_manager *em)
     emi_condition_init(&em->timer_wake);
     emi_condition_init(&em->work_wake);
     emi_condition_init(&em->changed);
-    const struct policy_config *policy = em->settings;
-    em->next_save =
-        policy->save_interval && policy->profile_out ? policy->save_interval : EM_FOREVER;
+    em->next_save = emi_files_save_interval(em, 0);
 }
 
 static em_status init_policy(em_manager *em, em_error *error)
@@ -114,6 +112,7 @@ static em_status init(em_manager *em, em_error *error)
         em->store.collectors[i].owner = em;
         init_schedule(&em->schedules[i], &config->collectors[i]);
     }
+    TRY(emi_origin_init(em, error));
     TRY(emi_files_open(em, error));
     for (size_t i = 0; i < config->warning_count; i++)
         emi_warn(em, "%s", config->warnings[i]);
@@ -127,6 +126,7 @@ static void free_manager(em_manager *em)
 {
     if (em->compile_csv)
         fclose(em->compile_csv);
+    emi_origin_destroy(em);
     emi_saved_close(em->saved);
     em_snapshot_free(em->unloaded.counts);
     emi_event_log_destroy(&em->events);

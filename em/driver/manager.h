@@ -8,6 +8,7 @@
 
 #include "em/driver/steps.h"
 #include "em/driver/work_orders.h"
+#include "em/output/origin.h"
 #include "em/output/unloaded.h"
 #include "em/parts/code_map.h"
 #include "em/parts/event_log.h"
@@ -54,6 +55,7 @@ struct em_manager {
     struct code_map code;
     struct schedule schedules[MAX_COLLECTORS];
     uint64_t next_save;
+    bool has_save_failed; /* the latest at an interval, so the user has been told */
     uint64_t stats[STAT_COUNT];
 
     struct link activities;
@@ -71,6 +73,7 @@ struct em_manager {
 
     struct worker workers[1 + MAX_COMPILER_THREADS];
     uintptr_t timer; /* the timeout thread, or 0 */
+    atomic_bool has_had_threads;
     uint32_t threads_started;
     uint32_t threads_running;
     uint32_t threads_idle;   /* compiler threads that wait for work */
@@ -81,6 +84,7 @@ struct em_manager {
     struct condition changed; /* work, a revert or a thread has ended, or a plug-in has opened */
 
     struct saved *saved; /* from em.profile.in; fixed */
+    struct origin origin;
     struct unloaded unloaded;
     struct saver saver;     /* of em.profile.out; it has its own lock */
     FILE *compile_csv;      /* fixed, and guarded by its own lock */

@@ -135,6 +135,8 @@ static em_status start_threads(em_manager *em, em_error *error)
 em_status em_start(em_manager *em, em_error *error)
 {
     REQUIRE(em, error);
+    TRY(emi_origin_follow_fork(em, error));
+    em->has_had_threads = true;
     lock(em);
     const em_status status = start_threads(em, error);
     unlock(em);

@@ -4,6 +4,7 @@
 #include "em/driver/dispatch.h"
 #include "em/driver/promote.h"
 #include "em/driver/sampling.h"
+#include "em/output/files.h"
 #include "profilers/collector.h"
 
 /* Ticks come often enough for this many threads' samples. */
@@ -36,10 +37,12 @@ em_status em_collector_reset(em_collector *collector, em_error *error)
 {
     REQUIRE(collector, error);
     struct activity activity;
-    emi_enter(collector->owner, &activity, ACTIVITY_CALL);
+    em_manager *em = collector->owner;
+    emi_enter(em, &activity, ACTIVITY_CALL);
     collector->has_gaps = true;
+    em->origin.has_reset = true;
     for_each_profile(collector, emi_profile_reset);
-    emi_leave(collector->owner, &activity);
+    emi_leave(em, &activity);
     return EM_OK;
 }
 
@@ -143,7 +146,7 @@ static uint64_t next_due(const em_manager *em, uint64_t now)
 {
     uint64_t next = em->next_save;
     if (emi_order_is_open(em, ORDER_SAVE))
-        next = now + em->settings->save_interval;
+        next = add_capped(now, emi_files_save_interval(em, 0));
     if (em->settings->sample_period)
         next = smaller(next, now + em->settings->sample_period * (SAMPLE_SLOTS / SAMPLED_THREADS));
     for (uint32_t i = 0; i < em->store.collector_count; i++) {
@@ -161,6 +164,7 @@ em_status em_tick(em_manager *em, uint64_t *next, em_error *error)
 {
     REQUIRE(em, error);
     const uint64_t now = emi_now(em);
+    emi_origin_look_for_races(em);
     struct activity activity;
     emi_enter(em, &activity, ACTIVITY_CALL);
     if (!em->is_ticking && !em->is_stopped) {

@@ -1,4 +1,5 @@
 #include "em/driver/manager.h"
+#include "em/output/files.h"
 
 static void add(em_manager *em, uint32_t order)
 {
@@ -56,14 +57,19 @@ static void change_counting(em_manager *em, em_collector *collector)
 
 static void save(em_manager *em)
 {
+    const bool had_failed = em->has_save_failed;
     unlock(em);
+    const uint64_t began = emi_now(em);
     em_error error;
-    if (em_save(em, &error) != EM_OK)
+    const bool has_failed =
+        emi_files_save(em, em->settings->save_interval != AUTOMATIC, &error) != EM_OK;
+    if (has_failed && !had_failed)
         emi_warn(em, "%s", error.message);
     /* From its end, so that slow saves leave time for compiles. */
     const uint64_t now = emi_now(em);
     lock(em);
-    em->next_save = now + em->settings->save_interval;
+    em->has_save_failed = has_failed;
+    em->next_save = add_capped(now, emi_files_save_interval(em, subtract_capped(now, began)));
 }
 
 void emi_order_run(em_manager *em)

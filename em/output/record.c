@@ -3,6 +3,7 @@
 #include "em/output/explain.h"
 #include "reports/check.h"
 #include "reports/details.h"
+#include "reports/merge.h"
 #include "reports/snapshot.h"
 
 #include <string.h>
@@ -17,6 +18,7 @@ struct em_graph_sink {
     const struct method *method;
     const em_profile *newest[KINDS];
     bool has_profiles;
+    bool has_plain_counters;
     em_explanation explanation;
     em_named_count times[MAX_LEVELS];
 };
@@ -114,6 +116,8 @@ static void read_standing(em_graph_sink *draft)
     for (const em_profile *profile = method->stored.profiles; profile; profile = profile->next) {
         if (!draft->newest[profile_kind(profile)])
             draft->newest[profile_kind(profile)] = profile;
+        draft->has_plain_counters |= profile_kind(profile) != EM_COLLECTOR_VALUE &&
+                                     profile_collector(profile)->config->mode == EM_COUNTERS_PLAIN;
     }
     const em_profile *shown = draft->newest[EM_COLLECTOR_BLOCK];
     for (size_t kind = 0; !shown && kind < KINDS; kind++)
@@ -163,6 +167,29 @@ static void read_counts(const em_host *host, em_graph_sink *draft)
     }
 }
 
+static bool has_run(const em_method_record *record)
+{
+    bool has_counts = record->calls > 0 || record->top_backedge > 0;
+    for (uint32_t i = 0; !has_counts && i < record->block_count; i++)
+        has_counts = record->blocks[i].count > 0;
+    for (uint32_t i = 0; !has_counts && i < record->trace_count; i++)
+        has_counts = record->traces[i].count > 0;
+    return has_counts;
+}
+
+/* Derived counts are off by one for each exception and each frame that still runs, and nothing
+ * shows how many there were. Nor does anything show what racing threads have lost. */
+static void doubt_inexact(struct origin *origin, em_graph_sink *draft)
+{
+    em_method_record *record = &draft->reading.record;
+    const bool may_have_raced = draft->has_plain_counters && origin->may_race;
+    if (draft->reading.lacks_memory || !(record->derived || may_have_raced) || !has_run(record))
+        return;
+    if (may_have_raced && record->counts == EM_COUNTS_COMPLETE)
+        origin->has_raced_record = true;
+    emi_record_doubt(record);
+}
+
 em_status emi_record_method(const struct method *method, uint32_t flags, em_snapshot *snapshot,
                             em_error *error)
 {
@@ -180,6 +207,7 @@ em_status emi_record_method(const struct method *method, uint32_t flags, em_snap
     const em_method_info info = emi_describe(&em->store, method->stored.handle);
     read_identity(&info, &draft.reading);
     read_counts(&em->store.host, &draft);
+    doubt_inexact(&em->origin, &draft);
     const em_status status =
         draft.reading.lacks_memory
             ? FAIL_MEMORY(error)

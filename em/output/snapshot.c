@@ -69,10 +69,17 @@ em_status em_snapshot_take(em_manager *em, uint32_t flags, em_snapshot **snapsho
     unlock(em);
     if (host->collect)
         host->collect(host->context);
+    emi_origin_look_for_races(em);
     lock(em);
     emi_hold(em);
-    const em_status status = fill(em, flags, *snapshot, error);
+    em_status status = fill(em, flags, *snapshot, error);
+    const bool has_forgotten = em->stats[STAT_METHODS_NOT_KEPT] > 0;
     unlock(em);
+    /* Any method may have been loaded before, and be among those that are forgotten. */
+    if (has_forgotten)
+        emi_snapshot_doubt(*snapshot);
+    if (status == EM_OK)
+        status = emi_origin_add(em, *snapshot, error);
     if (status == EM_OK && host->annotate)
         host->annotate(host->context, *snapshot);
     lock(em);

@@ -51,6 +51,7 @@ struct parcel *emi_unloaded_pack(em_manager *em, const struct stored_method *fir
     /* Their value sites may name the classes of any loader. */
     emi_hold(em);
     unlock(em);
+    emi_origin_look_for_races(em);
     em_snapshot *records = NULL;
     em_snapshot_create(&em->store.fixed.allocator, &records, NULL);
     struct parcel *parcel = records ? emi_arena_take(&records->arena, sizeof *parcel) : NULL;

@@ -39,9 +39,9 @@ static inline em_graph *cf_describe(const struct cf_class *cls, const struct cf_
     return copy;
 }
 
-/* Gives the EM a method's calls, and the checkpoints of a host that has any. */
-static inline void cf_put_details(const struct cf_calls *list, const em_checkpoint *checkpoints,
-                                  uint32_t checkpoint_count, em_graph_sink *sink)
+/* Gives the EM a method's calls, with the checkpoints and exits of a host that has any. */
+static inline void cf_put_details(const struct cf_calls *list, em_graph_details details,
+                                  em_graph_sink *sink)
 {
     static const em_call_kind kinds[] = {[CF_CALL_DIRECT] = EM_CALL_DIRECT,
                                          [CF_CALL_VIRTUAL] = EM_CALL_VIRTUAL,
@@ -54,8 +54,10 @@ static inline void cf_put_details(const struct cf_calls *list, const em_checkpoi
         const struct cf_call *call = &list->calls[i];
         calls[i] = (em_call){call->offset, kinds[call->kind], call->callee, call->through};
     }
-    const em_graph_details details = {sizeof details,   calls,           checkpoints, list->count,
-                                      checkpoint_count, list->supertypes};
+    details.size = sizeof details;
+    details.calls = calls;
+    details.call_count = list->count;
+    details.supertypes = list->supertypes;
     em_graph_put_details(sink, &details, NULL);
     free(calls);
 }
@@ -74,7 +76,7 @@ static inline void cf_put_graph(const struct cf_class *cls, const struct cf_code
     free(copy);
     cf_graph_free(&graph);
     struct cf_calls *calls = cf_calls(cls, code);
-    cf_put_details(calls, NULL, 0, sink);
+    cf_put_details(calls, (em_graph_details){0}, sink);
     free(calls);
 }
 

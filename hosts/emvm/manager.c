@@ -10,6 +10,7 @@
 #include "hosts/emvm/interpreter/program.h"
 #include "hosts/emvm/loader.h"
 #include "hosts/emvm/memory.h"
+#include "hosts/emvm/options.h"
 #include "hosts/emvm/quick/quick.h"
 
 #include <strings.h>
@@ -273,7 +274,15 @@ static void warn(void *context, const char *message)
     fprintf(stderr, "emvm: warning: %s\n", message);
 }
 
+static bool threads_race(void *context)
+{
+    (void)context;
+    return vm.has_threads;
+}
+
 /* Calls to the EM. */
+
+static atomic_bool has_program_started;
 
 em_status manager_read_switch(em_manager *em, const char *key, bool *is_on, em_error *error)
 {
@@ -292,6 +301,7 @@ void manager_start(const char *configuration, const char *const *overrides, size
                                      .name = configuration,
                                      .overrides = overrides,
                                      .override_count = override_count};
+    char *program = options_program();
     const em_host host = {.size = sizeof host,
                           .context = &vm,
                           .plugin_directory = PKGLIBDIR,
@@ -305,7 +315,10 @@ void manager_start(const char *configuration, const char *const *overrides, size
                           .find_value = find_value,
                           .thread_started = thread_started,
                           .thread_ending = thread_ending,
-                          .warn = warn};
+                          .warn = warn,
+                          .threads_race = threads_race,
+                          .vm_name = "emvm " PACKAGE_VERSION,
+                          .program = program};
     const em_step interpreter = {
         .size = sizeof interpreter, .compile = compile, .install = install};
     em_config *config = NULL;
@@ -318,13 +331,22 @@ void manager_start(const char *configuration, const char *const *overrides, size
         manager_read_switch(vm.em, "emvm.perfMap", &names_code, &error) != EM_OK ||
         em_start(vm.em, &error) != EM_OK)
         fatal("%s", error.message);
+    free(program);
     if (names_code)
         code_open_perf_map();
 }
 
-bool manager_stop(void)
+void manager_report_exit(int status)
 {
     em_error error;
+    if (em_report_exit(vm.em, has_program_started, (uint8_t)status, &error) != EM_OK)
+        warn(NULL, error.message);
+}
+
+bool manager_stop(int status)
+{
+    em_error error;
+    manager_report_exit(status);
     if (em_stop(vm.em, STOP_TIMEOUT, &error) == EM_OK)
         return true;
     fprintf(stderr, "emvm: %s\n", error.message);
@@ -333,6 +355,8 @@ bool manager_stop(void)
 
 void manager_start_method(struct method *method)
 {
+    if (method->class->loader != vm.boot_loader || strcmp(method->name, "main") == 0)
+        has_program_started = true;
     method->checksum = cf_checksum(method->class->file, method->code);
     /* The EM keeps the reason for a refusal, for `emprof why`. */
     em_method_start(vm.em, method->class->loader, method, NULL);

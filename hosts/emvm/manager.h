@@ -10,7 +10,10 @@
 void manager_start(const char *configuration, const char *const *overrides, size_t override_count);
 
 /* Stops the EM, which writes the profile and the reports. False if it could not. */
-bool manager_stop(void);
+bool manager_stop(int status);
+
+/* For an exit status that is known only after that. */
+void manager_report_exit(int status);
 
 /* Lets the first step of the method's chain compile it. */
 void manager_start_method(struct method *method);

@@ -187,3 +187,23 @@ void options_start(void)
     }
     free(word);
 }
+
+static const char *property(const char *key)
+{
+    const char *found = "";
+    for (uint32_t i = 0; i < options.properties.count; i++) {
+        const char *setting = options.properties.items[i];
+        if (strncmp(setting, key, strlen(key)) == 0 && setting[strlen(key)] == '=')
+            found = setting + strlen(key) + 1;
+    }
+    return found;
+}
+
+/* Arguments follow after a space. A jar's path may have spaces too, but it is the class path. */
+char *options_program(void)
+{
+    const char *command = property("sun.java.command");
+    const char *path = property("java.class.path");
+    const size_t known = strncmp(command, path, strlen(path)) == 0 ? strlen(path) : 0;
+    return *command ? strndup(command, known + strcspn(command + known, " ")) : NULL;
+}

@@ -45,6 +45,9 @@ extern struct options options;
 /* Takes the options in JAVA_TOOL_OPTIONS, which are meant for any VM, and so may be unknown. */
 void options_start(void);
 
+/* The main class or the jar, from malloc; NULL if the launcher has named none. */
+char *options_program(void);
+
 /* A mistake ends the process. */
 void options_add(const char *option, bool may_be_unknown);
 

@@ -221,6 +221,9 @@ static bool launch(struct thread *thread, int64_t asked)
 JVM(void, StartThread, struct object *object)
 {
     struct thread *started = create(MEMBER(object, "daemon", bool));
+    /* The class library's own threads wait for references, and run little else. */
+    if (vm.app_loader && strcmp(object->class->name, "jdk/internal/misc/InnocuousThread") != 0)
+        vm.has_threads = true;
     if (started) {
         bind_object(started, object);
         if (launch(started, MEMBER(object, "stackSize", int64_t)))

@@ -25,13 +25,22 @@ void fatal(const char *format, ...)
     end_process(EXIT_FAILURE);
 }
 
+static void report_exit(int status, void *unused)
+{
+    (void)unused;
+    if (status != 0)
+        manager_report_exit(status);
+}
+
+/* It is the launcher that chooses the status, afterwards. */
 void vm_stop(void)
 {
-    if (!manager_stop())
+    if (!manager_stop(0))
         end_process(EXIT_FAILURE);
+    on_exit(report_exit, NULL);
 }
 
 void vm_exit(int status)
 {
-    end_process(manager_stop() || status ? status : EXIT_FAILURE);
+    end_process(manager_stop(status) || status ? status : EXIT_FAILURE);
 }

@@ -5,6 +5,7 @@
 
 #include "hosts/emvm/class.h"
 
+#include <stdatomic.h>
 #include <em/base.h>
 
 enum {
@@ -34,6 +35,7 @@ struct vm {
     /* Made in advance, for when no exception can be made. */
     struct object *out_of_memory;
     struct object *stack_overflow;
+    atomic_bool has_threads; /* the program has had a second one */
 };
 
 extern struct vm vm;

@@ -13,15 +13,19 @@ libemagent_la_SOURCES = \
 	hosts/openjdk/early.c hosts/openjdk/early.h \
 	hosts/openjdk/flush.c hosts/openjdk/flush.h \
 	hosts/openjdk/host.c hosts/openjdk/host.h \
-	hosts/openjdk/jdk.c hosts/openjdk/jdk.h hosts/openjdk/jdk_options.h \
+	hosts/openjdk/jacoco.c hosts/openjdk/jacoco.h \
+	hosts/openjdk/jdk.c hosts/openjdk/jdk.h \
 	hosts/openjdk/jvm.c hosts/openjdk/jvm.h \
 	hosts/openjdk/loaders.c hosts/openjdk/loaders.h \
 	hosts/openjdk/method.c hosts/openjdk/method.h \
 	hosts/openjdk/notes.c hosts/openjdk/notes.h \
 	hosts/openjdk/options.c hosts/openjdk/options.h \
 	hosts/openjdk/probes.c hosts/openjdk/probes.h \
+	hosts/openjdk/program.c hosts/openjdk/program.h \
 	hosts/openjdk/steps.c hosts/openjdk/steps.h \
 	hosts/openjdk/stripes.c hosts/openjdk/stripes.h \
+	hosts/openjdk/vm_tables.c hosts/openjdk/vm_tables.h \
+	hosts/openjdk/rewrite/align.c hosts/openjdk/rewrite/align.h \
 	hosts/openjdk/rewrite/buffer.c hosts/openjdk/rewrite/buffer.h \
 	hosts/openjdk/rewrite/checkpoints.c hosts/openjdk/rewrite/checkpoints.h \
 	hosts/openjdk/rewrite/code.c hosts/openjdk/rewrite/code.h \
@@ -47,7 +51,7 @@ endif
 
 pkglib_LTLIBRARIES += libemlaunch.la
 libemlaunch_la_LDFLAGS = -module -avoid-version -shared \
-	-export-symbols-regex '^(vfprintf|__vfprintf_chk|pthread_attr_setstacksize|getenv|JLI_Launch)$$'
+	-export-symbols-regex '^(vfprintf|__vfprintf_chk|pthread_attr_setstacksize|getenv|JLI_Launch|__asan_default_options)$$'
 libemlaunch_la_SOURCES = \
 	hosts/openjdk/launch/archive.c hosts/openjdk/launch/archive.h \
 	hosts/openjdk/launch/launch.c hosts/openjdk/launch/launch.h

@@ -9,12 +9,16 @@
 #include "hosts/openjdk/classes.h"
 #include "hosts/openjdk/early.h"
 #include "hosts/openjdk/host.h"
+#include "hosts/openjdk/jacoco.h"
+#include "hosts/openjdk/launch/launch.h"
 #include "hosts/openjdk/notes.h"
 #include "hosts/openjdk/options.h"
 #include "hosts/openjdk/probes.h"
+#include "hosts/openjdk/program.h"
 #include "hosts/openjdk/steer/steer.h"
 #include "hosts/openjdk/steps.h"
 #include "hosts/openjdk/stripes.h"
+#include "hosts/openjdk/vm_tables.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -35,9 +39,7 @@ static void JNICALL on_thread_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread
 static void JNICALL on_thread_end(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
 {
     (void)jvmti;
-    (void)jni;
-    (void)thread;
-    stripes_leave();
+    stripes_leave(jni, thread);
 }
 
 static void stop(void)
@@ -86,7 +88,7 @@ static void JNICALL on_data_dump(jvmtiEnv *jvmti)
 static void JNICALL on_vm_death(jvmtiEnv *jvmti, JNIEnv *jni)
 {
     (void)jvmti;
-    (void)jni;
+    program_report_death(jni);
     stop();
 }
 
@@ -96,7 +98,7 @@ static bool connect_to_jvm(void)
                                            .VMDeath = on_vm_death,
                                            .ThreadStart = on_thread_start,
                                            .ThreadEnd = on_thread_end,
-                                           .ClassFileLoadHook = on_class_file,
+                                           .ClassFileLoadHook = jacoco_on_class_file,
                                            .DataDumpRequest = on_data_dump};
     agent.jvmti = jvm_open_jvmti(&(jvmtiCapabilities){.can_tag_objects = 1});
     agent.flusher = jvm_open_jvmti(&(jvmtiCapabilities){.can_retransform_classes = 1});
@@ -106,18 +108,61 @@ static bool connect_to_jvm(void)
            jvm_listen_for(JVMTI_EVENT_VM_INIT);
 }
 
+/* Probes can take a method past the 8,000 bytes that HotSpot compiles by default. In the JDK, its
+ * compiled code would skip the bytecode of StringBuilder, and of the constructors of exceptions. */
+static void set_flags(void)
+{
+    tables_open((const void *)(uintptr_t)(*agent.vm)->GetEnv);
+    tables_turn_off("DontCompileHugeMethods");
+    if (agent.counts_jdk &&
+        !(tables_turn_off("OptimizeStringConcat") && tables_turn_off("OmitStackTraceInFastThrow")))
+        notes_add(NOTE_JDK_OPTIONS);
+}
+
+/* The profile then has the note, and no counts. */
+static void stop_with(enum note note)
+{
+    notes_add(note);
+    running_in = getpid();
+    stop();
+}
+
+static em_status create(em_config *config, em_error *error)
+{
+    const em_host host = program_named_host(&agent_host);
+    return em_create(&host, config, &agent.em, error);
+}
+
 static em_status start_counting(em_config *config, em_error *error)
 {
-    if (em_create(&agent_host, config, &agent.em, error) != EM_OK || steps_register(error) != EM_OK)
+    if (create(config, error) != EM_OK || steps_register(error) != EM_OK)
         return error->status;
-    if (!connect_to_jvm()) {
-        /* A recorded build may well start an older JVM, which must still run. */
-        agent_warn("this JVM is older than OpenJDK 17, so nothing will be profiled");
-        notes_add(NOTE_NO_PROBES);
-        running_in = getpid();
-        stop();
+    if (program.jdk >= OLDEST_JDK && connect_to_jvm()) {
+        set_flags();
+        return EM_OK;
     }
+    /* A recorded build may well start an older JVM, which must still run. */
+    agent_warn("this JVM %s, so nothing will be profiled",
+               program.jdk < OLDEST_JDK ? "is older than OpenJDK 17" : "cannot retransform classes");
+    stop_with(NOTE_NO_PROBES);
     return EM_OK;
+}
+
+static em_status load(const char *text, em_error *error)
+{
+    struct options options = {0};
+    program_read();
+    if (options_load(text, &options, error) != EM_OK)
+        return error->status;
+    if (options.stays_out && !options.steers) {
+        em_config_free(options.config);
+        return EM_OK;
+    }
+    agent.counts_jdk = options.counts_jdk;
+    const em_status status = (options.steers ? steer_load : start_counting)(options.config, error);
+    if (status == EM_OK && options.has_profile)
+        program_watch_exit();
+    return status;
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): jvmti.h declares it */
@@ -130,11 +175,19 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved)
         return JNI_OK;
     }
     agent.vm = vm;
-    em_config *config = NULL;
     em_error error;
-    if (options_load(options, &config, &agent.counts_jdk, &error) == EM_OK &&
-        (options_steer(config) ? steer_load : start_counting)(config, &error) == EM_OK)
+    if (load(options, &error) == EM_OK)
         return JNI_OK;
     agent_warn("%s", error.message);
     return JNI_ERR;
+}
+
+void Agent_OnLeftOut(const char *text)
+{
+    struct options options = {0};
+    em_error error;
+    if (options_load(text, &options, &error) != EM_OK || create(options.config, &error) != EM_OK)
+        agent_warn("%s", error.message);
+    else
+        stop_with(NOTE_ARCHIVING);
 }

@@ -1,5 +1,6 @@
 #include "hosts/openjdk/classes.h"
 
+#include "hosts/openjdk/jacoco.h"
 #include "hosts/openjdk/jdk.h"
 #include "hosts/openjdk/loaders.h"
 #include "hosts/openjdk/notes.h"
@@ -14,26 +15,6 @@
 #define REFLECTION_PACKAGE "jdk/internal/reflect/"
 
 static jobject platform_loader;
-static bool compiles_huge_methods;
-
-static bool jvm_has_option(JNIEnv *jni, const char *option)
-{
-    jclass vm = (*jni)->FindClass(jni, "jdk/internal/misc/VM");
-    jmethodID get =
-        vm ? (*jni)->GetStaticMethodID(jni, vm, "getRuntimeArguments", "()[Ljava/lang/String;")
-           : NULL;
-    jobjectArray options = get ? (*jni)->CallStaticObjectMethod(jni, vm, get) : NULL;
-    bool is_found = false;
-    for (jsize left = jvm_caught(jni) || !options ? 0 : (*jni)->GetArrayLength(jni, options);
-         left > 0; left--) {
-        jstring given = (*jni)->GetObjectArrayElement(jni, options, left - 1);
-        const char *text = (*jni)->GetStringUTFChars(jni, given, NULL);
-        is_found |= text && strcmp(text, option) == 0;
-        (*jni)->ReleaseStringUTFChars(jni, given, text);
-        (*jni)->DeleteLocalRef(jni, given);
-    }
-    return is_found;
-}
 
 bool classes_prepare(JNIEnv *jni)
 {
@@ -44,11 +25,7 @@ bool classes_prepare(JNIEnv *jni)
     if ((*jni)->ExceptionCheck(jni))
         return false;
     platform_loader = (*jni)->NewGlobalRef(jni, loader);
-    compiles_huge_methods = jvm_has_option(jni, HUGE_METHODS_OPTION);
     notes_add(agent.counts_jdk ? NOTE_WITH_JDK : NOTE_WITHOUT_JDK);
-    if (agent.counts_jdk &&
-        !(jvm_has_option(jni, STRING_OPTION) && jvm_has_option(jni, THROW_OPTION)))
-        notes_add(NOTE_JDK_OPTIONS);
     return true;
 }
 
@@ -65,10 +42,10 @@ static void warn_once(const char *cause)
         agent_warn("some methods will be missing from the profile: %s", cause);
 }
 
-static void start_method(struct loader *loader, struct draft *draft)
+static void start_method(struct loader *loader, struct draft *draft, const struct cf_class *cls,
+                         const struct cf_member *member)
 {
-    const struct cf_class *cls = draft->rewriter.cls;
-    struct method *method = method_create(cls, &cls->methods[draft->method]);
+    struct method *method = method_create(cls, member);
     if (!method) {
         warn_once("out of memory");
         return;
@@ -82,6 +59,36 @@ static void start_method(struct loader *loader, struct draft *draft)
         warn_once(error.message);
 }
 
+static const struct cf_member *find_method(const struct cf_class *cls, const struct cf_member *like)
+{
+    for (uint32_t i = 0; i < cls->method_count; i++) {
+        const struct cf_member *member = &cls->methods[i];
+        if (strcmp(member->name, like->name) == 0 &&
+            strcmp(member->descriptor, like->descriptor) == 0)
+            return member;
+    }
+    return NULL;
+}
+
+/* A method that the original lacks is JaCoCo's. One that a third agent has changed counts as it is.
+ */
+static void start_as_original(struct loader *loader, struct draft *draft,
+                              const struct cf_class *original)
+{
+    const struct cf_class *cls = draft->rewriter.cls;
+    const struct cf_member *member = &cls->methods[draft->method];
+    const struct cf_member *before = find_method(original, member);
+    struct alignment alignment = {0};
+    if (before && before->code.bytes && align(original, &before->code, &member->code, &alignment)) {
+        draft->alignment = &alignment;
+        start_method(loader, draft, original, before);
+        draft->alignment = NULL;
+    } else if (before || !(member->access & CF_ACC_SYNTHETIC)) {
+        start_method(loader, draft, cls, member);
+    }
+    alignment_free(&alignment);
+}
+
 static void mute_method(struct draft *draft)
 {
     const struct cf_class *cls = draft->rewriter.cls;
@@ -93,13 +100,16 @@ static void mute_method(struct draft *draft)
     plan_free(&plan);
 }
 
-static void treat_method(struct loader *loader, struct draft *draft)
+/* `original` is NULL unless JaCoCo has rewritten the class. */
+static void treat_method(struct loader *loader, struct draft *draft, const struct cf_class *original)
 {
     const struct cf_class *cls = draft->rewriter.cls;
     const enum treatment treatment =
         draft->is_of_jdk ? jdk_treatment(cls, &cls->methods[draft->method]) : TREAT_COUNT;
-    if (treatment == TREAT_COUNT)
-        start_method(loader, draft);
+    if (treatment == TREAT_COUNT && original)
+        start_as_original(loader, draft, original);
+    else if (treatment == TREAT_COUNT)
+        start_method(loader, draft, cls, &cls->methods[draft->method]);
     else if (treatment == TREAT_MUTE)
         mute_method(draft);
 }
@@ -122,13 +132,16 @@ static bool rewrite(JNIEnv *jni, jobject loader_object, const struct cf_class *c
         warn_once("out of memory");
         return false;
     }
-    draft.rewriter.allows_huge_methods = compiles_huge_methods;
     if (!draft.is_of_jdk && !loader_sees_probes(jni, loader, loader_object))
         draft.refusal = "its loader does not pass on the request for java.lang.EmProbe";
+    struct original original;
+    const bool has_original = jacoco_find_original(jni, loader_object, cls, &original);
     for (draft.method = 0; draft.method < cls->method_count; draft.method++) {
         if (cls->methods[draft.method].code.bytes)
-            treat_method(loader, &draft);
+            treat_method(loader, &draft, has_original ? &original.cls : NULL);
     }
+    if (has_original)
+        original_free(&original);
     const bool is_changed = rewriter_finish(&draft.rewriter, out);
     rewriter_free(&draft.rewriter);
     return is_changed;
@@ -140,7 +153,7 @@ void JNICALL on_class_file(jvmtiEnv *jvmti, JNIEnv *jni, jclass redefined, jobje
 {
     (void)redefined;
     (void)domain;
-    if (!agent.counts_jdk && classes_is_jdk_loader(jni, loader))
+    if ((!agent.counts_jdk && classes_is_jdk_loader(jni, loader)) || jacoco_owns(name))
         return;
     struct cf_class cls;
     struct cf_error error;

@@ -1,6 +1,7 @@
 #include "hosts/openjdk/early.h"
 
 #include "hosts/openjdk/classes.h"
+#include "hosts/openjdk/jacoco.h"
 #include "hosts/openjdk/notes.h"
 
 /* It stays on: any later retransformation starts again from the class as it was loaded. */
@@ -24,6 +25,10 @@ static bool is_wanted(JNIEnv *jni, jclass cls)
     jboolean is_modifiable = JNI_FALSE;
     if (!is_of_jdk || agent.counts_jdk)
         (*jvmti)->IsModifiableClass(jvmti, cls, &is_modifiable);
+    char *type = NULL;
+    if (is_modifiable && (*jvmti)->GetClassSignature(jvmti, cls, &type, NULL) == JVMTI_ERROR_NONE)
+        is_modifiable = !jacoco_owns(type + 1);
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)type);
     jint status = 0;
     if (is_modifiable && !is_of_jdk &&
         (*jvmti)->GetClassStatus(jvmti, cls, &status) == JVMTI_ERROR_NONE &&

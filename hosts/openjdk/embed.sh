@@ -1,12 +1,22 @@
 #!/bin/sh
 # Usage: embed.sh JAVAC SOURCE_FOLDER WORK_FOLDER
-# Compiles EmProbe.java, and prints the C array that probes.h declares.
+# Compiles the two forms of EmProbe.java, and prints the C arrays that probes.h declares.
 set -eu
-"$1" -source 17 -target 17 -Xlint:-options -g:none --patch-module "java.base=$2" -d "$3" \
-    "$2/EmProbe.java"
+
+# embed NAME SED_SCRIPT
+embed() {
+    mkdir -p "$work/source"
+    sed "$2" "$source/EmProbe.java" >"$work/source/EmProbe.java"
+    "$javac" -source 17 -target 17 -Xlint:-options -g:none --patch-module "java.base=$work/source" \
+        -d "$work/classes" "$work/source/EmProbe.java"
+    echo "static const uint8_t $1_bytes[] = {"
+    od -A n -v -t u1 "$work/classes/java/lang/EmProbe.class" | sed 's/[0-9][0-9]*/&,/g'
+    echo '};'
+    echo "const struct probe_class $1 = {$1_bytes, sizeof $1_bytes};"
+    rm -r "$work"
+}
+
+javac=$1 source=$2 work=$3
 echo '#include "hosts/openjdk/probes.h"'
-echo 'const uint8_t probe_class_file[] = {'
-od -A n -v -t u1 "$3/java/lang/EmProbe.class" | sed 's/[0-9][0-9]*/&,/g'
-echo '};'
-echo 'const size_t probe_class_size = sizeof probe_class_file;'
-rm -r "$3"
+embed plain_probe_class ''
+embed holder_probe_class 's/(int) UNSAFE.getLong(Thread.currentThread(), STRIPE)/stripeInHolder()/'

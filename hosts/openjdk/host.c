@@ -76,6 +76,12 @@ static void pass_on_warning(void *context, const char *message)
     agent_warn("%s", message);
 }
 
+static bool threads_race(void *context)
+{
+    (void)context;
+    return notes_has(NOTE_SHARED_COUNTERS);
+}
+
 const em_host agent_host = {
     .size = sizeof agent_host,
     .plugin_directory = PKGLIBDIR,
@@ -88,6 +94,7 @@ const em_host agent_host = {
     .thread_ending = detach_thread,
     .warn = pass_on_warning,
     .annotate = notes_annotate,
+    .threads_race = threads_race,
 };
 
 em_status host_start(JNIEnv *jni, em_error *error)

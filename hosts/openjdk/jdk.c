@@ -34,7 +34,7 @@ static bool is_marked(const struct cf_class *cls, const struct cf_member *method
     return false;
 }
 
-/* HotSpot marks these only to recognise them, or to join strings, which STRING_OPTION stops. */
+/* HotSpot marks these only to recognise them, or to join strings, which the agent stops. */
 static bool always_runs(const struct cf_class *cls, const struct cf_member *method)
 {
     static const char *const classes[] = {"java/lang/String", "java/lang/StringBuilder",

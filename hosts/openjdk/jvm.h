@@ -9,6 +9,10 @@
 #define MILLISECOND UINT64_C(1000000)
 #define SECOND (1000 * MILLISECOND)
 
+enum {
+    OLDEST_JDK = 17
+};
+
 struct agent {
     JavaVM *vm;
     /* It cannot retransform, so its probes outlast another agent's retransformations. */

@@ -8,6 +8,13 @@
 
 #include <em/em.h>
 
+/* What a probe that is on no edge counts. */
+enum other_key {
+    KEY_ENTRY = INT32_MAX - 2,
+    KEY_CHECKPOINT,
+    KEY_EXIT
+};
+
 struct method {
     struct method *next; /* in its loader */
     em_method_info info;
@@ -18,9 +25,16 @@ struct method {
     struct cf_calls *calls;
     em_checkpoint *checkpoints;
     uint32_t checkpoint_count;
+    em_key_count *exits;
+    uint32_t exit_count;
+    /* Of the code that has the probes, with the keys that they count for, or CF_NONE. They are the
+     * graph's own, unless JaCoCo has rewritten the method. */
+    const em_edge *edges;
+    em_edge *aligned_edges;
+    uint32_t block_count;
     em_profile *profile;
     bool has_switches; /* or its probes count even when they are switched off */
-    uint32_t *keys; /* by probe; CF_NONE for probe 0, which is the entry's, and for checkpoints */
+    uint32_t *keys;    /* by probe: its place in `edges`, or an enum other_key */
     struct derivation *derivations; /* those that the agent works out, and not the EM */
     uint32_t derivation_count;
     uint32_t probe_count;
@@ -36,10 +50,9 @@ struct method {
 struct method *method_create(const struct cf_class *cls, const struct cf_member *member);
 void method_free(struct method *method);
 
-/* Copies what the method needs of a plan, and makes its profile. An exact profile has every edge;
- * a sparse one only those with probes, so that the EM marks the others as estimates. */
+/* Copies what the method needs of its draft and a plan, and makes its profile. An exact profile has
+ * every edge; a sparse one only those with probes, and the EM derives the others. */
 em_status method_create_profile(struct method *method, em_collector *collector,
-                                const struct cf_class *cls, const struct cf_code *code,
                                 const struct plan *plan, enum plan_kind kind, em_error *error);
 
 /* The host's `graph`. */

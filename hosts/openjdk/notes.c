@@ -1,13 +1,12 @@
 #include "hosts/openjdk/notes.h"
 
-#include "hosts/openjdk/jdk_options.h"
-
 #include <stdatomic.h>
 
+/* emprof knows the agent's profiles by how the first two start. */
 static const em_note notes[NOTES] = {
-    [NOTE_WITHOUT_JDK] = {EM_NOTE_SCOPE, JDK_NOTE_START " is not counted; --jdk counts it."},
-    [NOTE_WITH_JDK] = {EM_NOTE_SCOPE, JDK_NOTE_START
-                       " is counted, apart from the JVM's start, HotSpot's "
+    [NOTE_WITHOUT_JDK] = {EM_NOTE_SCOPE, "The JDK's own code is not counted; --jdk counts it."},
+    [NOTE_WITH_JDK] = {EM_NOTE_SCOPE, 
+                       "The JDK's own code is counted, apart from the JVM's start, HotSpot's "
                        "intrinsics and what they call, method handles and reflection's accessors."},
     [NOTE_LATE_START] = {EM_NOTE_SCOPE, "What an earlier agent or a custom system class loader ran "
                                         "before the program started is not counted."},
@@ -17,13 +16,21 @@ static const em_note notes[NOTES] = {
     [NOTE_SHARED_COUNTERS] = {EM_NOTE_GAP,
                               "Some threads had to share counters, and may have lost counts."},
     [NOTE_JDK_OPTIONS] = {EM_NOTE_GAP, "HotSpot's compiled code may have skipped work in the JDK; "
-                                       "with --jdk, give java " JDK_OPTIONS(" ") "."}};
+                                       "--jdk needs -XX:-OptimizeStringConcat and "
+                                       "-XX:-OmitStackTraceInFastThrow."},
+    [NOTE_ARCHIVING] = {EM_NOTE_GAP, "A JVM wrote a class-data archive, which rules out the agent, "
+                                     "so its counts are missing."}};
 
 static atomic_bool is_added[NOTES];
 
 void notes_add(enum note note)
 {
     is_added[note] = true;
+}
+
+bool notes_has(enum note note)
+{
+    return is_added[note];
 }
 
 void notes_annotate(void *context, em_snapshot *snapshot)

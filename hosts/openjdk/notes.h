@@ -12,10 +12,12 @@ enum note {
     NOTE_CLASS_MISSED,
     NOTE_SHARED_COUNTERS,
     NOTE_JDK_OPTIONS,
+    NOTE_ARCHIVING,
     NOTES
 };
 
 void notes_add(enum note note);
+bool notes_has(enum note note);
 
 /* The host's `annotate`. */
 void notes_annotate(void *context, em_snapshot *snapshot);

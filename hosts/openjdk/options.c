@@ -1,17 +1,15 @@
 #include "hosts/openjdk/options.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
+#include "hosts/openjdk/program.h"
+
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define PATH_KEY "em.profile.out"
-#define ADD_KEY "em.profile.add"
-#define KEEP_KEY "em.profile.keepUnloaded"
+#define RECORDING_KEY "em.profile.recording"
 
-/* Names the profile that a JVM above this one has started. */
+/* Names the recording that a JVM above this one has begun: its id, a colon, and its file. */
 #define SHARED_VARIABLE "LIBEM_SHARED_PROFILE"
 
 /* Writes the message, and is `code`. */
@@ -74,31 +72,6 @@ static char *setting(const em_config *config, const char *key)
     return copy;
 }
 
-static em_status load(const em_config_source *source, em_config **config, char **profile_path,
-                      em_error *error)
-{
-    const em_status status = em_config_load(source, config, error);
-    if (status != EM_OK)
-        return status;
-    *profile_path = setting(*config, PATH_KEY);
-    if (*profile_path)
-        return EM_OK;
-    em_config_free(*config);
-    return FAIL(error, EM_ERROR_MEMORY, "out of memory");
-}
-
-/* It is better to hear of this before a long run than after it. */
-static em_status check_folder(const char *profile_path, em_error *error)
-{
-    char *copy = strdup(profile_path);
-    const int cause = copy && access(dirname(copy), W_OK | X_OK) == 0 ? 0 : errno;
-    free(copy);
-    return cause ? FAIL(error, EM_ERROR_SYSTEM,
-                        "cannot write the profile %s: %s; name another with -XX:" PATH_KEY "=FILE",
-                        profile_path, strerror(cause))
-                 : EM_OK;
-}
-
 static bool is_set_to(const em_config *config, const char *key, const char *expected)
 {
     char *value = setting(config, key);
@@ -107,71 +80,137 @@ static bool is_set_to(const em_config *config, const char *key, const char *expe
     return is_same;
 }
 
-/* Whether the JVMs that this one starts get the agent too, and would replace its profile. */
-static bool would_be_replaced(const em_config *config, const char *path)
+/* A configuration, while the agent adds overrides of its own. */
+struct loading {
+    em_config_source source;
+    const char **overrides; /* with room for those */
+    em_config *config;
+    char *path; /* of the profile, or "" */
+    char recording[sizeof RECORDING_KEY + EM_RECORDING_SIZE];
+};
+
+/* Loads anew, with one more override unless that is NULL. */
+static em_status load(struct loading *loading, const char *override, em_error *error)
 {
-    const char *inherited = getenv("JAVA_TOOL_OPTIONS");
-    return inherited && strstr(inherited, "libemagent") && *path && !strstr(path, "%p") &&
-           !em_config_property(config, ADD_KEY) && is_set_to(config, ADD_KEY, "false") &&
-           is_set_to(config, "em.profile.in", "");
+    em_config_free(loading->config);
+    free(loading->path);
+    loading->path = NULL;
+    if (override)
+        loading->overrides[loading->source.override_count++] = override;
+    const em_status status = em_config_load(&loading->source, &loading->config, error);
+    if (status != EM_OK)
+        return status;
+    loading->path = setting(loading->config, PATH_KEY);
+    return loading->path ? EM_OK : FAIL(error, EM_ERROR_MEMORY, "out of memory");
 }
 
-/* The outermost JVM empties the profile, so that it and all below it can add to it. */
-static bool share_profile(const char *path)
+/* It is better to hear of this before a long run than after it. A file that is also the input may
+ * be anything: the run starts cold, and leaves it alone. */
+static em_status check_path(const struct loading *loading, em_error *error)
 {
-    const int file = open(path, O_WRONLY | O_CREAT | O_NONBLOCK | O_CLOEXEC, 0666);
-    if (file < 0)
-        return false;
-    char *whole = realpath(path, NULL);
+    em_error cause;
+    const em_status status = em_file_check(loading->path, &cause);
+    if (status == EM_OK ||
+        (status == EM_ERROR_EXISTS && !is_set_to(loading->config, "em.profile.in", "")))
+        return EM_OK;
+    return FAIL(error, status, "%s; name another profile with -XX:" PATH_KEY "=FILE", cause.message);
+}
+
+/* Whether every JVM in this environment gets the agent. */
+static bool is_inherited(void)
+{
+    static const char *const names[] = {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"};
+    bool is_found = false;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        const char *value = getenv(names[i]);
+        is_found |= value && strstr(value, "libemagent");
+    }
+    return is_found;
+}
+
+/* Whether this JVM's profile would take the place of what another has put in the file. */
+static bool replaces(const struct loading *loading)
+{
+    const em_config *config = loading->config;
+    return !strstr(loading->path, "%p") && is_set_to(config, RECORDING_KEY, "") &&
+           !em_config_property(config, "em.profile.add") &&
+           is_set_to(config, "em.profile.add", "false") &&
+           !is_set_to(config, "em.profile.in", loading->path);
+}
+
+/* False if no JVM above this one has begun a recording to this file. */
+static bool find_recording(const char *path, char id[EM_RECORDING_SIZE])
+{
+    char whole[PATH_MAX];
     const char *shared = getenv(SHARED_VARIABLE);
-    const bool is_shared =
-        whole && ((shared && strcmp(shared, whole) == 0) ||
-                  (ftruncate(file, 0) == 0 && setenv(SHARED_VARIABLE, whole, 1) == 0));
-    free(whole);
-    close(file);
-    return is_shared;
+    const char *colon = shared ? strchr(shared, ':') : NULL;
+    return colon && realpath(path, whole) && strcmp(colon + 1, whole) == 0 &&
+           snprintf(id, EM_RECORDING_SIZE, "%.*s", (int)(colon - shared), shared) > 0;
 }
 
-/* Loads again with one more override, for which `overrides` has room. */
-static em_status reload(em_config_source *source, const char **overrides, const char *override,
-                        em_config **config, char **path, em_error *error)
+/* If it cannot, the JVM saves as one that is alone, and the EM says where. */
+static bool begin_recording(const char *path, char id[EM_RECORDING_SIZE])
 {
-    em_config_free(*config);
-    free(*path);
-    *path = NULL;
-    overrides[source->override_count++] = override;
-    return load(source, config, path, error);
+    char whole[PATH_MAX];
+    char shared[EM_RECORDING_SIZE + PATH_MAX];
+    if (em_recording_begin(path, id, NULL) != EM_OK)
+        return false;
+    snprintf(shared, sizeof shared, "%s:%s", id, realpath(path, whole) ? whole : "");
+    setenv(SHARED_VARIABLE, shared, 1);
+    return true;
 }
 
-bool options_steer(const em_config *config)
+/* With the agent in the environment, the outermost JVM begins a recording, and those that it starts
+ * join it. A tool of the JDK is not what the user means to profile, so it only joins. */
+static em_status choose_part(struct loading *loading, struct options *options, em_error *error)
 {
-    const char *steers = em_config_property(config, "hotspot.steer");
-    return steers && strcmp(steers, "on") == 0;
+    char id[EM_RECORDING_SIZE];
+    const bool must_share = is_inherited() && replaces(loading);
+    const bool joins = must_share && find_recording(loading->path, id);
+    options->stays_out = program.kind == PROGRAM_NONE ||
+                         (program.kind == PROGRAM_ONLOOKER && is_inherited()) ||
+                         (program.kind == PROGRAM_TOOL && must_share && !joins);
+    if (options->stays_out)
+        return load(loading, PATH_KEY "=", error);
+    const em_status status = check_path(loading, error);
+    if (status != EM_OK || !(joins || (must_share && begin_recording(loading->path, id))))
+        return status;
+    snprintf(loading->recording, sizeof loading->recording, RECORDING_KEY "=%s", id);
+    return load(loading, loading->recording, error);
 }
 
-em_status options_load(const char *options, em_config **config, bool *counts_jdk, em_error *error)
+static em_status complete(struct loading *loading, struct options *options, em_error *error)
 {
-    char *path = NULL;
-    char *text = strdup(options ? options : "");
-    const char **overrides = text ? calloc(strlen(text) + 3, sizeof *overrides) : NULL;
-    em_config_source source = {.size = sizeof source, .name = "adaptive", .overrides = overrides};
-    em_status status = overrides ? parse(text, overrides, &source, counts_jdk, error)
-                                 : FAIL(error, EM_ERROR_MEMORY, "out of memory");
+    em_status status = load(loading, NULL, error);
+    if (status != EM_OK)
+        return status;
+    const char *steers = em_config_property(loading->config, "hotspot.steer");
+    options->steers = steers && strcmp(steers, "on") == 0;
+    if (!*loading->path && !em_config_property(loading->config, PATH_KEY) && !options->steers)
+        status = load(loading, PATH_KEY "=libem.emprof", error);
+    if (status == EM_OK && *loading->path)
+        status = choose_part(loading, options, error);
+    options->has_profile = status == EM_OK && *loading->path;
+    return status;
+}
+
+em_status options_load(const char *text, struct options *options, em_error *error)
+{
+    char *copy = strdup(text ? text : "");
+    const char **overrides = copy ? calloc(strlen(copy) + 3, sizeof *overrides) : NULL;
+    struct loading loading = {
+        {.size = sizeof loading.source, .name = "adaptive", .overrides = overrides}, overrides};
+    em_status status = overrides
+                           ? parse(copy, overrides, &loading.source, &options->counts_jdk, error)
+                           : FAIL(error, EM_ERROR_MEMORY, "out of memory");
     if (status == EM_OK)
-        status = load(&source, config, &path, error);
-    if (status == EM_OK && !*path && !em_config_property(*config, PATH_KEY) &&
-        !options_steer(*config))
-        status = reload(&source, overrides, PATH_KEY "=libem.emprof", config, &path, error);
-    if (status == EM_OK && *path)
-        status = check_folder(path, error);
-    /* Steering keeps the figures of unloaded methods only where a profile will show them. */
-    if (status == EM_OK && *path && options_steer(*config) &&
-        !em_config_property(*config, KEEP_KEY) && is_set_to(*config, KEEP_KEY, "0"))
-        status = reload(&source, overrides, KEEP_KEY "=100000", config, &path, error);
-    if (status == EM_OK && would_be_replaced(*config, path) && share_profile(path))
-        status = reload(&source, overrides, ADD_KEY "=true", config, &path, error);
+        status = complete(&loading, options, error);
+    if (status == EM_OK)
+        options->config = loading.config;
+    else
+        em_config_free(loading.config);
+    free(loading.path);
     free((void *)overrides);
-    free(text);
-    free(path);
+    free(copy);
     return status;
 }

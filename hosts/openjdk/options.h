@@ -5,10 +5,15 @@
 
 #include <em/em.h>
 
-/* Loads the configuration that the options ask for; they may be NULL. */
-em_status options_load(const char *options, em_config **config, bool *counts_jdk, em_error *error);
+struct options {
+    em_config *config;
+    bool counts_jdk;
+    bool steers; /* or else it counts */
+    bool has_profile;
+    bool stays_out; /* this JVM has no part in the profile that was asked for */
+};
 
-/* Whether the configuration is for steering, and not for counting. */
-bool options_steer(const em_config *config);
+/* Loads the configuration that the text asks for; it may be NULL. `program` has been read. */
+em_status options_load(const char *text, struct options *options, em_error *error);
 
 #endif

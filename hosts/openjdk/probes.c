@@ -12,12 +12,16 @@ static struct {
     jobjectArray stripes;
     jbyteArray switches_of[MAX_CHUNKS];
     jlongArray stripes_of[MAX_CHUNKS];
-    jfieldID thread_id;
+    jfieldID holder; /* NULL before JDK 19 */
+    jfieldID stack_size;
     jfieldID is_window_open;
     jclass class_class;
     jmethodID for_name;
     jstring name;
 } probes;
+
+/* A stack size with this in its upper half is a stripe's number. */
+#define STRIPE_MARK (INT64_C(0x656D7374) << 32)
 
 static bool has_virtual_threads(JNIEnv *jni)
 {
@@ -26,19 +30,29 @@ static bool has_virtual_threads(JNIEnv *jni)
     return !jvm_caught(jni);
 }
 
+static bool find_stack_size(JNIEnv *jni)
+{
+    jclass thread = (*jni)->FindClass(jni, "java/lang/Thread");
+    probes.holder = (*jni)->GetFieldID(jni, thread, "holder", "Ljava/lang/Thread$FieldHolder;");
+    jclass owner = jvm_caught(jni) ? thread : (*jni)->FindClass(jni, "java/lang/Thread$FieldHolder");
+    probes.stack_size = (*jni)->GetFieldID(jni, owner, "stackSize", "J");
+    return probes.stack_size != NULL;
+}
+
 /* A virtual thread counts in the stripe of its carrier. The class is compiled for JDK 17, so the
  * name of the method that it calls is changed here. */
 static jclass define_class(JNIEnv *jni)
 {
     static const char compiled[] = "currentThread";
     const char *wanted = has_virtual_threads(jni) ? "currentCarrierThread" : compiled;
-    const uint8_t *name = memmem(probe_class_file, probe_class_size, compiled, strlen(compiled));
-    const size_t before = (size_t)(name - probe_class_file);
+    const struct probe_class *form = probes.holder ? &holder_probe_class : &plain_probe_class;
+    const uint8_t *name = memmem(form->bytes, form->size, compiled, strlen(compiled));
+    const size_t before = (size_t)(name - form->bytes);
     struct buffer file = {0};
-    put_bytes(&file, probe_class_file, before - 2);
+    put_bytes(&file, form->bytes, before - 2);
     put_number(&file, 2, strlen(wanted));
     put_bytes(&file, wanted, strlen(wanted));
-    put_bytes(&file, name + strlen(compiled), probe_class_size - before - strlen(compiled));
+    put_bytes(&file, name + strlen(compiled), form->size - before - strlen(compiled));
     jclass cls = file.failed ? NULL
                              : (*jni)->DefineClass(jni, PROBE_CLASS, NULL,
                                                    (const jbyte *)file.bytes, (jsize)file.size);
@@ -54,7 +68,7 @@ static jobject static_array(JNIEnv *jni, const char *name, const char *type)
 
 bool probes_define(JNIEnv *jni)
 {
-    jclass cls = define_class(jni);
+    jclass cls = find_stack_size(jni) ? define_class(jni) : NULL;
     /* This runs its initialiser. */
     probes.is_window_open = cls ? (*jni)->GetStaticFieldID(jni, cls, "isWindowOpen", "Z") : NULL;
     if (!probes.is_window_open)
@@ -62,8 +76,6 @@ bool probes_define(JNIEnv *jni)
     probes.cls = (*jni)->NewGlobalRef(jni, cls);
     probes.switches = static_array(jni, "switches", "[[B");
     probes.stripes = static_array(jni, "stripes", "[[J");
-    probes.thread_id =
-        (*jni)->GetFieldID(jni, (*jni)->FindClass(jni, "java/lang/Thread"), "tid", "J");
     probes.class_class = (*jni)->NewGlobalRef(jni, (*jni)->GetObjectClass(jni, cls));
     probes.for_name =
         (*jni)->GetStaticMethodID(jni, probes.class_class, "forName",
@@ -88,13 +100,13 @@ static jobject keep_in(JNIEnv *jni, jobjectArray table, uint32_t chunk, jobject 
     return kept;
 }
 
-bool probes_add_chunk(JNIEnv *jni, uint32_t chunk, const jlong addresses[THREAD_SLOTS])
+bool probes_add_chunk(JNIEnv *jni, uint32_t chunk, const jlong addresses[MAX_STRIPES])
 {
     jbyteArray switches = (*jni)->NewByteArray(jni, CHUNK_SIZE);
-    jlongArray stripes = switches ? (*jni)->NewLongArray(jni, THREAD_SLOTS) : NULL;
+    jlongArray stripes = switches ? (*jni)->NewLongArray(jni, MAX_STRIPES) : NULL;
     if (jvm_caught(jni))
         return false;
-    (*jni)->SetLongArrayRegion(jni, stripes, 0, THREAD_SLOTS, addresses);
+    (*jni)->SetLongArrayRegion(jni, stripes, 0, MAX_STRIPES, addresses);
     probes.switches_of[chunk] = keep_in(jni, probes.switches, chunk, switches);
     probes.stripes_of[chunk] = keep_in(jni, probes.stripes, chunk, stripes);
     return probes.switches_of[chunk] && probes.stripes_of[chunk];
@@ -126,13 +138,31 @@ void probes_set_window(JNIEnv *jni, bool is_open)
     (*jni)->SetStaticBooleanField(jni, probes.cls, probes.is_window_open, is_open);
 }
 
-uint64_t probes_thread_id(JNIEnv *jni, jthread thread)
-{
-    return (uint64_t)(*jni)->GetLongField(jni, thread, probes.thread_id);
-}
-
-void probes_set_stripe(JNIEnv *jni, uint32_t chunk, uint32_t slot, const uint64_t *counters)
+void probes_set_stripe(JNIEnv *jni, uint32_t chunk, uint32_t stripe, const uint64_t *counters)
 {
     const jlong address = (jlong)(uintptr_t)counters;
-    (*jni)->SetLongArrayRegion(jni, probes.stripes_of[chunk], (jsize)slot, 1, &address);
+    (*jni)->SetLongArrayRegion(jni, probes.stripes_of[chunk], (jsize)stripe, 1, &address);
+}
+
+/* A local reference to the object that has the thread's stack size; NULL if there is none yet. */
+static jobject owner_of_size(JNIEnv *jni, jthread thread)
+{
+    return probes.holder ? (*jni)->GetObjectField(jni, thread, probes.holder)
+                         : (*jni)->NewLocalRef(jni, thread);
+}
+
+uint32_t probes_thread_stripe(JNIEnv *jni, jthread thread)
+{
+    jobject owner = owner_of_size(jni, thread);
+    const jlong size = owner ? (*jni)->GetLongField(jni, owner, probes.stack_size) : 0;
+    (*jni)->DeleteLocalRef(jni, owner);
+    return size > STRIPE_MARK && size < STRIPE_MARK + MAX_STRIPES ? (uint32_t)size : 0;
+}
+
+void probes_give_stripe(JNIEnv *jni, jthread thread, uint32_t stripe)
+{
+    jobject owner = owner_of_size(jni, thread);
+    if (owner)
+        (*jni)->SetLongField(jni, owner, probes.stack_size, STRIPE_MARK + stripe);
+    (*jni)->DeleteLocalRef(jni, owner);
 }

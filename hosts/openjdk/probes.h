@@ -8,7 +8,7 @@ enum {
     CHUNK_SIZE = 1 << 14, /* ids */
     MAX_CHUNKS = 256,
     MAX_PROBES = CHUNK_SIZE * MAX_CHUNKS, /* alive at one time */
-    THREAD_SLOTS = 8192
+    MAX_STRIPES = 8192
 };
 
 enum probe_switch {
@@ -17,17 +17,23 @@ enum probe_switch {
     SWITCH_OFF
 };
 
-extern const uint8_t probe_class_file[];
-extern const size_t probe_class_size;
+struct probe_class {
+    const uint8_t *bytes;
+    size_t size;
+};
+
+/* For a JDK whose threads have their stack size in themselves, and in a Thread.FieldHolder. */
+extern const struct probe_class plain_probe_class;
+extern const struct probe_class holder_probe_class;
 
 bool probes_define(JNIEnv *jni);
 
 /* Whether the loader's classes could call a probe. It runs the loader's loadClass. */
 bool probes_visible_to(JNIEnv *jni, jobject loader);
 
-/* Adds the next chunk of ids. addresses[slot] is where the threads of a slot count them. False if
+/* Adds the next chunk of ids. addresses[stripe] is where that stripe counts them. False if
  * the Java heap is full. */
-bool probes_add_chunk(JNIEnv *jni, uint32_t chunk, const jlong addresses[THREAD_SLOTS]);
+bool probes_add_chunk(JNIEnv *jni, uint32_t chunk, const jlong addresses[MAX_STRIPES]);
 
 /* Sets switches, for all but code that is compiled already. */
 void probes_switch(JNIEnv *jni, uint32_t first_id, uint32_t count, enum probe_switch value);
@@ -38,10 +44,12 @@ bool probes_flush(void);
 /* Whether the probes that call `sample` count. */
 void probes_set_window(JNIEnv *jni, bool is_open);
 
-/* Its remainder by THREAD_SLOTS is the thread's slot. */
-uint64_t probes_thread_id(JNIEnv *jni, jthread thread);
+/* This stripe counts this chunk's ids in `counters`. */
+void probes_set_stripe(JNIEnv *jni, uint32_t chunk, uint32_t stripe, const uint64_t *counters);
 
-/* The threads of this slot count this chunk's ids in `counters`. */
-void probes_set_stripe(JNIEnv *jni, uint32_t chunk, uint32_t slot, const uint64_t *counters);
+/* The stripe that a thread counts in; 0 until it is given one. The number is kept in the place of
+ * the stack size that the thread asked for, which nothing reads once it has started. */
+uint32_t probes_thread_stripe(JNIEnv *jni, jthread thread);
+void probes_give_stripe(JNIEnv *jni, jthread thread, uint32_t stripe);
 
 #endif

@@ -49,7 +49,6 @@ static em_status plant(struct method *method, em_collector *collector, const str
                        enum plan_kind kind, enum probe_call call, em_error *error)
 {
     struct draft *draft = method->draft;
-    const struct cf_class *cls = draft->rewriter.cls;
     uint32_t first_id = 0;
     const char *shortage = counters_take(draft->jni, plan->site_count, &first_id);
     if (shortage)
@@ -62,8 +61,7 @@ static em_status plant(struct method *method, em_collector *collector, const str
     struct cf_error fault;
     const em_status status =
         rewriter_add(&draft->rewriter, draft->method, plan, call, first_id, &fault)
-            ? method_create_profile(method, collector, cls, &cls->methods[draft->method].code, plan,
-                                    kind, error)
+            ? method_create_profile(method, collector, plan, kind, error)
             : refuse(error, fault.message);
     if (status == EM_OK) {
         counters_attach(method, first_id);
@@ -91,12 +89,14 @@ static em_status plan_and_plant(struct method *method, em_collector *collector, 
 static em_status add_probes(void *context, em_job *job, void **code, em_error *error)
 {
     (void)code;
-    const enum plan_kind kind = *(const enum plan_kind *)context;
     struct method *method = job->method;
     if (job->reason != EM_JOB_FIRST_RUN)
         return refuse(error, "probes can be added only as a class loads");
     if (method->draft->refusal)
         return refuse(error, method->draft->refusal);
+    /* Only the agent can derive the edges of code that the EM is not shown. */
+    const enum plan_kind kind =
+        method->draft->alignment ? PLAN_EXACT : *(const enum plan_kind *)context;
     em_collector *collector = em_job_collector(job, EM_COLLECTOR_EDGE);
     enum probe_call call = PROBE_HIT;
     em_status status = choose_call(collector, method->draft->is_of_jdk, &call, error);

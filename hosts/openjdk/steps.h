@@ -8,6 +8,7 @@
 #define HOSTS_OPENJDK_STEPS_H
 
 #include "hosts/openjdk/jvm.h"
+#include "hosts/openjdk/rewrite/align.h"
 #include "hosts/openjdk/rewrite/rewriter.h"
 
 /* What a first step needs to know of the class that is being loaded. */
@@ -15,6 +16,7 @@ struct draft {
     JNIEnv *jni;
     struct rewriter rewriter;
     uint32_t method; /* the one being started, by its place in the class */
+    const struct alignment *alignment; /* of that method, if JaCoCo has rewritten it; or NULL */
     bool is_of_jdk;
     const char *refusal; /* why no method of the class can have probes, or NULL */
 };

@@ -8,27 +8,13 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum {
-    MAX_STRIPES = 1024
-};
-
-/* Live threads whose ids leave the same remainder share a slot, and so a stripe. */
-struct slot {
-    uint32_t threads;
-    uint32_t stripe;
-    uint64_t adopted; /* the id of a thread that was given the stripe before it could ask */
-};
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards all changes */
-static struct slot slots[THREAD_SLOTS];
 static uint32_t threads_in[MAX_STRIPES];
 
 /* Every cell below both counts is mapped, and never moves. */
 static uint64_t *cells[MAX_CHUNKS][MAX_STRIPES];
 static _Atomic uint32_t stripe_count = 1;
 static uint32_t chunk_count;
-
-static _Thread_local struct slot *own_slot;
 
 /* Only the pages that are counted in take memory. */
 static bool map_cell(uint32_t chunk, uint32_t stripe)
@@ -48,13 +34,13 @@ static bool map_cell(uint32_t chunk, uint32_t stripe)
 
 static const char *add_chunk(JNIEnv *jni)
 {
-    static jlong addresses[THREAD_SLOTS];
+    static jlong addresses[MAX_STRIPES];
     for (uint32_t stripe = 0; stripe < stripe_count; stripe++) {
         if (!map_cell(chunk_count, stripe))
             return "there is no address space left for its counters";
     }
-    for (uint32_t slot = 0; slot < THREAD_SLOTS; slot++)
-        addresses[slot] = (jlong)(uintptr_t)cells[chunk_count][slots[slot].stripe];
+    for (uint32_t stripe = 0; stripe < MAX_STRIPES; stripe++)
+        addresses[stripe] = (jlong)(uintptr_t)cells[chunk_count][stripe < stripe_count ? stripe : 0];
     if (!probes_add_chunk(jni, chunk_count, addresses))
         return "the Java heap has no room for its probes' switches";
     chunk_count++;
@@ -71,60 +57,53 @@ const char *stripes_extend(JNIEnv *jni, uint32_t id_end)
     return fault;
 }
 
-static bool add_stripe(void)
+static bool add_stripe(JNIEnv *jni)
 {
     bool is_mapped = stripe_count < MAX_STRIPES;
     for (uint32_t chunk = 0; is_mapped && chunk < chunk_count; chunk++)
         is_mapped = map_cell(chunk, stripe_count);
+    for (uint32_t chunk = 0; is_mapped && chunk < chunk_count; chunk++)
+        probes_set_stripe(jni, chunk, stripe_count, cells[chunk][stripe_count]);
     stripe_count += is_mapped;
     return is_mapped;
 }
 
 /* A free stripe, or a new one, or else the one with the fewest threads. */
-static uint32_t choose_stripe(void)
+static uint32_t choose_stripe(JNIEnv *jni)
 {
     uint32_t best = 0;
     for (uint32_t stripe = 1; stripe < stripe_count; stripe++) {
+        if (threads_in[stripe] == 0)
+            return stripe;
         if (best == 0 || threads_in[stripe] < threads_in[best])
             best = stripe;
     }
-    return (best == 0 || threads_in[best] > 0) && add_stripe() ? stripe_count - 1 : best;
-}
-
-static void give_stripe(JNIEnv *jni, uint32_t index)
-{
-    struct slot *slot = &slots[index];
-    if (slot->threads++ == 0)
-        slot->stripe = choose_stripe();
-    if (threads_in[slot->stripe]++ > 0)
-        notes_add(NOTE_SHARED_COUNTERS);
-    for (uint32_t chunk = 0; chunk < chunk_count; chunk++)
-        probes_set_stripe(jni, chunk, index, cells[chunk][slot->stripe]);
+    if (add_stripe(jni))
+        return stripe_count - 1;
+    notes_add(NOTE_SHARED_COUNTERS);
+    return best;
 }
 
 void stripes_join(JNIEnv *jni, jthread thread)
 {
-    if (own_slot)
-        return;
-    const uint64_t id = probes_thread_id(jni, thread);
-    own_slot = &slots[id % THREAD_SLOTS];
     pthread_mutex_lock(&lock);
-    if (own_slot->adopted && own_slot->adopted == id)
-        own_slot->adopted = 0;
-    else
-        give_stripe(jni, id % THREAD_SLOTS);
+    if (probes_thread_stripe(jni, thread) == 0) {
+        const uint32_t stripe = choose_stripe(jni);
+        threads_in[stripe]++;
+        probes_give_stripe(jni, thread, stripe);
+    }
     pthread_mutex_unlock(&lock);
 }
 
-void stripes_leave(void)
+void stripes_leave(JNIEnv *jni, jthread thread)
 {
-    if (!own_slot)
+    const uint32_t stripe = probes_thread_stripe(jni, thread);
+    if (stripe == 0)
         return;
+    probes_give_stripe(jni, thread, 0);
     pthread_mutex_lock(&lock);
-    own_slot->threads--;
-    threads_in[own_slot->stripe]--;
+    threads_in[stripe]--;
     pthread_mutex_unlock(&lock);
-    own_slot = NULL;
 }
 
 void stripes_adopt_threads(JNIEnv *jni)
@@ -134,15 +113,8 @@ void stripes_adopt_threads(JNIEnv *jni)
     if ((*agent.jvmti)->GetAllThreads(agent.jvmti, &count, &threads) != JVMTI_ERROR_NONE)
         return;
     (*jni)->EnsureLocalCapacity(jni, count + 16);
-    for (jint i = 0; i < count; i++) {
-        const uint64_t id = probes_thread_id(jni, threads[i]);
-        pthread_mutex_lock(&lock);
-        if (slots[id % THREAD_SLOTS].threads == 0) {
-            give_stripe(jni, id % THREAD_SLOTS);
-            slots[id % THREAD_SLOTS].adopted = id;
-        }
-        pthread_mutex_unlock(&lock);
-    }
+    for (jint i = 0; i < count; i++)
+        stripes_join(jni, threads[i]);
     (*agent.jvmti)->Deallocate(agent.jvmti, (unsigned char *)threads);
 }
 

@@ -9,10 +9,10 @@
 /* Gives stripes to the threads that run already. One that is still starting may yet join. */
 void stripes_adopt_threads(JNIEnv *jni);
 
-/* Called on the thread itself, as it starts and ends. Calling either again does no harm. A thread
+/* Called as a thread starts and ends. Calling either again does no harm. A thread
  * that has to share a stripe puts a gap in the profile's notes. */
 void stripes_join(JNIEnv *jni, jthread thread);
-void stripes_leave(void);
+void stripes_leave(JNIEnv *jni, jthread thread);
 
 /* Makes sure that there are counters for the ids below `id_end`. Returns why not, or NULL. */
 const char *stripes_extend(JNIEnv *jni, uint32_t id_end);

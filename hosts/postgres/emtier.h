@@ -55,6 +55,7 @@ struct manager {
 };
 extern struct manager manager;
 void manager_follow_settings(void);
+void manager_save_if_due(void);
 
 /* query.c */
 extern dlist_head live_queries;

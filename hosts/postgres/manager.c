@@ -46,7 +46,8 @@ static em_status create(em_error *error)
     const em_host host = {.size = sizeof host,
                           .describe_method = describe_method,
                           .warn = warn,
-                          .decided = log_decision};
+                          .decided = log_decision,
+                          .vm_name = "PostgreSQL " PG_VERSION};
     em_config *config = NULL;
     em_status status = em_config_load(&source, &config, error);
     if (status == EM_OK)
@@ -66,6 +67,16 @@ static void at_exit(int status, Datum unused)
 {
     (void)status, (void)unused;
     destroy();
+    deferred_raise();
+}
+
+/* A backend has no threads, so a save at an interval waits for the next query. */
+void manager_save_if_due(void)
+{
+    if (!manager.em || !manager.profiling)
+        return;
+    em_tick(manager.em, NULL, NULL);
+    em_drain(manager.em, EM_FOREVER, NULL);
     deferred_raise();
 }
 

@@ -15,8 +15,10 @@ void _PG_init(void)
 /* With false, PostgreSQL interprets the expression by itself. */
 static bool compile_expr(ExprState *state)
 {
-    if (dlist_is_empty(&live_queries))
+    if (dlist_is_empty(&live_queries)) {
         manager_follow_settings();
+        manager_save_if_due();
+    }
     if (!manager.em)
         return false;
     expression_interpret(state, query_of(state->parent->state));

@@ -5,9 +5,11 @@
 #include <em/base.h>
 #include <em/code.h>
 #include <em/config.h>
+#include <em/file.h>
 #include <em/graph.h>
 #include <em/host.h>
 #include <em/manager.h>
+#include <em/origin.h>
 #include <em/profile.h>
 #include <em/report.h>
 #include <em/sample.h>

@@ -37,6 +37,12 @@ typedef struct em_graph {
     uint32_t line_count;
 } em_graph;
 
+typedef struct em_key_count {
+    uint32_t key;
+    bool backedge;
+    uint64_t count;
+} em_key_count;
+
 typedef struct em_graph_sink em_graph_sink;
 
 /* Answers the host's `graph` callback. The arrays are copied. */
@@ -49,7 +55,7 @@ typedef enum em_call_kind {
     EM_CALL_CLOSURE    /* no call: it makes an object whose method `through` calls the callee */
 } em_call_kind;
 
-/* A call site. It is taken to run as often as its block. Reports take a value site whose key is
+/* A call site. It runs as often as its block, unless that is left half-way. Reports take a value site whose key is
  * this offset for the call's receivers. */
 typedef struct em_call {
     uint32_t offset;
@@ -73,6 +79,10 @@ typedef struct em_graph_details {
     uint32_t checkpoint_count;
     /* The superclass of the method's class, then its interfaces, each with a ';' after it. */
     const char *supertypes;
+    /* How often blocks that have no edges out, by rising index, ran to their last instruction. Other
+     * blocks' edges say that. It shows whether an exception has kept a call from being made. */
+    const em_key_count *exits;
+    uint32_t exit_count;
 } em_graph_details;
 
 /* May follow em_graph_put. Everything is copied. */

@@ -98,6 +98,16 @@ typedef struct em_host {
      * in order and one at a time, so a thread that is in this callback also gets those that others
      * make meanwhile. The event is valid during the call. */
     void (*decided)(void *context, const em_event *event);
+
+    /* Whether two threads may by now have added to the same PLAIN counter; counts are then no
+     * longer called complete. Without it, the EM assumes so once it sees a second thread that is
+     * not its own. */
+    bool (*threads_race)(void *context);
+
+    /* For the origin of a profile: the VM with its version, and the name of the program that it
+     * runs, without arguments. They are copied, and may be NULL. */
+    const char *vm_name;
+    const char *program;
 } em_host;
 
 EM_END_DECLS

@@ -16,16 +16,10 @@ EM_BEGIN_DECLS
 typedef enum em_counts {
     EM_COUNTS_COMPLETE,
     EM_COUNTS_STOPPED, /* at promotion */
-    EM_COUNTS_SAMPLED, /* in windows, since a reset, or on too few edges */
+    EM_COUNTS_SAMPLED, /* in part or not exactly: in windows, say, or by threads that race */
     EM_COUNTS_DECAYED, /* halved at intervals */
     EM_COUNTS_NONE     /* the method has no counters */
 } em_counts;
-
-typedef struct em_key_count {
-    uint32_t key;
-    bool backedge;
-    uint64_t count;
-} em_key_count;
 
 typedef struct em_named_count {
     const char *name;
@@ -89,6 +83,9 @@ typedef struct em_method_record {
     const em_named_count *times;
     uint32_t time_count;
     bool verbatim; /* `name` is the host's full_name, and `source_file` a whole path */
+    /* As in em_graph_details, by rising key. */
+    const em_key_count *exits;
+    uint32_t exit_count;
 } em_method_record;
 
 typedef enum em_event_kind {
@@ -165,17 +162,19 @@ em_status em_snapshot_create(const em_allocator *allocator, em_snapshot **snapsh
 em_status em_snapshot_read(const char *path, const em_allocator *allocator, em_snapshot **snapshot,
                            em_error *error);
 
-/* Writes a profile file. If it fails, or the process dies, an earlier file stays whole. */
+/* Writes a profile file. If it fails, or the process dies, an earlier file stays whole. It replaces
+ * nothing but a profile: any other file gives EM_ERROR_EXISTS. */
 em_status em_snapshot_write(const em_snapshot *snapshot, const char *path, em_error *error);
 
-/* Adds the counts of `from`, times `weight`, and its figures to `into`. Methods of one name whose
- * checksums differ keep separate records. Events belong to one run, and are left out.
+/* Adds the counts of `from`, times `weight`, and its figures and processes to `into`. Methods of one
+ * name whose checksums differ keep separate records. Events belong to one run, and are left out.
  * If memory runs out, `into` has only part of the counts: free it. */
 em_status em_snapshot_merge(em_snapshot *into, const em_snapshot *from, double weight,
                             em_error *error);
 
 /* Takes an earlier snapshot of the same run from `later`, which leaves the counts and events of the
- * time between them. Gives EM_ERROR_STALE, and changes nothing, if `earlier` cannot be one. */
+ * time between them. Gives EM_ERROR_STALE, and changes nothing, if `earlier` is of another process,
+ * or is the later of the two. */
 em_status em_snapshot_subtract(em_snapshot *later, const em_snapshot *earlier, em_error *error);
 
 /* Copies a note, unless the snapshot has one with this text. A merge keeps the notes of both. */

@@ -197,6 +197,12 @@ static void close_step(void *context)
     vm.closes++;
 }
 
+static bool threads_race(void *context)
+{
+    (void)context;
+    return vm.threads_race;
+}
+
 void mock_reset(void)
 {
     latest = NULL;
@@ -217,7 +223,8 @@ void mock_reset(void)
                         .thread_started = thread_started,
                         .thread_ending = thread_ending,
                         .now = now,
-                        .warn = warn};
+                        .warn = warn,
+                        .threads_race = threads_race};
     for (size_t i = 0; i < MOCK_LOADERS; i++)
         snprintf(vm.loaders[i].name, sizeof vm.loaders[i].name, "loader%zu", i);
 }

@@ -9,6 +9,7 @@ int run_record(const struct options *options);
 int run_check(const struct options *options);
 int run_top(const struct options *options);
 int run_stats(const struct options *options);
+int run_origin(const struct options *options);
 int run_blocks(const struct options *options);
 int run_traces(const struct options *options);
 int run_events(const struct options *options);

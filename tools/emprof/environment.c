@@ -1,6 +1,5 @@
 #include "tools/emprof/environment.h"
 
-#include "hosts/openjdk/jdk_options.h"
 #include "hosts/openjdk/launch/launch.h"
 #include "tools/emprof/text.h"
 
@@ -26,8 +25,9 @@ static char *agent_folder(void)
     return folder;
 }
 
-static void require_agent(const char *folder)
+void environment_require_agent(void)
 {
+    char *folder = agent_folder();
     char *agent = formatted("%s" AGENT, folder);
     if (access(agent, R_OK) != 0)
         fail("cannot read the OpenJDK agent %s: %s; it is built only where there is a JDK", agent,
@@ -37,6 +37,7 @@ static void require_agent(const char *folder)
              "with '='",
              folder);
     free(agent);
+    free(folder);
 }
 
 /* The command may start its JVMs in any folder. */
@@ -100,9 +101,9 @@ static char *java_options(const struct agent_request *request, const char *folde
     if (*request->input)
         put_path_option(",-XX:em.profile.in=", request->input, out);
     put_path_option(",-XX:em.profile.out=", request->output, out);
-    if (request->adds)
-        fputs(",-XX:em.profile.add=true", out);
-    fputs(options->counts_jdk ? ",--jdk' " JDK_OPTIONS(" ") : "'", out);
+    if (*request->recording)
+        put_agent_option(",-XX:em.profile.recording=", request->recording, out);
+    fputs(options->counts_jdk ? ",--jdk'" : "'", out);
     return require_memory(fclose(out) == 0 ? text : NULL);
 }
 
@@ -134,6 +135,16 @@ static void preload_launch_library(const char *folder)
     free(library);
 }
 
+/* Of two settings, the later counts, and that is the user's. */
+static void tell_sanitizer(void)
+{
+    const char *given = getenv("ASAN_OPTIONS");
+    char *all = formatted(SANITIZER_OPTION "%s%s", given ? ":" : "", given ? given : "");
+    if (!(given && strstr(given, SANITIZER_OPTION)))
+        set_variable("ASAN_OPTIONS", all);
+    free(all);
+}
+
 bool environment_has_agent(void)
 {
     return find_added_options(getenv(OPTIONS_VARIABLE)) != NULL;
@@ -142,10 +153,10 @@ bool environment_has_agent(void)
 void environment_set_agent(const struct agent_request *request)
 {
     char *folder = agent_folder();
-    require_agent(folder);
     char *added = java_options(request, folder);
     set_java_options(added);
     preload_launch_library(folder);
+    tell_sanitizer();
     if (request->has_probes)
         set_variable(PROBES_VARIABLE, "1");
     else

@@ -4,17 +4,22 @@
 
 #include "tools/emprof/options.h"
 
+#include <em/file.h>
+
 struct agent_request {
     const struct options *options;
     const char *config;
     char *input;  /* em.profile.in, or "" */
     char *output; /* em.profile.out, or "" */
-    bool adds;    /* each JVM adds to the output */
+    char recording[EM_RECORDING_SIZE]; /* the id of the one that each JVM joins, or "" */
     bool has_probes;
 };
 
 /* Whether a `record` or `run` above this process has set them. */
 bool environment_has_agent(void);
+
+/* Ends the tool if the agent is missing, or cannot be loaded from where it is. */
+void environment_require_agent(void);
 
 /* Takes the place of that one's request, and keeps what the user has set. */
 void environment_set_agent(const struct agent_request *request);

@@ -53,9 +53,8 @@ uint32_t line_at(const em_graph *graph, uint32_t offset)
     return entries ? graph->lines[entries - 1].line : 0;
 }
 
-uint64_t offset_runs(method_ref method, uint32_t offset)
+uint32_t block_at(const em_graph *graph, uint32_t offset)
 {
-    const em_graph *graph = &method->graph;
     uint32_t blocks = 0;
     for (uint32_t high = graph->block_count; blocks < high;) {
         const uint32_t middle = blocks + (high - blocks) / 2;
@@ -64,6 +63,36 @@ uint64_t offset_runs(method_ref method, uint32_t offset)
         else
             high = middle;
     }
+    return blocks ? blocks - 1 : EM_NO_BLOCK;
+}
+
+uint64_t *unfinished_runs(method_ref method)
+{
+    const em_graph *graph = &method->graph;
+    uint64_t *runs = allocate(graph->block_count, sizeof *runs);
+    bool *is_known = allocate(graph->block_count, sizeof *is_known);
+    for (uint32_t i = 0; has_edge_counts(method) && i < graph->edge_count; i++) {
+        const uint32_t from = graph->edges[i].from;
+        if (from != EM_NO_BLOCK) {
+            runs[from] = add_counts(runs[from], edge_runs(method, i));
+            is_known[from] = true;
+        }
+    }
+    for (uint32_t i = 0; i < method->exit_count && method->exits[i].key < graph->block_count; i++) {
+        runs[method->exits[i].key] = method->exits[i].count;
+        is_known[method->exits[i].key] = true;
+    }
+    for (uint32_t i = 0; i < graph->block_count; i++) {
+        const uint64_t entered = block_runs(method, i);
+        runs[i] = !is_known[i] ? RUNS_UNKNOWN : entered > runs[i] ? entered - runs[i] : 0;
+    }
+    free(is_known);
+    return runs;
+}
+
+uint64_t offset_runs(method_ref method, uint32_t offset)
+{
+    const uint32_t block = block_at(&method->graph, offset);
     uint32_t checkpoints = 0;
     for (uint32_t high = method->checkpoint_count; checkpoints < high;) {
         const uint32_t middle = checkpoints + (high - checkpoints) / 2;
@@ -73,9 +102,10 @@ uint64_t offset_runs(method_ref method, uint32_t offset)
             high = middle;
     }
     const em_checkpoint *last = checkpoints ? &method->checkpoints[checkpoints - 1] : NULL;
-    if (blocks == 0 || (last && !last->reached && last->offset >= graph->blocks[blocks - 1].offset))
+    if (block == EM_NO_BLOCK ||
+        (last && !last->reached && last->offset >= method->graph.blocks[block].offset))
         return 0;
-    return block_runs(method, blocks - 1);
+    return block_runs(method, block);
 }
 
 uint32_t block_end(const em_block *block)

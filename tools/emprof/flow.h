@@ -16,6 +16,15 @@ uint64_t edge_runs(method_ref method, uint32_t edge);
  * before it was never reached. */
 uint64_t offset_runs(method_ref method, uint32_t offset);
 
+/* The block that holds an offset, or EM_NO_BLOCK. */
+uint32_t block_at(const em_graph *graph, uint32_t offset);
+
+#define RUNS_UNKNOWN UINT64_MAX
+
+/* By block: how often it was entered and not run to its end, or RUNS_UNKNOWN. The caller frees it.
+ */
+uint64_t *unfinished_runs(method_ref method);
+
 /* The source line of a bytecode offset, or 0. */
 uint32_t line_at(const em_graph *graph, uint32_t offset);
 

@@ -46,8 +46,8 @@ static const struct command commands[] = {
     {"traces", run_traces, "n", 1, 1, "[-n N] FILE", "List the hottest pieces of compiled code",
      HELP_ROWS},
     {"stats", run_stats, "", 1, 1, "FILE", "Print the EM's figures as key=value lines", ""},
-    {"export", run_export, "fosc", 1, 2,
-     "--format FORMAT [--source DIR]... [--classes PATH]... [-o OUT] FILE [METHOD]",
+    {"origin", run_origin, "", 1, 1, "FILE", "List a profile's processes, and how each ended", ""},
+    {"export", run_export, "fosck", 1, 2, "--format FORMAT [OPTION]... FILE [METHOD]",
      "Write a profile as a web page, or for another tool",
      "  --format html         one page that works offline; needs Graphviz's dot\n"
      "           dot          control-flow graphs, of METHOD or the ten hottest\n"
@@ -57,6 +57,7 @@ static const struct command commands[] = {
      "           inline-csv   a row for each compile, with its inlining figures\n"
      "  --source DIR          a folder to search for sources, for html, lcov and callgrind\n"
      "  --classes PATH        a class folder or jar for lcov to cover, loaded or not\n"
+     "  --allow-skipped       let lcov leave out methods that had no probes\n"
      "  -o OUT                the file to write (default standard output)\n\n" HELP_METHOD},
     {"merge", run_merge, "ow", 1, SIZE_MAX, "[--weights W,W,...] -o OUT FILE...",
      "Add up the profiles of several runs",

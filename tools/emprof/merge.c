@@ -85,7 +85,8 @@ int run_subtract(const struct options *options)
     require_ok(em_snapshot_read(options->operands[1], NULL, &earlier, &error), &error);
     const em_status status = em_snapshot_subtract(later, earlier, &error);
     if (status == EM_ERROR_STALE)
-        fail("%s is no earlier profile of the same run as %s: %s; give the later one first",
+        fail("%s is no earlier profile of the same run as %s: %s; give two of one run, the later "
+             "one first",
              options->operands[1], options->operands[0], error.message);
     require_ok(status, &error);
     require_ok(em_snapshot_write(later, options->output, &error), &error);

@@ -1,12 +1,15 @@
 #include "tools/emprof/profile.h"
 
-#include "hosts/openjdk/jdk_options.h"
 #include "tools/emprof/match.h"
+#include "tools/emprof/origin.h"
 #include "tools/emprof/terminal.h"
 #include "tools/emprof/text.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* Each of the agent's profiles has a note that starts so. */
+#define JDK_NOTE_START "The JDK's own code is "
 
 uint64_t add_counts(uint64_t left, uint64_t right)
 {
@@ -72,11 +75,21 @@ static void add_notes(const struct profile *profile)
         require_ok(em_snapshot_add_note(profile->snapshot, EM_NOTE_GAP, text, &error), &error);
         free(text);
     }
+    const em_process *process = NULL;
+    for (size_t i = 0; (process = em_snapshot_process(profile->snapshot, i)); i++) {
+        if (process->ending != EM_ENDING_NEVER_STARTED)
+            continue;
+        char *name = process_name(process);
+        char *text = formatted("The program of %s never started.", name);
+        require_ok(em_snapshot_add_note(profile->snapshot, EM_NOTE_GAP, text, &error), &error);
+        free(text);
+        free(name);
+    }
     if (!em_snapshot_stat(profile->snapshot, 0) && !em_snapshot_note(profile->snapshot, 0) &&
         profile->method_count == 0)
         require_ok(em_snapshot_add_note(profile->snapshot, EM_NOTE_GAP,
-                                        "Nothing was recorded: the command started no JVM, or none "
-                                        "that saw JAVA_TOOL_OPTIONS.",
+                                        "Nothing was recorded: the command started no JVM that ran "
+                                        "a program and saw JAVA_TOOL_OPTIONS.",
                                         &error),
                    &error);
 }
@@ -98,6 +111,11 @@ struct profile profile_read(const char *path)
     }
     qsort(profile.methods, profile.method_count, sizeof(method_ref), compare_heat);
     add_notes(&profile);
+    char *later = later_unfinished(path);
+    profile.is_outdated = later != NULL;
+    if (later)
+        note("warning: %s is not of the latest run, which has not finished; see %s", path, later);
+    free(later);
     return profile;
 }
 
@@ -156,14 +174,24 @@ void profile_warn(const struct profile *profile)
         note("%s: %s", each->kind == EM_NOTE_SCOPE ? "note" : "warning", each->text);
 }
 
-bool profile_is_of_agent(const struct profile *profile)
+static bool has_note(const struct profile *profile, const char *start)
 {
     const em_note *each = NULL;
     for (size_t i = 0; (each = em_snapshot_note(profile->snapshot, i)); i++) {
-        if (strncmp(each->text, JDK_NOTE_START, strlen(JDK_NOTE_START)) == 0)
+        if (strncmp(each->text, start, strlen(start)) == 0)
             return true;
     }
     return false;
+}
+
+bool profile_is_of_agent(const struct profile *profile)
+{
+    return has_note(profile, JDK_NOTE_START);
+}
+
+bool profile_counts_jdk(const struct profile *profile)
+{
+    return has_note(profile, JDK_NOTE_START "counted");
 }
 
 bool profile_is_steered(const struct profile *profile)

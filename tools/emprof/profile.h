@@ -16,6 +16,7 @@ struct profile {
     uint64_t opcodes; /* of the whole file */
     uint64_t calls;
     uint64_t time;    /* in methods; 0 if the host measured none */
+    bool is_outdated; /* a later run has not finished, and so has not replaced it */
     const char *only; /* the one name that `methods` has been narrowed to, or NULL */
 };
 
@@ -43,8 +44,9 @@ void print_notes(const struct profile *profile);
 /* Puts the notes on standard error, for a format that has no place for them. */
 void profile_warn(const struct profile *profile);
 
-/* Whether the OpenJDK agent made it. */
+/* Whether the OpenJDK agent made it; and did so with --jdk. */
 bool profile_is_of_agent(const struct profile *profile);
+bool profile_counts_jdk(const struct profile *profile);
 
 /* Whether the agent steered HotSpot, as under `emprof run`. */
 bool profile_is_steered(const struct profile *profile);

@@ -62,11 +62,13 @@ static jint attach(void **env, const JavaVMAttachArgs *arguments, bool is_daemon
 
 static jint attach_user(UNUSED JavaVM *unused, void **env, void *arguments)
 {
+    vm.has_threads = true;
     return attach(env, arguments, false);
 }
 
 static jint attach_daemon(UNUSED JavaVM *unused, void **env, void *arguments)
 {
+    vm.has_threads = true;
     return attach(env, arguments, true);
 }
 

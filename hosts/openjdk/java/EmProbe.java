@@ -8,8 +8,8 @@ import jdk.internal.vm.annotation.Stable;
 
 /**
  * What probes call. The agent defines it in java.base, where every loader and module can see it and
- * HotSpot honours its annotations, and sets its fields. The numbers are those of probes.h. It calls
- * only native methods, since any other might have probes itself.
+ * HotSpot honours its annotations, and sets its fields. The numbers are those of probes.h. Probes
+ * call only native methods, since any other might have probes itself.
  *
  * <p>Compiled code takes a switch that is not zero as a constant: a probe that is off leaves no code
  * behind, and one that is on counts until its code is flushed.
@@ -20,31 +20,47 @@ public final class EmProbe {
     private static final int CHUNK_BITS = 14;
     private static final int IN_CHUNK = (1 << CHUNK_BITS) - 1;
     private static final int CHUNKS = 256;
-    private static final int THREAD_SLOTS = 8192;
+    private static final int STRIPES = 8192;
     private static final byte WAITING = 0;
     private static final byte ON = 1;
     private static final byte OFF = 2;
 
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
-    /** Thread.getId() could be overridden, by a method that has probes. */
-    private static final long THREAD_ID = UNSAFE.objectFieldOffset(Thread.class, "tid");
+    /** The offsets of a thread's stripe number, and of the object that has it from JDK 19 on. */
+    private static final long STRIPE;
+
+    private static final long HOLDER;
+
+    static {
+        Class<?> holder = Class.forName(Thread.class.getModule(), "java.lang.Thread$FieldHolder");
+        STRIPE = UNSAFE.objectFieldOffset(holder == null ? Thread.class : holder, "stackSize");
+        HOLDER = holder == null ? 0 : UNSAFE.objectFieldOffset(Thread.class, "holder");
+    }
 
     /** By id, in chunks that the agent adds as it needs them. */
     @Stable private static final byte[][] switches = new byte[CHUNKS][];
 
-    /** By chunk and thread id: the address of that thread's counters, which are outside the heap. */
+    /** By chunk and stripe: the address of its counters, which are outside the heap. */
     @Stable private static final long[][] stripes = new long[CHUNKS][];
 
     private static boolean isWindowOpen;
 
     private EmProbe() {}
 
+    /** The class has a second form, made by embed.sh, whose probes find their stripe with this. */
+    @ForceInline
+    @Hidden
+    private static int stripeInHolder() {
+        Object holder = UNSAFE.getReference(Thread.currentThread(), HOLDER);
+        return holder == null ? 0 : (int) UNSAFE.getLong(holder, STRIPE);
+    }
+
     @ForceInline
     @Hidden
     public static void count(int id) {
-        int slot = (int) UNSAFE.getLong(Thread.currentThread(), THREAD_ID) & THREAD_SLOTS - 1;
-        long address = stripes[id >>> CHUNK_BITS][slot] + (id & IN_CHUNK) * 8L;
+        int stripe = (int) UNSAFE.getLong(Thread.currentThread(), STRIPE) & STRIPES - 1;
+        long address = stripes[id >>> CHUNK_BITS][stripe] + (id & IN_CHUNK) * 8L;
         long count = UNSAFE.getLong(null, address) + 1;
         UNSAFE.putLong(null, address, count);
     }
@@ -54,8 +70,8 @@ public final class EmProbe {
     public static void hit(int id) {
         if (switches[id >>> CHUNK_BITS][id & IN_CHUNK] == ON) {
             // A call of count would make a larger frame, and more work for HotSpot's compilers.
-            int slot = (int) UNSAFE.getLong(Thread.currentThread(), THREAD_ID) & THREAD_SLOTS - 1;
-            long address = stripes[id >>> CHUNK_BITS][slot] + (id & IN_CHUNK) * 8L;
+            int stripe = (int) UNSAFE.getLong(Thread.currentThread(), STRIPE) & STRIPES - 1;
+            long address = stripes[id >>> CHUNK_BITS][stripe] + (id & IN_CHUNK) * 8L;
             long count = UNSAFE.getLong(null, address) + 1;
             UNSAFE.putLong(null, address, count);
         }
@@ -89,7 +105,7 @@ public final class EmProbe {
     @ForceInline
     @Hidden
     private static long depthAddress() {
-        return stripes[0][(int) UNSAFE.getLong(Thread.currentThread(), THREAD_ID) & THREAD_SLOTS - 1];
+        return stripes[0][(int) UNSAFE.getLong(Thread.currentThread(), STRIPE) & STRIPES - 1];
     }
 
     @ForceInline

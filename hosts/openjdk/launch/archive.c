@@ -30,8 +30,9 @@ static void read_option(struct archive_options *found, const char *option, enum 
     const char *flag = place == PLACE_FLAGS_FILE ? option : after("-XX:", option);
     if (!flag)
         return;
-    found->dumps |= after("ArchiveClassesAtExit=", flag) || after("+RecordDynamicDumpInfo", flag) ||
-                    after("+DumpSharedSpaces", flag);
+    found->dumps |= after("+DumpSharedSpaces", flag) != NULL;
+    found->dumps_at_exit |=
+        after("ArchiveClassesAtExit=", flag) || after("+RecordDynamicDumpInfo", flag);
     found->trains |= after("AOTMode=record", flag) || after("AOTCacheOutput=", flag);
     found->dumps_if_missing |= after("+AutoCreateSharedArchive", flag) != NULL;
     const char *archive = after("SharedArchiveFile=", flag);
@@ -44,8 +45,7 @@ static void read_option(struct archive_options *found, const char *option, enum 
         read_file(found, flags_file, PLACE_FLAGS_FILE);
 }
 
-/* Ends the first option in place, without its quotes, and returns what follows it. */
-static char *cut_option(char *text)
+char *cut_option(char *text)
 {
     char *to = text;
     char quote = '\0';
@@ -119,11 +119,14 @@ void archive_read_arguments(struct archive_options *found, char *const *argument
 }
 
 /* Training takes an agent, but steering would keep most methods' profiles out of the cache. */
-bool archive_excludes_agent(const struct archive_options *command_line)
+enum archive_answer archive_answer(const struct archive_options *command_line)
 {
     struct archive_options found = *command_line;
     read_variable(&found, OPTIONS_VARIABLE);
     read_variable(&found, "_JAVA_OPTIONS");
-    return found.dumps || (found.dumps_if_missing && found.names_missing_archive) ||
-           (found.trains && !getenv(PROBES_VARIABLE));
+    if (found.dumps || (found.trains && !getenv(PROBES_VARIABLE)))
+        return AGENT_POINTLESS;
+    return found.dumps_at_exit || (found.dumps_if_missing && found.names_missing_archive)
+               ? AGENT_EXCLUDED
+               : AGENT_ALLOWED;
 }

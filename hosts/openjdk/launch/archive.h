@@ -9,6 +9,7 @@
 /* All false before any is read. */
 struct archive_options {
     bool dumps;
+    bool dumps_at_exit; /* after running a program */
     bool trains;
     bool dumps_if_missing;
     bool names_missing_archive;
@@ -18,7 +19,16 @@ struct archive_options {
 void archive_read_arguments(struct archive_options *found, char *const *arguments, size_t count,
                             bool is_tool);
 
+enum archive_answer {
+    AGENT_ALLOWED,
+    AGENT_POINTLESS, /* the JVM runs no program, or is better off without it */
+    AGENT_EXCLUDED
+};
+
 /* The answer for those options, together with the ones that the JVM reads from its environment. */
-bool archive_excludes_agent(const struct archive_options *command_line);
+enum archive_answer archive_answer(const struct archive_options *command_line);
+
+/* Ends the first of a JVM's options in place, without its quotes, and returns what follows it. */
+char *cut_option(char *text);
 
 #endif

@@ -36,6 +36,7 @@ union function {
     int (*print_checked)(FILE *, int, const char *, va_list);
     int (*set_size)(pthread_attr_t *, size_t);
     launcher *launch;
+    void (*left_out)(const char *text);
 };
 
 static union function next_named(const char *name, void *_Atomic *known)
@@ -65,13 +66,20 @@ static bool announces(FILE *out, const char *format, va_list arguments)
     return true;
 }
 
-/* They have the C library's and the JDK's names for the linker only. */
+/* They have other libraries' names for the linker only. */
 int print_plain(FILE *out, const char *format, va_list arguments) __asm__("vfprintf");
 int print_checked(FILE *out, int flag, const char *format,
                   va_list arguments) __asm__("__vfprintf_chk");
 int set_stack_size(pthread_attr_t *attributes, size_t size) __asm__("pthread_attr_setstacksize");
 char *get_variable(const char *name) __asm__("getenv");
 launcher launch_java __asm__("JLI_Launch");
+const char *sanitizer_options(void) __asm__("__asan_default_options");
+
+/* ASAN_OPTIONS says so too, for a program that has this function itself. But scripts set that. */
+const char *sanitizer_options(void)
+{
+    return SANITIZER_OPTION;
+}
 
 int print_plain(FILE *out, const char *format, va_list arguments)
 {
@@ -135,6 +143,23 @@ static char *find_variable(const char *name)
     return NULL;
 }
 
+/* What emprof adds is one option, -agentpath:LIBRARY=OPTIONS. */
+static void tell_agent_left_out(void)
+{
+    char *option = strdup(find_variable(ADDED_OPTIONS_VARIABLE));
+    if (!option)
+        return;
+    cut_option(option);
+    char *rest = option;
+    strsep(&rest, ":");
+    const char *library = strsep(&rest, "=");
+    void *agent = rest ? dlopen(library, RTLD_NOW) : NULL;
+    const union function found = {agent ? dlsym(agent, "Agent_OnLeftOut") : NULL};
+    if (found.address)
+        found.left_out(rest);
+    free(option);
+}
+
 /* The environment stays as it is, so the children of a JVM that goes without the agent get it. */
 char *get_variable(const char *name)
 {
@@ -143,8 +168,11 @@ char *get_variable(const char *name)
     if (strcmp(name, OPTIONS_VARIABLE) != 0 || !find_added_options(value) ||
         !is_in("/libjvm.so", __builtin_return_address(0)))
         return value;
-    if (!own && archive_excludes_agent(&command_line))
+    const enum archive_answer answer = own ? AGENT_ALLOWED : archive_answer(&command_line);
+    if (answer != AGENT_ALLOWED)
         own = without_added_options(value);
+    if (answer == AGENT_EXCLUDED)
+        tell_agent_left_out();
     if (!own)
         return value;
     return *own ? own : NULL;

@@ -14,6 +14,12 @@
 /* Set under `record`, where the agent adds probes, and not under `run`. */
 #define PROBES_VARIABLE "EMPROF_PROBES"
 
+/* GCC's AddressSanitizer ends a program in which it is not the first library, unless it is told. */
+#define SANITIZER_OPTION "verify_asan_link_order=0"
+
+/* The agent's. It notes in the profile that a JVM with these options for it runs without it. */
+void Agent_OnLeftOut(const char *text);
+
 /* Where emprof's options start in `options`. NULL if they are not there, or it is NULL. */
 static inline const char *find_added_options(const char *options)
 {

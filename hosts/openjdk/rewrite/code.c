@@ -62,6 +62,7 @@ static struct place put_sites(struct writer *writer, uint32_t offset, bool is_fa
     place.label = (uint32_t)writer->out->size;
     put_probes(writer, sites_ahead(writer, offset, SITE_DIRECT));
     put_probes(writer, sites_ahead(writer, offset, SITE_CHECKPOINT));
+    put_probes(writer, sites_ahead(writer, offset, SITE_EXIT));
     place.instruction = (uint32_t)writer->out->size;
     return place;
 }

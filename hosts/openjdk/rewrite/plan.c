@@ -171,7 +171,8 @@ static bool choose_sites(struct planner *planner, const struct cf_class *cls,
     order_derivations(planner);
     if (!list_sites(planner, error))
         return false;
-    if (planner->kind == PLAN_CHECKED && !checkpoints_add(cls, method, plan))
+    if (planner->kind == PLAN_CHECKED &&
+        !(checkpoints_add(cls, method, plan) && exits_add(&method->code, plan)))
         return CF_FAIL(error, "out of memory");
     qsort(plan->sites, plan->site_count, sizeof *plan->sites, in_code_order);
     return true;

@@ -13,7 +13,7 @@ enum plan_kind {
     PLAN_EXACT,
     /* Every block with a successor is taken as balanced, and every backedge gets a probe. */
     PLAN_SPARSE,
-    /* As PLAN_EXACT, with checkpoints too. */
+    /* As PLAN_EXACT, with checkpoints and exits too. */
     PLAN_CHECKED,
     /* Nothing is counted: the sites are the entry and the returns. */
     PLAN_MUTED
@@ -29,7 +29,8 @@ struct plan {
     struct cf_graph graph;
     struct site *sites; /* in the order of the code, so the entry's is first */
     uint32_t site_count;
-    uint32_t checkpoint_count;      /* of the sites */
+    uint32_t checkpoint_count;      /* these two among the sites */
+    uint32_t exit_count;
     struct derivation *derivations; /* each needs only probes and earlier derivations */
     uint32_t derivation_count;
 };

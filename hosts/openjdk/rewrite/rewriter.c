@@ -7,7 +7,6 @@
 #include <string.h>
 
 enum {
-    LONGEST_COMPILED = 8000, /* HotSpot's HugeMethodLimit */
     POOL_COUNT_AT = 8,
     CODE_HEAD_SIZE = 8 /* max_stack, max_locals and code_length */
 };
@@ -98,11 +97,7 @@ static bool write_code(const struct rewriter *rewriter, struct layout *layout,
                        const struct probe *probes, struct buffer *out, struct cf_error *error)
 {
     struct buffer bytecode = {0};
-    bool fits = code_write(layout, probes, &bytecode, error);
-    if (fits && !rewriter->allows_huge_methods && bytecode.size > LONGEST_COMPILED &&
-        layout->code->length <= LONGEST_COMPILED)
-        fits = CF_FAIL(error, "with probes it would pass 8,000 bytes, and HotSpot would no longer "
-                              "compile it; to count it, give java " HUGE_METHODS_OPTION);
+    const bool fits = code_write(layout, probes, &bytecode, error);
     if (fits) {
         put_number(out, 2, layout->code->max_stack + (layout->rescue ? 2U : 1U));
         put_number(out, 2, layout->code->max_locals);

@@ -3,7 +3,6 @@
 #ifndef HOSTS_OPENJDK_REWRITE_REWRITER_H
 #define HOSTS_OPENJDK_REWRITE_REWRITER_H
 
-#include "hosts/openjdk/jdk_options.h"
 #include "hosts/openjdk/rewrite/buffer.h"
 #include "hosts/openjdk/rewrite/plan.h"
 
@@ -27,7 +26,6 @@ struct rewriter {
     struct buffer pool;   /* the new constants */
     uint32_t constant_count;
     uint32_t calls[PROBE_CALLS]; /* their constants, or 0 */
-    bool allows_huge_methods; /* the JVM has HUGE_METHODS_OPTION; false unless the caller sets it */
 };
 
 /* Whether the class has been through a rewriter already. */

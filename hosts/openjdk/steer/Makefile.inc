@@ -14,6 +14,5 @@ libemagent_la_SOURCES += \
 	hosts/openjdk/steer/requests.c hosts/openjdk/steer/requests.h \
 	hosts/openjdk/steer/sampler.c hosts/openjdk/steer/sampler.h \
 	hosts/openjdk/steer/steer.c hosts/openjdk/steer/steer.h \
-	hosts/openjdk/steer/summary.c hosts/openjdk/steer/summary.h \
-	hosts/openjdk/steer/tables.c hosts/openjdk/steer/tables.h
+	hosts/openjdk/steer/summary.c hosts/openjdk/steer/summary.h
 endif

@@ -2,6 +2,7 @@
  * records of methods. It sleeps while the program does. */
 #include "hosts/openjdk/steer/steer.h"
 
+#include "hosts/openjdk/program.h"
 #include "hosts/openjdk/steer/compilers.h"
 #include "hosts/openjdk/steer/counts.h"
 #include "hosts/openjdk/steer/flags.h"
@@ -11,7 +12,7 @@
 #include "hosts/openjdk/steer/requests.h"
 #include "hosts/openjdk/steer/sampler.h"
 #include "hosts/openjdk/steer/summary.h"
-#include "hosts/openjdk/steer/tables.h"
+#include "hosts/openjdk/vm_tables.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -24,13 +25,13 @@
 
 enum {
     REST_PER_WORK = 60, /* so ticks take a sixtieth of a core */
-    OLDEST_JDK = 17,
     NEWEST_JDK = 25 /* after it, a jmethodID no longer leads to its method */
 };
 
 static pthread_t thread;
 static _Atomic pid_t running_in; /* the process that has yet to stop the thread, or 0 */
-static atomic_bool must_stop, must_save, is_finishing, is_jvm_gone;
+static atomic_bool must_stop, is_finishing, is_jvm_gone;
+static _Atomic uint64_t saves_asked, saves_done;
 static bool is_ticking;
 static _Thread_local bool is_steering_thread;
 
@@ -74,8 +75,10 @@ static void steer(JNIEnv *jni)
         em_error error;
         if (clock_nanoseconds(CLOCK_MONOTONIC) >= due)
             due = tick();
-        if (atomic_exchange(&must_save, false) && em_save(agent.em, &error) != EM_OK)
+        const uint64_t asked = saves_asked;
+        if (asked > saves_done && em_save(agent.em, &error) != EM_OK)
             agent_warn("%s", error.message);
+        saves_done = asked;
         const uint64_t now = clock_nanoseconds(CLOCK_MONOTONIC);
         const bool has_requests = requests_pursue(jni, now);
         if (sampler_rest_until(has_requests ? now + em_sample_period(agent.em) : due))
@@ -166,7 +169,7 @@ static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread main_thread
 static void JNICALL on_vm_death(jvmtiEnv *jvmti, JNIEnv *jni)
 {
     (void)jvmti;
-    (void)jni;
+    program_report_death(jni);
     stop();
 }
 
@@ -187,11 +190,16 @@ static void JNICALL on_thread_end(jvmtiEnv *jvmti, JNIEnv *jni, jthread ended)
     sampler_leave();
 }
 
+/* Whoever asked may read the file as soon as this returns. */
 static void JNICALL on_data_dump(jvmtiEnv *jvmti)
 {
     (void)jvmti;
-    must_save = true;
+    const uint64_t turn = ++saves_asked;
+    const uint64_t end = clock_nanoseconds(CLOCK_MONOTONIC) + SAVE_TIMEOUT;
+    const struct timespec pause = clock_timespec(MILLISECOND);
     sampler_wake();
+    while (saves_done < turn && !is_finishing && clock_nanoseconds(CLOCK_MONOTONIC) < end)
+        nanosleep(&pause, NULL);
 }
 
 static bool connect_to_jvm(void)
@@ -250,7 +258,8 @@ em_status steer_load(em_config *config, em_error *error)
                                  .collect = collect,
                                  .warn = pass_on_warning,
                                  .annotate = summary_annotate};
-    em_status status = em_create(&host, config, &agent.em, error);
+    const em_host named = program_named_host(&host);
+    em_status status = em_create(&named, config, &agent.em, error);
     status = status == EM_OK ? requests_register(error) : status;
     status = status == EM_OK ? check_config(error) : status;
     if (status != EM_OK)

@@ -53,8 +53,8 @@ static void print_arcs(struct arcs arcs, bool are_callers, uint64_t unexplained,
 static void print_legend(const struct legend *legend)
 {
     static const char *const meanings[] = {
-        [ARC_ESTIMATE] = "~ An estimate: the call is virtual, and is shared out among the methods "
-                         "that it may reach.",
+        [ARC_ESTIMATE] = "~ An estimate: the call is virtual and may reach several methods, or an "
+                         "exception may have kept it from being made.",
         [ARC_UNKNOWN] = "? The caller's blocks were not counted.",
         [ARC_CLOSURE] = "^ No calls: this many lambdas or method references were made there."};
     bool is_first = true;

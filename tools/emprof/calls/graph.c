@@ -1,6 +1,7 @@
 #include "tools/emprof/calls/graph.h"
 
 #include "tools/emprof/calls/types.h"
+#include "tools/emprof/calls/unfinished.h"
 #include "tools/emprof/flow.h"
 #include "tools/emprof/text.h"
 
@@ -269,6 +270,33 @@ static int compare_callees(const void *left, const void *right)
     return order ? order : compare_frequency(left, right);
 }
 
+/* The arcs come in the order of their callers. */
+static void note_unfinished(struct call_graph *graph)
+{
+    uint64_t *runs = NULL;
+    for (struct arc *arc = graph->by_caller; arc < graph->by_caller + graph->count; arc++) {
+        if (arc == graph->by_caller || arc->caller != arc[-1].caller) {
+            free(runs);
+            runs = unfinished_runs(arc->caller);
+        }
+        const uint32_t block = block_at(&arc->caller->graph, arc->site->offset);
+        arc->unfinished = block == EM_NO_BLOCK ? RUNS_UNKNOWN : runs[block];
+    }
+    free(runs);
+}
+
+static void correct_arcs(struct call_graph *graph)
+{
+    struct arc *arcs = graph->by_caller;
+    note_unfinished(graph);
+    qsort(arcs, graph->count, sizeof *arcs, compare_callees);
+    for (size_t first = 0, end = 0; first < graph->count; first = end) {
+        while (end < graph->count && arcs[end].callee == arcs[first].callee)
+            end++;
+        correct_for_unfinished(arcs + first, end - first);
+    }
+}
+
 struct call_graph call_graph_build(const em_snapshot *snapshot)
 {
     struct builder builder = {.snapshot = snapshot,
@@ -287,6 +315,7 @@ struct call_graph call_graph_build(const em_snapshot *snapshot)
 
     struct call_graph graph = builder.graph;
     graph.by_caller = graph.by_caller ? graph.by_caller : allocate(0, sizeof(struct arc));
+    correct_arcs(&graph);
     graph.by_callee = allocate(graph.count, sizeof(struct arc));
     memcpy(graph.by_callee, graph.by_caller, graph.count * sizeof(struct arc));
     qsort(graph.by_caller, graph.count, sizeof(struct arc), compare_callers);

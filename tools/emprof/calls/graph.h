@@ -1,6 +1,6 @@
 /* Who called whom, and how often.
  *
- * A call site ran as often as its block. Where it has one possible target, that is the target's
+ * A call site ran as often as its block, but see unfinished.h. Where it has one possible target, that is the target's
  * count. Where it has several, its calls are shared out by estimate: in proportion to the calls of
  * each target that other sites do not explain, and never beyond them. */
 #ifndef EMPROF_GRAPH_H
@@ -21,6 +21,7 @@ struct arc {
     const em_call *site;
     uint64_t count;
     enum arc_kind kind;
+    uint64_t unfinished; /* runs of the site's block that did not end, or RUNS_UNKNOWN */
 };
 
 struct arcs {

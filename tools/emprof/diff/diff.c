@@ -40,10 +40,23 @@ static void add_pair(struct comparison *comparison, const char *name)
             pair->counts = method->counts > pair->counts ? method->counts : pair->counts;
             checksums[side] ^= method->checksum;
         }
-        pair->share[side] = percent(pair->work[side], comparison->totals[side]);
     }
     pair->is_rewritten = pair->work[OLD] && pair->work[NEW] && checksums[OLD] != checksums[NEW];
-    comparison->overlap += fmin(pair->share[OLD], pair->share[NEW]);
+}
+
+/* A method that only one run counted would pass for a saving, or for growth. */
+static void share_work(struct comparison *comparison)
+{
+    struct pair *end = comparison->pairs + comparison->pair_count;
+    for (const struct pair *pair = comparison->pairs; pair < end; pair++) {
+        for (size_t side = 0; pair->counts != EM_COUNTS_NONE && side < SIDES; side++)
+            comparison->totals[side] = add_counts(comparison->totals[side], pair->work[side]);
+    }
+    for (struct pair *pair = comparison->pairs; pair < end; pair++) {
+        for (size_t side = 0; pair->counts != EM_COUNTS_NONE && side < SIDES; side++)
+            pair->share[side] = percent(pair->work[side], comparison->totals[side]);
+        comparison->overlap += fmin(pair->share[OLD], pair->share[NEW]);
+    }
 }
 
 static int compare_growth(const void *left_place, const void *right_place)
@@ -61,9 +74,7 @@ static void pair_methods(struct comparison *comparison)
     comparison->by_calls = (!profiles[OLD].opcodes && profiles[OLD].calls) ||
                            (!profiles[NEW].opcodes && profiles[NEW].calls);
     for (size_t side = 0; side < SIDES; side++) {
-        comparison->totals[side] =
-            comparison->by_calls ? profiles[side].calls : profiles[side].opcodes;
-        if (comparison->totals[side] == 0)
+        if ((comparison->by_calls ? profiles[side].calls : profiles[side].opcodes) == 0)
             fail("%s has no counts to compare. %s", profiles[side].path,
                  profile_gap(&profiles[side]) ? profile_gap(&profiles[side]) : "");
     }
@@ -78,6 +89,9 @@ static void pair_methods(struct comparison *comparison)
                 add_pair(comparison, method->name);
         }
     }
+    share_work(comparison);
+    if (comparison->totals[OLD] == 0 && comparison->totals[NEW] == 0)
+        fail("no method that ran has counts in both profiles");
     qsort(comparison->pairs, comparison->pair_count, sizeof(struct pair), compare_growth);
 }
 

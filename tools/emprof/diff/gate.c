@@ -1,6 +1,7 @@
 /* The limits of `diff`. A limit on growth is applied only to counts that are complete: work that
  * moved into an uncounted method would pass for a saving. */
 #include "tools/emprof/diff/compare.h"
+#include "tools/emprof/origin.h"
 #include "tools/emprof/text.h"
 
 #include <math.h>
@@ -18,11 +19,12 @@ bool has_growth_limit(const struct options *options)
 static void require_method_complete(const struct profile *profile, method_ref method,
                                     const struct options *options)
 {
-    if (method->state == EM_STATE_SKIPPED && method->counts == EM_COUNTS_NONE) {
+    if ((method->state == EM_STATE_SKIPPED || method->state == EM_STATE_FILTERED) &&
+        method->counts == EM_COUNTS_NONE) {
         if (!options->allows_skipped && method->bytecode_size != 1)
-            fail(REFUSAL "in %s, %s was %s. --allow-skipped leaves such methods out", profile->path,
-                 method->name, method->why);
-    } else if (method->state != EM_STATE_FILTERED && method->counts != EM_COUNTS_COMPLETE) {
+            fail(REFUSAL "in %s, %s was %s. --allow-skipped leaves such methods out of both totals",
+                 profile->path, method->name, method->why);
+    } else if (method->counts != EM_COUNTS_COMPLETE) {
         fail(REFUSAL "in %s, the counts of %s are not complete (%s); record with -Xem:exact",
              profile->path, method->name, em_counts_name(method->counts));
     }
@@ -46,6 +48,44 @@ static const char *other_scope(const struct profile *profile, const struct profi
     return NULL;
 }
 
+static size_t count_ending_so(const struct profile *profile, const em_process *like)
+{
+    size_t count = 0;
+    const em_process *process = NULL;
+    for (size_t i = 0; (process = em_snapshot_process(profile->snapshot, i)); i++)
+        count += process->exit_status == like->exit_status;
+    return count;
+}
+
+/* A change that fails early has done less work. The reverse can only make growth seem larger. */
+static void require_no_new_failure(const struct profile profiles[SIDES])
+{
+    const em_process *process = NULL;
+    for (size_t i = 0; (process = em_snapshot_process(profiles[NEW].snapshot, i)); i++) {
+        if (process->exit_status != 0 &&
+            count_ending_so(&profiles[NEW], process) > count_ending_so(&profiles[OLD], process))
+            fail(REFUSAL "in %s, %s %s, unlike in %s, and may have left work undone",
+                 profiles[NEW].path, process_name(process), process_ending(process),
+                 profiles[OLD].path);
+    }
+}
+
+/* The name of a VM in `profile` that `other` does not have, if that names any. */
+static const char *other_vm(const struct profile *profile, const struct profile *other)
+{
+    const em_process *own = NULL;
+    for (size_t i = 0; (own = em_snapshot_process(profile->snapshot, i)); i++) {
+        const em_process *same = NULL;
+        size_t place = 0;
+        while ((same = em_snapshot_process(other->snapshot, place++)) && own->vm_name &&
+               !(same->vm_name && strcmp(same->vm_name, own->vm_name) == 0))
+            continue;
+        if (!same && place > 1)
+            return own->vm_name;
+    }
+    return NULL;
+}
+
 static void require_complete(const struct comparison *comparison, const struct options *options)
 {
     const struct profile *profiles = comparison->profiles;
@@ -63,7 +103,12 @@ static void require_complete(const struct comparison *comparison, const struct o
         if (scope)
             fail(REFUSAL "the profiles were not recorded alike. Only %s says: %s",
                  profiles[side].path, scope);
+        const char *vm = other_vm(&profiles[side], &profiles[!side]);
+        if (vm && profile_counts_jdk(&profiles[side]))
+            fail(REFUSAL "the JDK's own code is counted, and only %s ran on %s", profiles[side].path,
+                 vm);
     }
+    require_no_new_failure(profiles);
 }
 
 static bool is_past(const uint64_t work[SIDES], double limit, const struct options *options)
@@ -101,6 +146,12 @@ static void limit_methods(struct comparison *comparison, const struct options *o
 
 void apply_limits(struct comparison *comparison, const struct options *options)
 {
+    for (size_t side = 0; side < SIDES; side++) {
+        if (comparison->profiles[side].is_outdated &&
+            (has_growth_limit(options) || options->min_overlap > 0))
+            fail("cannot apply a limit to %s: record it again, or remove the unfinished run's file",
+                 comparison->profiles[side].path);
+    }
     if (has_growth_limit(options))
         require_complete(comparison, options);
     if (is_past(comparison->totals, options->max_growth, options))

@@ -16,6 +16,7 @@ struct omission {
 };
 
 struct collector {
+    const struct export_job *job;
     const struct profile *profile;
     struct coverage coverage;
     struct omission uncounted;
@@ -56,11 +57,24 @@ static bool is_main_version(const struct profile *profile, method_ref method)
     return true;
 }
 
+/* lcov has no way to say "unknown", so the totals would look whole without the method. One of a
+ * single byte, such as an empty finalize(), makes no difference to them. */
+static void omit_uncounted(struct collector *collector, method_ref method, bool is_wanted)
+{
+    if (is_wanted && method->state == EM_STATE_SKIPPED && method->bytecode_size != 1 &&
+        !collector->job->allows_skipped)
+        fail("the coverage of %s is not known: it was %s. --allow-skipped leaves such methods out",
+             method->name, method->why);
+    omit(&collector->uncounted, method->name);
+}
+
 static void add_recorded(struct collector *collector, method_ref method)
 {
     char *source = method_source_name(method);
     if (!has_block_counts(method)) {
-        omit(&collector->uncounted, method->name);
+        struct sources *sources = collector->job->sources;
+        omit_uncounted(collector, method,
+                       source && sources->roots.count > 0 && sources_find(sources, source));
     } else if (!is_main_version(collector->profile, method)) {
         omit(&collector->changed, method->name);
     } else if (!source || method->graph.line_count == 0) {
@@ -166,7 +180,7 @@ static void add_named(struct collector *collector, struct reading *reading)
     } else if (!counted) {
         omit(&collector->changed, name);
     } else if (!has_block_counts(counted)) {
-        omit(&collector->uncounted, name);
+        omit_uncounted(collector, counted, true);
     } else {
         reading->record = *counted;
         add_lines_of(collector, reading, NULL);
@@ -216,7 +230,7 @@ static void warn_of_blocks(const struct coverage *coverage, const struct profile
 struct coverage coverage_collect(const struct export_job *job)
 {
     const struct profile *profile = job->profile;
-    struct collector collector = {.profile = profile};
+    struct collector collector = {job, profile};
     if (job->classes.count > 0)
         read_classes(job->classes, add_class, &collector);
     for (size_t i = 0; job->classes.count == 0 && i < profile->method_count; i++)

@@ -1,12 +1,11 @@
-/* `export`: picks the format and the file. The output is whole in memory before the file is opened,
- * so an export that is refused leaves an earlier one as it was. */
+/* `export`: picks the format and the file. An export that fails leaves an earlier one as it was. */
 #include "tools/emprof/export/export.h"
 
 #include "tools/emprof/commands.h"
 #include "tools/emprof/fail.h"
 #include "tools/emprof/files.h"
 
-#include <errno.h>
+#include <em/file.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -48,11 +47,18 @@ static void check_paths(const struct options *options)
         fail_usage("--classes is for --format lcov");
 }
 
+/* Of a file that is there, only an earlier export is replaced. These are how each format starts. */
 static void write_file(const char *path, const char *text, size_t size)
 {
-    FILE *file = fopen(path, "w");
-    if (!file || fwrite(text, 1, size, file) != size || fclose(file) != 0)
-        fail("cannot write %s: %s", path, strerror(errno));
+    static const char *const starts[] = {"<!DOCTYPE html>*<title>libem profile</title>*",
+                                         "digraph profile {*",
+                                         "TN:*SF:*",
+                                         "# callgrind format*creator: emprof*",
+                                         "{\"displayTimeUnit\":\"ms\",\"traceEvents\":*",
+                                         "Method,Step,BytecodeSize,*",
+                                         NULL};
+    em_error error;
+    require_ok(em_file_write(path, starts, text, size, &error), &error);
 }
 
 int run_export(const struct options *options)
@@ -66,7 +72,7 @@ int run_export(const struct options *options)
     size_t size = 0;
     FILE *out = require_memory(open_memstream(&text, &size));
     struct sources sources = sources_open(options->sources);
-    format->write(&(struct export_job){&profile, &sources, options->classes, out});
+    format->write(&(struct export_job){&profile, &sources, options->classes, out, options->allows_skipped});
     sources_close(&sources);
     if (format->write != export_html && format->write != export_callgrind)
         profile_warn(&profile);

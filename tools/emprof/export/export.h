@@ -9,6 +9,7 @@ struct export_job {
     struct sources *sources; /* it may have no roots */
     struct words classes;
     FILE *out;
+    bool allows_skipped;
 };
 
 void export_html(const struct export_job *job);

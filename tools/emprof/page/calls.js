@@ -2,7 +2,7 @@
 
 /** @type {Record<string, [mark: string, meaning: string]>} */
 const ARC_MARKS = {
-  estimate: ["~", "an estimate: a virtual call, shared out among the methods that it may reach"],
+  estimate: ["~", "an estimate: the call is virtual and may reach several methods, or an exception may have kept it from being made"],
   lambda: ["^", "no calls: this many lambdas were made there"],
   unknown: ["?", "the caller's blocks were not counted"],
   partial: ["+", "the caller's counts are not complete"],

@@ -1,4 +1,4 @@
-#include "hosts/openjdk/steer/tables.h"
+#include "hosts/openjdk/vm_tables.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -132,6 +132,15 @@ struct flag tables_flag(const char *name)
                                  (origin != ORIGIN_DEFAULT && origin != ORIGIN_ERGONOMIC)};
     }
     return (struct flag){0};
+}
+
+bool tables_turn_off(const char *name)
+{
+    const struct flag flag = tables_flag(name);
+    bool *value = flag.type == FLAG_BOOL ? flag.value : NULL;
+    if (value && !flag.is_given)
+        *value = false;
+    return value && !*value;
 }
 
 intptr_t *tables_number(const char *name)

@@ -1,7 +1,7 @@
 /* The tables in which HotSpot describes its own structs and flags to debuggers. They are no stable
  * interface, so every look-up also checks a type. */
-#ifndef HOSTS_OPENJDK_STEER_TABLES_H
-#define HOSTS_OPENJDK_STEER_TABLES_H
+#ifndef HOSTS_OPENJDK_VM_TABLES_H
+#define HOSTS_OPENJDK_VM_TABLES_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -38,6 +38,9 @@ struct flag {
 };
 
 struct flag tables_flag(const char *name);
+
+/* Turns a flag off, unless the user has set it. Returns whether it is off. */
+bool tables_turn_off(const char *name);
 
 /* The value of a flag that must be there. */
 intptr_t *tables_number(const char *name);
