@@ -1,4 +1,5 @@
-EXTRA_DIST += hosts/openjdk/embed.sh hosts/openjdk/java/EmProbe.java
+PROBE_SOURCES = hosts/openjdk/embed.sh hosts/openjdk/java/EmProbe.java hosts/openjdk/java/Thread.java
+EXTRA_DIST += $(PROBE_SOURCES)
 
 if BUILD_AGENT
 pkglib_LTLIBRARIES += libemagent.la
@@ -57,7 +58,7 @@ libemlaunch_la_SOURCES = \
 	hosts/openjdk/launch/launch.c hosts/openjdk/launch/launch.h
 
 CLEANFILES += hosts/openjdk/probe_class.c
-hosts/openjdk/probe_class.c: hosts/openjdk/embed.sh hosts/openjdk/java/EmProbe.java
+hosts/openjdk/probe_class.c: $(PROBE_SOURCES)
 	$(AM_V_GEN)$(MKDIR_P) hosts/openjdk && $(SHELL) $(srcdir)/hosts/openjdk/embed.sh \
 		"$(JAVA_HOME)/bin/javac" $(srcdir)/hosts/openjdk/java $@.classes >$@.new && mv $@.new $@
 endif

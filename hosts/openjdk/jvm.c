@@ -8,7 +8,7 @@ struct agent agent;
 JNIEnv *jvm_env(void)
 {
     void *jni = NULL;
-    return (*agent.vm)->GetEnv(agent.vm, &jni, JNI_VERSION_10) == JNI_OK ? jni : NULL;
+    return agent.vm && (*agent.vm)->GetEnv(agent.vm, &jni, JNI_VERSION_10) == JNI_OK ? jni : NULL;
 }
 
 bool jvm_caught(JNIEnv *jni)

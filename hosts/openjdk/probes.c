@@ -2,7 +2,6 @@
 
 #include "hosts/openjdk/rewrite/rewriter.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* The references are global. */
@@ -23,13 +22,6 @@ static struct {
 /* A stack size with this in its upper half is a stripe's number. */
 #define STRIPE_MARK (INT64_C(0x656D7374) << 32)
 
-static bool has_virtual_threads(JNIEnv *jni)
-{
-    jclass thread = (*jni)->FindClass(jni, "java/lang/Thread");
-    (*jni)->GetStaticMethodID(jni, thread, "currentCarrierThread", "()Ljava/lang/Thread;");
-    return !jvm_caught(jni);
-}
-
 static bool find_stack_size(JNIEnv *jni)
 {
     jclass thread = (*jni)->FindClass(jni, "java/lang/Thread");
@@ -39,25 +31,11 @@ static bool find_stack_size(JNIEnv *jni)
     return probes.stack_size != NULL;
 }
 
-/* A virtual thread counts in the stripe of its carrier. The class is compiled for JDK 17, so the
- * name of the method that it calls is changed here. */
 static jclass define_class(JNIEnv *jni)
 {
-    static const char compiled[] = "currentThread";
-    const char *wanted = has_virtual_threads(jni) ? "currentCarrierThread" : compiled;
     const struct probe_class *form = probes.holder ? &holder_probe_class : &plain_probe_class;
-    const uint8_t *name = memmem(form->bytes, form->size, compiled, strlen(compiled));
-    const size_t before = (size_t)(name - form->bytes);
-    struct buffer file = {0};
-    put_bytes(&file, form->bytes, before - 2);
-    put_number(&file, 2, strlen(wanted));
-    put_bytes(&file, wanted, strlen(wanted));
-    put_bytes(&file, name + strlen(compiled), form->size - before - strlen(compiled));
-    jclass cls = file.failed ? NULL
-                             : (*jni)->DefineClass(jni, PROBE_CLASS, NULL,
-                                                   (const jbyte *)file.bytes, (jsize)file.size);
-    free(file.bytes);
-    return cls;
+    return (*jni)->DefineClass(jni, PROBE_CLASS, NULL, (const jbyte *)form->bytes,
+                               (jsize)form->size);
 }
 
 static jobject static_array(JNIEnv *jni, const char *name, const char *type)

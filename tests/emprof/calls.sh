@@ -18,10 +18,44 @@ direct() {
     same "$(lines "7 exact 22 Zoo.main" "1 exact 14 Zoo.down")" "$(arcs callers leaf)"
     same "$(lines "5 exact 14 Zoo.down" "1 exact 14 Zoo.leaf")" "$(arcs callees down)"
     same "3 exact 25 Zoo.main" "$(arcs callers Base.id)"
-    same "1 exact 17 java/lang/Integer.parseInt" "$(arcs callees Zoo.fail)"
+    same "1 estimate 17 java/lang/Integer.parseInt" "$(arcs callees Zoo.fail)"
     contains "$(emprof callers zoo.emprof leaf)" "1         (the VM, reflection"
 }
 check "direct and inherited calls are exact, and one after a throw is not made" direct
+
+cat >Leaky.java <<'JAVA'
+public class Leaky {
+    static void risky(int i) { if (i % 5 == 0) throw new IllegalStateException(); }
+    static void inLoop() { }
+    static void atEnd() { }
+    static void sure() { }
+    static void last(int i) { risky(i); atEnd(); Thread.yield(); }
+    static void calm() { sure(); Thread.yield(); }
+    public static void main(String[] args) {
+        for (int i = 0; i < 100; i++) {
+            try { risky(i); inLoop(); } catch (IllegalStateException e) { inLoop(); }
+            try { last(i); } catch (IllegalStateException e) { calm(); }
+        }
+    }
+}
+JAVA
+javac -J-XX:TieredStopAtLevel=1 -d leaky Leaky.java
+
+# in_leaky COMMAND...
+in_leaky() {
+    "$@" -cp leaky Leaky
+    same "$(lines "80 estimate 10 Leaky.main" "20 exact 10 Leaky.main")" "$(arcs callers inLoop leaky.emprof)"
+    same "80 estimate 6 Leaky.last" "$(arcs callers atEnd leaky.emprof)"
+    same "$(lines "100 exact 6 Leaky.last" "100 exact 10 Leaky.main")" "$(arcs callers risky leaky.emprof)"
+    same "$(lines "20 exact 7 Leaky.sure" "20 exact 7 java/lang/Thread.yield")" "$(arcs callees calm leaky.emprof)"
+}
+
+after_throw() {
+    in_leaky emvm -Xem:counting -XX:em.profile.out=leaky.emprof
+    in_leaky emprof record -o leaky.emprof -- java
+    contains "$(arcs callees Leaky.last leaky.emprof)" "estimate 6 java/lang/Thread.yield"
+}
+check "a call that an exception sometimes prevents is an estimate, within its callee's count" after_throw
 
 virtual() {
     same "30 estimate 27 Zoo.main" "$(arcs callers Base.legs)"

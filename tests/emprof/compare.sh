@@ -148,15 +148,18 @@ gate_refuses() {
     same a/A.refused\(\)I "$(emprof top --format json -n 1 skipping.emprof | jq -r '.skipped[]')"
     fails 1 "a/A.refused()I was skipped" emprof diff --max-growth 1000 base.emprof skipping.emprof
     emprof diff --max-growth 1000 --allow-skipped base.emprof skipping.emprof
+    ./mockvm -XX:main.filter=-a/A.less hiding.emprof a/A big 90 a/A small 2 a/A less 18
+    fails 1 "a/A.less()I was rejected by a filter" emprof diff --max-growth 5 base.emprof hiding.emprof
+    fails 3 "grew by 12.20%" emprof diff --max-growth 5 --allow-skipped base.emprof hiding.emprof
 }
-check "the gate refuses counts that stopped, were lost or were skipped" gate_refuses
+check "the gate refuses counts that stopped, were lost, or were skipped or filtered" gate_refuses
 
 subtracts() {
     emprof merge -o later.emprof one.emprof two.emprof
     emprof subtract -o window.emprof later.emprof one.emprof
     same "up=60 steady=20 fresh=15 down=5 gone=0" "$(calls_in window.emprof)"
     same "$(emprof blocks two.emprof up)" "$(emprof blocks window.emprof up)"
-    fails 1 "give the later one first" emprof subtract -o window.emprof one.emprof later.emprof
+    fails 1 "the later one first" emprof subtract -o window.emprof one.emprof later.emprof
     contains "$(calls_in window.emprof)" up=60
     fails 2 "needs -o" emprof subtract later.emprof one.emprof
 }

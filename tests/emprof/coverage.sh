@@ -77,6 +77,24 @@ other_code() {
 }
 check "classes that are not those that ran, or are damaged, are named" other_code
 
+# long_method LINES: records a class whose method has a loop of that many lines, of 11 bytes each.
+long_method() {
+    { echo 'public class Long { static int n; public static void main(String[] a) { for (int i = 0; i < 2; i++) {' &&
+        for ((i = 0; i < $1; i += 2)); do printf 'if (n++ %% 2 == 0)\nn--;\n'; done && echo '} } }'; } >nested/Long.java
+    javac -J-XX:TieredStopAtLevel=1 -d long nested/Long.java
+    emprof record -o long.emprof -- java -cp long Long
+}
+
+long_methods() {
+    long_method 600
+    same 602 "$(covered --classes long long.emprof | grep -vc ' 0$')"
+    long_method 2800
+    fails 1 "the coverage of Long.main([Ljava/lang/String;)V is not known" covered --classes long long.emprof
+    fails 1 "is not known" covered --source nested long.emprof
+    fails 0 "left out 1 method" covered --classes long --allow-skipped long.emprof
+}
+check "a method of 6 KB is covered, and one too long for probes never just vanishes" long_methods
+
 file_in() {
     emprof export --format lcov "$@" libem.emprof | sed -n 's/^SF://p'
 }

@@ -324,7 +324,7 @@ const suites = {
       ok(parameters.length > 3 && new Set(parameters).size === parameters.length);
     },
     async "gives skipped methods no share of zero, and a lane of their own"() {
-      await found("skipped Parser.consumeRule");
+      await found("skipped finalize");
       await has("#shown", "opcodes not counted");
       await found("batch.Main");
       ok(/% of the opcodes; \d+ not counted$/.test((await page.texts("#shown"))[0]));

@@ -58,8 +58,8 @@ any_command() {
     same "Echo.sum()I,10" "$(sum_row many.emprof)"
     emprof diff --max-growth 0 many.emprof many.emprof
     contains "$(emprof why many.emprof sum | xargs)" "why this configuration never promotes it state counted"
-    emprof record -o many.emprof -- true
-    contains "$(emprof top many.emprof)" "the command started no JVM"
+    emprof record -o none.emprof -- true
+    contains "$(emprof top none.emprof)" "the command started no JVM"
     emprof record -o 'own-%p.emprof' -- sh -c 'echo $$ >pid; exec java Echo' </dev/null
     same "Echo.sum()I,2" "$(sum_row "own-$(cat pid).emprof")"
 }
@@ -115,8 +115,12 @@ checks_first() {
 check "record refuses a mistake before the program runs" checks_first
 
 ecj_exports() {
-    emprof record -o ecj.emprof -- java -cp /usr/share/java/eclipse-jdt-core.jar \
-        org.eclipse.jdt.internal.compiler.batch.Main -17 -proc:none -d classes Echo.java
+    local path=wrapper:/usr/share/java/eclipse-jdt-core.jar
+    # The page is to have a method that is skipped, which an empty finalize() is.
+    echo 'package batch; public class Main { protected void finalize() { } public static void main(String[] a) {
+        org.eclipse.jdt.internal.compiler.batch.Main.main(a); } }' >Main.java
+    javac -nowarn -cp $path -d wrapper Main.java
+    emprof record -o ecj.emprof -- java -cp $path batch.Main -17 -proc:none -d classes Echo.java
     local opcodes
     opcodes=$(emprof top --format json ecj.emprof | jq .opcodes)
     ((opcodes > 100000))

@@ -166,7 +166,7 @@ check "with time samples, top ranks by time, and why and events say what the pol
 help_and_manual() {
     local commands
     commands=$(emprof --help | awk '/^  [a-z]+  +[A-Z]/ { print $1 }')
-    same 14 "$(wc -l <<<"$commands")"
+    same 15 "$(wc -l <<<"$commands")"
     for command in $commands; do
         contains "$(emprof "$command" --help)" "Usage: emprof $command "
         grep -q "^\.SS $command\$" "$BUILD/share/man/man1/emprof.1"

@@ -31,7 +31,6 @@ skipped() {
     contains "$(emprof why libem.emprof "${1#*:}.$2")" "$3"
 }
 check "a method just under 64 KiB is skipped" skipped Nearly64K run "65,535 bytes"
-check "a method just under 8,000 bytes is skipped" skipped Nearly8000 run "HotSpot would no longer compile"
 check "a nearly full constant pool is left alone" skipped FullPool run "constant pool has no room"
 check "a branch near 32 KiB, with no frames, is skipped" skipped FarBranch run "32,767 bytes"
 on_each_jdk "jsr and ret are skipped" skipped Subroutine run "jsr or ret"
@@ -41,10 +40,11 @@ on_each_jdk "a loader that hides the probe class gets no probes" \
     skipped sandbox:FallIntoHandler run "does not pass on the request"
 
 huge() {
-    runs 2 Nearly8000 -XX:-DontCompileHugeMethods
+    runs 2 Nearly8000
     same "Nearly8000.run(I)I,2,15994" "$(counts '\.run\(')"
+    contains "$(profiled -Xem:exact -Xbatch -XX:+PrintCompilation -cp classes Awkward 1000 Nearly8000)" Nearly8000::run
 }
-on_each_jdk "the 8,000 bytes do not bind a JVM that compiles huge methods" huge
+on_each_jdk "a method that probes take past 8,000 bytes is counted, and HotSpot still compiles it" huge
 
 reflection() {
     runs 40 NoFrames

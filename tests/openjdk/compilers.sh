@@ -33,7 +33,7 @@ verifies() {
     (($(figure methods_skipped) < 20))
 }
 on_each_jdk "every class of jdk.compiler verifies with exact probes" verifies exact jdk.compiler
-JAVA=java check "every class of jdk.compiler verifies with sparse probes" verifies adaptive jdk.compiler
+JAVA=java check "every class of jdk.compiler verifies with sparse probes" verifies periodic jdk.compiler
 JAVA=java check "every class of ecj verifies with exact probes" verifies exact "$ECJ_JAR"
 on_jdk_25 "every class of ecj verifies with sparse probes" \
-    verifies adaptive "$ECJ_JAR"
+    verifies periodic "$ECJ_JAR"

@@ -24,11 +24,15 @@ on_each_jdk "exact counts equal those worked out by hand" by_hand
 
 sparse() {
     profiled -Xem:adaptive -cp classes Counted
+    contains "$(emprof top --format csv libem.emprof)" "Counted.overrun([I)V,1,38,"
+    same complete "$(emprof top --format json libem.emprof | jq -r '[.methods[].counts] | unique[]')"
+    profiled -XX:probed.file=sparse_probes -cp classes Counted
+    contains "$(emprof top --format csv libem.emprof | grep overrun)" sampled
     same "Counted.countDown(I)I,1,17 Counted.sum()I,3,297 Counted.table(I)I,5,21" \
         "$(counts '\.(countDown|sum|table)' | xargs)"
     contains "$(counts leave)" "Counted.leave(Z)V,1,"
 }
-check "sparse probes give the same where nothing throws, and count a call that never returns" sparse
+check "adaptive is exact until promotion; sparse probes only where nothing throws, and say so" sparse
 
 java -cp classes Generate "${SEED:-1}" 200 >Tangle.java
 javac -J-XX:TieredStopAtLevel=1 -g -d javac Tangle.java
@@ -40,7 +44,7 @@ like_the_oracle() {
     same "$(head -n 1 expected)" "$(profiled -Xem:exact -cp "$1" Tangle)"
     same 0 "$(figure methods_skipped)"
     same "$(tail -n +2 expected | sort)" "$(counts ^Tangle)"
-    same "$(head -n 1 expected)" "$(profiled -Xem:adaptive -cp "$1" Tangle)"
+    same "$(head -n 1 expected)" "$(profiled -XX:probed.file=sparse_probes -cp "$1" Tangle)"
 }
 on_each_jdk "random control flow from javac counts as an independent counter says" like_the_oracle javac
 check "random control flow from ecj counts as an independent counter says" like_the_oracle ecj

@@ -61,6 +61,16 @@ twice() {
 }
 check "a second copy of the agent is ignored" twice
 
+# A JVM that gives its version, and nothing else.
+old_jvm() {
+    cc -I"$JAVA_HOME/include" -I"$JAVA_HOME/include/linux" -o old_jvm "$TOP/tests/openjdk/old_jvm.c"
+    rm libem.emprof
+    fails 0 "older than OpenJDK 17" ./old_jvm "$AGENT" 16
+    contains "$(emprof top libem.emprof)" "could not take probes"
+    fails 0 "cannot retransform" ./old_jvm "$AGENT" 17
+}
+check "a JVM of JDK 16 runs unprofiled, and the profile says so" old_jvm
+
 check "an unknown option is named" fails 1 "but was given: exact" profiled exact "${RUN[@]}"
 check "an unknown configuration is named" fails 1 "exakt" profiled -Xem:exakt "${RUN[@]}"
 check "a bad value is named" fails 1 "edges.entryThreshold cannot be 'many'" \
@@ -78,6 +88,6 @@ example() {
     contains "$(emprof events libem.emprof)" "probes off"
     emprof events -n 0 libem.emprof | finds_nothing compiled
     contains "$(emprof top --format csv libem.emprof)" recompiled,stopped
-    contains "$(emprof top libem.emprof)" "unloaded methods are missing"
+    contains "$(emprof top --format csv libem.emprof)" "Plugin.<init>()V,3,9,"
 }
 check "the example gets hot and unloads its plug-ins" example

@@ -24,9 +24,17 @@ on_each_jdk "a JVM that dies with a full heap leaves its profile" full_heap
 
 crowd() {
     profiled -Xem:exact "${RUN[@]}" crowd
-    same "Strained.work(I)I,20000000,80000000" "$(counts work)"
+    same "Strained.work(I)I,15000000,60000000" "$(counts work)"
+    emprof diff --max-growth 0 libem.emprof libem.emprof
 }
-check "200 live threads lose no count" crowd
+check "1,500 live threads lose no count" crowd
+
+churn() {
+    profiled -Xem:exact "${RUN[@]}" churn
+    same "Strained.work(I)I,17000,68000" "$(counts work)"
+    emprof diff --max-growth 0 libem.emprof libem.emprof
+}
+on_each_jdk "17,000 threads, one after another, share no counters" churn
 
 capped() {
     export MALLOC_ARENA_MAX=2
@@ -66,7 +74,7 @@ checked_jni() {
 on_each_jdk "--jdk draws no warning from -Xcheck:jni" checked_jni
 
 says_what_it_lacks() {
-    profiled -Xem:exact,--jdk "${RUN[@]}" once
+    profiled -Xem:exact,--jdk -XX:+OptimizeStringConcat "${RUN[@]}" once
     fails 1 "-XX:-OptimizeStringConcat" emprof diff --max-growth 1 libem.emprof libem.emprof
     emprof record --jdk -o with.emprof -- java "${RUN[@]}" once
     profiled -Xem:exact "${RUN[@]}" once

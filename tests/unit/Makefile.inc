@@ -6,7 +6,7 @@ tests_unit_unit_SOURCES = tests/unit/harness.c tests/unit/harness.h tests/unit/m
 	tests/unit/memory.c tests/unit/misuse.c tests/unit/preload.c tests/unit/profile.c \
 	tests/unit/promote.c tests/unit/queue.c tests/unit/recompile.c tests/unit/snapshot.c \
 	tests/unit/array.c tests/unit/stress.c tests/unit/threads.c tests/unit/trace.c tests/unit/value.c \
-	tests/unit/log.c tests/unit/save.c \
+	tests/unit/log.c tests/unit/origin.c tests/unit/place.c tests/unit/save.c \
 	tests/unit/decided.c \
 	tests/unit/mutex.c tests/unit/pause.c \
 	tests/unit/await.c tests/unit/remove.c tests/unit/skim.c \

@@ -115,6 +115,7 @@ TEST(sparse_probes_give_one_entry_to_a_method_that_never_returns)
     const em_method_record *record = record_of(snapshot_now(), &vm.methods[0]);
     CHECK(record->calls == 1 && record->derived && record->edges[1].count == 10);
     CHECK(record->blocks[0].count == 1 && record->blocks[1].count == 11 && record->opcodes == 99);
+    EQUAL(record->counts, EM_COUNTS_SAMPLED);
     mock_close();
 }
 

@@ -26,6 +26,7 @@ static void save_rich_profile(const char *name)
     mock_settle();
     OK(em_loader_unload(vm.em, &vm.loaders[2], NULL));
     snprintf(path, sizeof path, "%s", temporary("rich.emprof"));
+    remove(path);
     OK(em_snapshot_write(snapshot_now(), path, NULL));
     snprintf(saved, sizeof saved, "%s", read_text(path));
     mock_close();

@@ -104,11 +104,12 @@ static const struct JNIInvokeInterface_ functions = {.DestroyJavaVM = destroy,
                                                      .AttachCurrentThreadAsDaemon = attach_daemon};
 JavaVM java_vm = &functions;
 
-/* A launcher works only with its own JDK's classes. */
+/* A launcher works only with its own JDK's classes. JLI_Launch would not do to find it, since
+ * `emprof record` preloads another. */
 static void check_launcher(void)
 {
     Dl_info launcher;
-    void *function = dlsym(RTLD_DEFAULT, "JLI_Launch");
+    void *function = dlsym(RTLD_DEFAULT, "JLI_InitArgProcessing");
     char *file =
         function && dladdr(function, &launcher) ? realpath(launcher.dli_fname, NULL) : NULL;
     char *own = realpath(EMVM_JAVA_HOME "/lib/libjli.so", NULL);

@@ -27,7 +27,12 @@ public final class EmProbe {
 
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
-    /** The offsets of a thread's stripe number, and of the object that has it from JDK 19 on. */
+    /**
+     * The offsets of a thread's stripe number, and of the object that has it from JDK 19 on. For
+     * those JDKs, embed.sh makes a second form of this class, with the lines marked "holder". A
+     * virtual thread has no holder, and counts in its carrier's stripe. The carrier is not simply
+     * asked for every time, since compiled code can keep the current thread and not the carrier.
+     */
     private static final long STRIPE;
 
     private static final long HOLDER;
@@ -48,17 +53,11 @@ public final class EmProbe {
 
     private EmProbe() {}
 
-    /** The class has a second form, made by embed.sh, whose probes find their stripe with this. */
-    @ForceInline
-    @Hidden
-    private static int stripeInHolder() {
-        Object holder = UNSAFE.getReference(Thread.currentThread(), HOLDER);
-        return holder == null ? 0 : (int) UNSAFE.getLong(holder, STRIPE);
-    }
-
     @ForceInline
     @Hidden
     public static void count(int id) {
+        // holder: Object holder = UNSAFE.getReference(Thread.currentThread(), HOLDER);
+        // holder: if (holder == null) holder = UNSAFE.getReference(Thread.currentCarrierThread(), HOLDER);
         int stripe = (int) UNSAFE.getLong(Thread.currentThread(), STRIPE) & STRIPES - 1;
         long address = stripes[id >>> CHUNK_BITS][stripe] + (id & IN_CHUNK) * 8L;
         long count = UNSAFE.getLong(null, address) + 1;
@@ -70,6 +69,8 @@ public final class EmProbe {
     public static void hit(int id) {
         if (switches[id >>> CHUNK_BITS][id & IN_CHUNK] == ON) {
             // A call of count would make a larger frame, and more work for HotSpot's compilers.
+            // holder: Object holder = UNSAFE.getReference(Thread.currentThread(), HOLDER);
+            // holder: if (holder == null) holder = UNSAFE.getReference(Thread.currentCarrierThread(), HOLDER);
             int stripe = (int) UNSAFE.getLong(Thread.currentThread(), STRIPE) & STRIPES - 1;
             long address = stripes[id >>> CHUNK_BITS][stripe] + (id & IN_CHUNK) * 8L;
             long count = UNSAFE.getLong(null, address) + 1;
@@ -101,16 +102,30 @@ public final class EmProbe {
         switches[id >>> CHUNK_BITS][id & IN_CHUNK] = OFF;
     }
 
+    /** A native thread that joins the JVM runs Thread's constructor on itself, with no holder yet. */
+    @ForceInline
+    @Hidden
+    private static boolean hasStripe() {
+        // holder: if (UNSAFE.getReference(Thread.currentThread(), HOLDER) == null)
+        // holder:     return UNSAFE.getReference(Thread.currentCarrierThread(), HOLDER) != null;
+        return true;
+    }
+
     /** Counter 0 has no probe. It holds how many intrinsics the thread is within. */
     @ForceInline
     @Hidden
     private static long depthAddress() {
+        // holder: Object holder = UNSAFE.getReference(Thread.currentThread(), HOLDER);
+        // holder: if (holder == null) holder = UNSAFE.getReference(Thread.currentCarrierThread(), HOLDER);
         return stripes[0][(int) UNSAFE.getLong(Thread.currentThread(), STRIPE) & STRIPES - 1];
     }
 
     @ForceInline
     @Hidden
     public static void mute(int change) {
+        if (!hasStripe()) {
+            return;
+        }
         long address = depthAddress();
         long depth = UNSAFE.getLong(null, address) + change;
         UNSAFE.putLong(null, address, depth);
@@ -119,7 +134,7 @@ public final class EmProbe {
     @ForceInline
     @Hidden
     public static void hitInJdk(int id) {
-        if (switches[id >>> CHUNK_BITS][id & IN_CHUNK] == ON && UNSAFE.getLong(null, depthAddress()) == 0) {
+        if (switches[id >>> CHUNK_BITS][id & IN_CHUNK] == ON && hasStripe() && UNSAFE.getLong(null, depthAddress()) == 0) {
             count(id);
         }
     }

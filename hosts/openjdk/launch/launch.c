@@ -15,6 +15,7 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define ANNOUNCEMENT "Picked up %s: %s\n"
@@ -144,11 +145,8 @@ static char *find_variable(const char *name)
 }
 
 /* What emprof adds is one option, -agentpath:LIBRARY=OPTIONS. */
-static void tell_agent_left_out(void)
+static void call_agent(char *option)
 {
-    char *option = strdup(find_variable(ADDED_OPTIONS_VARIABLE));
-    if (!option)
-        return;
     cut_option(option);
     char *rest = option;
     strsep(&rest, ":");
@@ -157,7 +155,19 @@ static void tell_agent_left_out(void)
     const union function found = {agent ? dlsym(agent, "Agent_OnLeftOut") : NULL};
     if (found.address)
         found.left_out(rest);
-    free(option);
+}
+
+/* A child does it, so that nothing of the agent is in this JVM. That has no other thread at work
+ * yet. */
+static void tell_agent_left_out(void)
+{
+    const pid_t child = fork();
+    if (child == 0) {
+        call_agent(find_variable(ADDED_OPTIONS_VARIABLE));
+        _exit(0);
+    }
+    if (child > 0)
+        waitpid(child, NULL, 0);
 }
 
 /* The environment stays as it is, so the children of a JVM that goes without the agent get it. */

@@ -66,18 +66,26 @@ public class Puppet {
         return ids;
     }
 
-    /** The hits of all probes in the spinner's stripe, while it makes a million turns. */
+    /** The hits of all probes in the stripe where the spinner counts, while it makes a million turns. */
     static long hitsWhileSpinning() throws Exception {
         long before = spinnersHits();
         for (long end = spins + 1_000_000; spins < end; ) Thread.sleep(1);
         return spinnersHits() - before;
     }
 
+    static Object member(Object object, String name) throws Exception {
+        var field = object.getClass().getDeclaredField(name);
+        field.setAccessible(true);
+        return field.get(object);
+    }
+
     static long spinnersHits() throws Exception {
         sun.misc.Unsafe unsafe = (sun.misc.Unsafe) field(sun.misc.Unsafe.class, "theUnsafe");
         long[] stripes = ((long[][]) field(Class.forName("java.lang.EmProbe"), "stripes"))[0];
+        Object owner = Runtime.version().feature() < 19 ? spinner : member(spinner, "holder");
+        int stripe = ((Long) member(owner, "stackSize")).intValue();
         long hits = 0;
-        for (int id = 0; id < 512; id++) hits += unsafe.getLong(stripes[(int) spinner.getId()] + id * 8);
+        for (int id = 0; id < 512; id++) hits += unsafe.getLong(stripes[stripe] + id * 8);
         return hits;
     }
 

@@ -35,12 +35,12 @@ public class Strained {
     }
 
     static void crowd() throws Exception {
-        CyclicBarrier gate = new CyclicBarrier(200);
+        CyclicBarrier gate = new CyclicBarrier(1500);
         for (int i = 0; i < gate.getParties(); i++) {
             new Thread(() -> {
                 try {
                     gate.await();
-                    for (int n = 0; n < 100_000; ) n = work(n);
+                    for (int n = 0; n < 10_000; ) n = work(n);
                     gate.await();
                 } catch (Exception e) {
                     throw new AssertionError(e);
@@ -75,6 +75,13 @@ public class Strained {
                 while (true) kept.add(new long[1000]);
             }
             case "crowd" -> crowd();
+            case "churn" -> {
+                for (int i = 0; i < 17_000; i++) {
+                    Thread thread = new Thread(null, () -> work(0), "short", 300_000 + i % 7);
+                    thread.start();
+                    thread.join();
+                }
+            }
             case "library" -> library();
             default -> work(0);
         }

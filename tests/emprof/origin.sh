@@ -1,0 +1,99 @@
+#!/bin/bash
+# Where a profile came from, and what the gate and subtract make of that.
+# shellcheck source=tests/lib.sh
+source "$(dirname "$0")/../lib.sh"
+# shellcheck source=tests/emprof/work.bash
+source "$TOP/tests/emprof/work.bash"
+
+# ending COMMAND...
+ending() {
+    rm -f libem.emprof
+    "$@" >/dev/null 2>&1 || true
+    emprof origin libem.emprof | sed -E 's/.* (ended|exited with [0-9]+|never started).*/\1/'
+}
+
+endings() {
+    same ended "$(ending "$@" Work)"
+    same "exited with 7" "$(ending "$@" Work 7)"
+    same "exited with 1" "$(ending "$@" Work throw)"
+    same "never started" "$(ending "$@" Wrok)"
+    serve "$@" Work
+    end_server TERM
+    contains "$(emprof origin libem.emprof)" "process $PID (Work) on "
+    contains "$(emprof origin libem.emprof)" "exited with 143 after"
+}
+apart_on_each_jdk "a recorded profile says how its program ended" endings emprof record -- java
+apart "so does a steered one" endings emprof run -o libem.emprof -- java
+apart "so does emvm's" endings emvm -XX:em.profile.out=libem.emprof
+
+no_secrets() {
+    jar -cfe "my app.jar" Work -C "$CLASSPATH" .
+    local before vm
+    before=$(date +%s)
+    for vm in emvm java; do
+        TOKEN=hunter2 emprof record -- $vm -XX:+IgnoreUnrecognizedVMOptions -XX:em.profile.out=vm.emprof \
+            -Dtoken=hunter2 -jar "my app.jar" 0 hunter2
+    done
+    finds_nothing hunter2 libem.emprof vm.emprof
+    contains "$(emprof origin vm.emprof)" "(my app.jar) on emvm 1."
+    contains "$(emprof origin libem.emprof)" "(my app.jar) on OpenJDK 64-Bit Server VM 17."
+    (($(date -d "$(emprof origin libem.emprof | head -c 23)" +%s) >= before))
+    fails 1 "earlier release" emprof origin "$TOP/tests/library/version-1.emprof"
+}
+apart "it names the jar, the VM and the date, and no argument or variable" no_secrets
+
+two_processes() {
+    emprof record -o one.emprof -- java Work
+    emprof record -o two.emprof -- java Work <<<3
+    fails 1 "only the earlier profile is of process" emprof subtract -o out two.emprof one.emprof
+}
+apart "subtract refuses the profiles of two processes" two_processes
+
+gate() {
+    emprof diff --max-growth 5 base.emprof change.emprof
+}
+
+failed_change() {
+    emprof record --jdk -o base.emprof -- java Work <<<100000
+    emprof record --jdk -o change.emprof -- java Wrok || true
+    fails 1 "(Wrok) never started" gate
+    emprof record --jdk -o change.emprof -- sh -c 'java Wrok; java Work'
+    fails 1 "(Wrok) never started" gate
+    emprof record --jdk -o change.emprof -- java Work throw || true
+    fails 1 "(Work) exited with 1, unlike in base.emprof" gate
+    emprof diff --max-growth 0 change.emprof change.emprof
+    emprof diff --max-growth 1000000 change.emprof base.emprof
+}
+apart "the gate refuses a change whose program never started, or failed" failed_change
+
+other_jdk() {
+    emprof record --jdk -o base.emprof -- java Work
+    on_newest emprof record --jdk -o change.emprof -- java Work
+    fails 1 "only base.emprof ran on OpenJDK 64-Bit Server VM 17" gate
+    emprof record -o base.emprof -- java Work
+    on_newest emprof record -o change.emprof -- java Work
+    gate
+}
+if [[ -n $NEWEST_JAVA_HOME ]]; then
+    apart "the gate compares the JDK's own work only on one JDK" other_jdk
+else
+    skip "the gate compares the JDK's own work only on one JDK" "there is no JDK 25"
+fi
+
+archiving() {
+    jar -cf work.jar -C "$CLASSPATH" .
+    emprof record -- sh -c 'java -XX:ArchiveClassesAtExit=work.jsa -cp work.jar Work && java Work'
+    [[ -s work.jsa ]]
+    fails 1 "wrote a class-data archive" emprof diff --max-growth 5 libem.emprof libem.emprof
+}
+apart_on_each_jdk "a JVM that writes an archive runs, and the profile says that it is missing" archiving
+
+sanitized() {
+    echo 'int main(void) { return 7; }' >plain.c
+    { echo 'const char *__asan_default_options(void) { return ""; }' && cat plain.c; } >own.c
+    gcc -fsanitize=address -o plain plain.c && gcc -fsanitize=address -o own own.c
+    export ASAN_OPTIONS=detect_leaks=0
+    fails 7 "" emprof record -- ./own
+    fails 7 "" emprof run -- env ASAN_OPTIONS=detect_leaks=0 ./plain
+}
+apart "a program that is built with AddressSanitizer runs under record and run" sanitized
