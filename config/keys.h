@@ -9,9 +9,9 @@ enum key_type {
     KEY_THRESHOLD, /* a number, or "never" */
     KEY_DECIMAL,   /* in thousandths */
     KEY_TIME,      /* or "auto", if that is its default */
-    KEY_WORD,  /* the index of one of `words` */
-    KEY_WORDS, /* a bit for each of a list of them */
-    KEY_PATH   /* or other text */
+    KEY_WORD,      /* the index of one of `words` */
+    KEY_WORDS,     /* a bit for each of a list of them */
+    KEY_PATH       /* or other text */
 };
 
 struct key {

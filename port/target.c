@@ -127,9 +127,10 @@ em_status emi_target_require_start(const struct target *target, const char *cons
         if (fnmatch(*patterns, start, 0) == 0)
             return EM_OK;
     }
-    return FAIL(error, EM_ERROR_EXISTS,
-                "%s holds something else, so it is left as it is; remove it, or choose another name",
-                target->name);
+    return FAIL(
+        error, EM_ERROR_EXISTS,
+        "%s holds something else, so it is left as it is; remove it, or choose another name",
+        target->name);
 }
 
 static void remove_if_left(const char *draft)

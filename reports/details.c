@@ -70,7 +70,8 @@ em_status emi_details_copy(struct arena *arena, const em_graph_details *details,
         return FAIL(error, EM_ERROR_ARGUMENT, "%s", fault);
     record->exits = emi_shape_copy(arena, &emi_count_shape, given.exits, given.exit_count);
     record->exit_count = record->exits ? given.exit_count : 0;
-    return record->exits && copy_calls(arena, record, &given) && copy_checkpoints(arena, record, &given)
+    return record->exits && copy_calls(arena, record, &given) &&
+                   copy_checkpoints(arena, record, &given)
                ? EM_OK
                : FAIL_MEMORY(error);
 }

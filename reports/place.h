@@ -27,7 +27,7 @@ struct place {
     const char *to;
     em_snapshot *head; /* of the first of those: its figures, notes and processes */
     const char *recording;
-    bool has_unfinished;   /* there is such a file with counts of another run */
+    bool has_unfinished;    /* there is such a file with counts of another run */
     bool spares_unfinished; /* it is of no use once NAME has been written */
 };
 

@@ -242,7 +242,7 @@ static void put_notes(const struct report *report)
 static void put_caveats(const struct report *report)
 {
     static const char *const meanings[] = {
-        [EM_COUNTS_STOPPED] = "stopped counting when they were promoted",
+        [EM_COUNTS_STOPPED] = "stopped counting when they were promoted or inlined",
         [EM_COUNTS_SAMPLED] = "were counted only in part, or not exactly",
         [EM_COUNTS_DECAYED] = "had their counts halved at intervals",
         [EM_COUNTS_NONE] = "had no counters"};
@@ -289,16 +289,18 @@ static void put_top(const struct report *report)
          row++) {
         const uint64_t part = time ? row->time : row->count;
         so_far = add_capped(so_far, part);
-        put_name(report, row->method->name,
-                 fprintf(report->out, "%5.1f%% %5.1f%%%*s %*s %*s %-8s ", percent(report, part),
-                         percent(report, so_far), time,
-                         row->time ? emi_duration((double)row->time).text
-                         : time    ? "-"
-                                   : "",
-                         opcodes,
-                         row->method->block_count ? emi_grouped(row->method->opcodes).text : "-",
-                         calls, emi_grouped(row->method->calls).text,
-                         em_counts_name(row->method->counts)));
+        put_name(
+            report, row->method->name,
+            fprintf(report->out, "%5.1f%% %5.1f%%%*s %*s %*s %-8s ", percent(report, part),
+                    percent(report, so_far), time,
+                    row->time ? emi_duration((double)row->time).text
+                    : time    ? "-"
+                              : "",
+                    opcodes,
+                    row->method->block_count ? emi_grouped(row->method->opcodes).text : "-", calls,
+                    row->method->counts == EM_COUNTS_NONE ? "-"
+                                                          : emi_grouped(row->method->calls).text,
+                    em_counts_name(row->method->counts)));
     }
     put_caveats(report);
     put_skipped(report);

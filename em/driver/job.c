@@ -221,6 +221,17 @@ static bool keep_callee(struct job *job, em_method callee, em_callee_record reco
     return true;
 }
 
+void em_method_inlined(em_manager *em, em_method method)
+{
+    struct method *found = NULL;
+    if (!em || !method)
+        return;
+    lock(em);
+    if (find_method(em, method, &found, NULL) == EM_OK)
+        found->is_inlined = true;
+    unlock(em);
+}
+
 /* None is kept after one that was lost, or it would seem to lie within the wrong callee. */
 void em_job_inline_callee(em_job *job, em_method callee, uint32_t depth, uint32_t line,
                           const char *refusal)
@@ -229,6 +240,8 @@ void em_job_inline_callee(em_job *job, em_method callee, uint32_t depth, uint32_
         return;
     struct job *whole = job_of(job);
     start_timing(whole);
+    if (!refusal)
+        em_method_inlined(whole->em, callee);
     if (whole->callees_lost > 0 || whole->callee_count == MAX_CALLEES ||
         !keep_callee(whole, callee, (em_callee_record){NULL, refusal, depth, line}))
         whole->callees_lost++;

@@ -29,7 +29,7 @@ enum phase {
 
 enum {
     LINE_BITS = 21, /* enough for a configuration of 1 MiB */
-    SIZE_BITS = 24
+    SIZE_BITS = 23
 };
 
 struct method {
@@ -41,6 +41,7 @@ struct method {
     uint32_t is_stale : 1;    /* its saved profile is of other code */
     uint32_t is_reported : 1; /* by em_method_report */
     uint32_t chain : 8;
+    uint32_t is_inlined : 1;
     uint32_t bytecode_size : SIZE_BITS; /* only for a policy that has estimates */
 };
 

@@ -13,10 +13,11 @@
 #define LONGEST_REST (500 * SECOND)
 
 /* How the reports start, by which an earlier one is known. */
-static const char *const report_starts[] = {"[0-9]*\n share *", "---- start of block counts*", NULL};
+static const char *const report_starts[] = {"[0-9]*\n share *", "---- start of block counts*",
+                                            NULL};
 
-/* A file that cannot take the profile now is no reason to stop the VM: it may do later, and else the
- * profile goes beside it. A file that is to be added to must be sound. */
+/* A file that cannot take the profile now is no reason to stop the VM: it may do later, and else
+ * the profile goes beside it. A file that is to be added to must be sound. */
 static em_status open_profile(em_manager *em, em_error *error)
 {
     const struct policy_config *policy = em->settings;
@@ -30,7 +31,8 @@ static em_status open_profile(em_manager *em, em_error *error)
     const em_status status = em->saver.mode == SAVE_OWN
                                  ? em_file_check(policy->profile_out, &cause)
                                  : emi_saver_announce(&em->saver, &em->origin.process, &cause);
-    if (status == EM_ERROR_MEMORY || (status != EM_OK && status != EM_ERROR_TIMEOUT && settings.adds))
+    if (status == EM_ERROR_MEMORY ||
+        (status != EM_OK && status != EM_ERROR_TIMEOUT && settings.adds))
         return FAIL(error, status, "%s", cause.message);
     if (status != EM_OK)
         emi_warn(em, "%s", cause.message);
@@ -41,7 +43,8 @@ static em_status open_compile_csv(em_manager *em, const char *path, em_error *er
 {
     struct target target;
     if (emi_target_find(path, &target, NULL) == EM_OK)
-        TRY(emi_target_require_start(&target, (const char *const[]){"*Method,Step,*", NULL}, error));
+        TRY(emi_target_require_start(&target, (const char *const[]){"*Method,Step,*", NULL},
+                                     error));
     TRY(emi_file_open(path, "a", &em->compile_csv, error));
     if (ftell(em->compile_csv) <= 0)
         emi_compiles_header(em->compile_csv);
@@ -132,7 +135,8 @@ static void log_idle_filters(const em_manager *em)
     }
 }
 
-/* Neither failure keeps the other output back. The profile's error is the one returned. It takes the snapshot over. */
+/* Neither failure keeps the other output back. The profile's error is the one returned. It takes
+ * the snapshot over. */
 static em_status report_and_save(em_manager *em, em_snapshot *snapshot, em_error *error)
 {
     const struct policy_config *policy = em->settings;

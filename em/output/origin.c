@@ -47,9 +47,9 @@ void emi_origin_look_for_races(em_manager *em)
     /* One of the host's, the timeout thread, and the compiler threads. */
     const uint64_t expected = 2 + em->settings->compiler_threads;
     if (!origin->may_race &&
-        (host->threads_race ? host->threads_race(host->context)
-                            : origin->has_threads ||
-                                  emi_process_threads() > (em->has_had_threads ? expected : 1)))
+        (host->threads_race
+             ? host->threads_race(host->context)
+             : origin->has_threads || emi_process_threads() > (em->has_had_threads ? expected : 1)))
         origin->may_race = true;
 }
 

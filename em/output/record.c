@@ -81,11 +81,13 @@ static em_counts judge_counts(const struct method *method, const em_profile *new
         counted |= level < MAX_LEVELS ? level_bit(level) : 0;
     }
     const struct machine machine = emi_method_machine(method);
-    if (worst != EM_COUNTS_COMPLETE || !counted)
+    if (worst != EM_COUNTS_COMPLETE)
         return worst;
-    if (counted >> machine.highest == 0)
+    if (counted && counted >> machine.highest == 0)
         return EM_COUNTS_STOPPED;
-    return machine.installed & ~counted ? EM_COUNTS_SAMPLED : EM_COUNTS_COMPLETE;
+    if (counted && machine.installed & ~counted)
+        return EM_COUNTS_SAMPLED;
+    return method->is_inlined ? EM_COUNTS_STOPPED : EM_COUNTS_COMPLETE;
 }
 
 /* Needs the lock. */

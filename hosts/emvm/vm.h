@@ -5,8 +5,8 @@
 
 #include "hosts/emvm/class.h"
 
-#include <stdatomic.h>
 #include <em/base.h>
+#include <stdatomic.h>
 
 enum {
     FIRST_ARRAY_TYPE = 4, /* newarray's operand */

@@ -142,8 +142,9 @@ static em_status start_counting(em_config *config, em_error *error)
         return EM_OK;
     }
     /* A recorded build may well start an older JVM, which must still run. */
-    agent_warn("this JVM %s, so nothing will be profiled",
-               program.jdk < OLDEST_JDK ? "is older than OpenJDK 17" : "cannot retransform classes");
+    agent_warn("this JVM %s, so nothing will be profiled", program.jdk < OLDEST_JDK
+                                                               ? "is older than OpenJDK 17"
+                                                               : "cannot retransform classes");
     stop_with(NOTE_NO_PROBES);
     return EM_OK;
 }

@@ -101,7 +101,8 @@ static void mute_method(struct draft *draft)
 }
 
 /* `original` is NULL unless JaCoCo has rewritten the class. */
-static void treat_method(struct loader *loader, struct draft *draft, const struct cf_class *original)
+static void treat_method(struct loader *loader, struct draft *draft,
+                         const struct cf_class *original)
 {
     const struct cf_class *cls = draft->rewriter.cls;
     const enum treatment treatment =

@@ -46,7 +46,8 @@ static void open_late_hook(void)
     const jvmtiEventCallbacks callbacks = {.ClassFileLoadHook = on_late};
     jvmtiEnv *late = jvm_open_jvmti(&(jvmtiCapabilities){0});
     has_late_hook =
-        late && (*late)->SetEventCallbacks(late, &callbacks, sizeof callbacks) == JVMTI_ERROR_NONE &&
+        late &&
+        (*late)->SetEventCallbacks(late, &callbacks, sizeof callbacks) == JVMTI_ERROR_NONE &&
         (*late)->SetEventNotificationMode(late, JVMTI_ENABLE, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK,
                                           NULL) == JVMTI_ERROR_NONE;
 }

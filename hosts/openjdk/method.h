@@ -33,8 +33,8 @@ struct method {
     em_edge *aligned_edges;
     uint32_t block_count;
     em_profile *profile;
-    bool has_switches; /* or its probes count even when they are switched off */
-    uint32_t *keys;    /* by probe: its place in `edges`, or an enum other_key */
+    bool has_switches;              /* or its probes count even when they are switched off */
+    uint32_t *keys;                 /* by probe: its place in `edges`, or an enum other_key */
     struct derivation *derivations; /* those that the agent works out, and not the EM */
     uint32_t derivation_count;
     uint32_t probe_count;

@@ -5,7 +5,7 @@
 /* emprof knows the agent's profiles by how the first two start. */
 static const em_note notes[NOTES] = {
     [NOTE_WITHOUT_JDK] = {EM_NOTE_SCOPE, "The JDK's own code is not counted; --jdk counts it."},
-    [NOTE_WITH_JDK] = {EM_NOTE_SCOPE, 
+    [NOTE_WITH_JDK] = {EM_NOTE_SCOPE,
                        "The JDK's own code is counted, apart from the JVM's start, HotSpot's "
                        "intrinsics and what they call, method handles and reflection's accessors."},
     [NOTE_LATE_START] = {EM_NOTE_SCOPE, "What an earlier agent or a custom system class loader ran "

@@ -113,7 +113,8 @@ static em_status check_path(const struct loading *loading, em_error *error)
     if (status == EM_OK ||
         (status == EM_ERROR_EXISTS && !is_set_to(loading->config, "em.profile.in", "")))
         return EM_OK;
-    return FAIL(error, status, "%s; name another profile with -XX:" PATH_KEY "=FILE", cause.message);
+    return FAIL(error, status, "%s; name another profile with -XX:" PATH_KEY "=FILE",
+                cause.message);
 }
 
 /* Whether every JVM in this environment gets the agent. */

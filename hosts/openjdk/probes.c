@@ -26,7 +26,8 @@ static bool find_stack_size(JNIEnv *jni)
 {
     jclass thread = (*jni)->FindClass(jni, "java/lang/Thread");
     probes.holder = (*jni)->GetFieldID(jni, thread, "holder", "Ljava/lang/Thread$FieldHolder;");
-    jclass owner = jvm_caught(jni) ? thread : (*jni)->FindClass(jni, "java/lang/Thread$FieldHolder");
+    jclass owner =
+        jvm_caught(jni) ? thread : (*jni)->FindClass(jni, "java/lang/Thread$FieldHolder");
     probes.stack_size = (*jni)->GetFieldID(jni, owner, "stackSize", "J");
     return probes.stack_size != NULL;
 }

@@ -62,7 +62,8 @@ void program_read(void)
              read_property(jvmti, "java.vm.name").text,
              read_property(jvmti, "java.vm.version").text);
     is_launched = strcmp(read_property(jvmti, "sun.java.launcher").text, "SUN_STANDARD") == 0;
-    /* The launcher sets this property for a tool. A program may too, but has no module of the JDK. */
+    /* The launcher sets this property for a tool. A program may too, but has no module of the JDK.
+     */
     const bool is_tool = is_launched && *read_property(jvmti, "application.home").text &&
                          (starts_with(program.name, "jdk.") || starts_with(program.name, "java."));
     if (is_launched && !*program.name)

@@ -13,7 +13,8 @@ enum program_kind {
 
 struct program {
     enum program_kind kind;
-    char name[EM_MESSAGE_SIZE]; /* the main class or the jar; "" if the JVM is part of another program */
+    char name[EM_MESSAGE_SIZE]; /* the main class or the jar; "" if the JVM is part of another
+                                   program */
     char vm_name[128];
     uint32_t jdk; /* such as 17; 0 for one that is too old to say */
 };

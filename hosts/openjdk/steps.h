@@ -15,7 +15,7 @@
 struct draft {
     JNIEnv *jni;
     struct rewriter rewriter;
-    uint32_t method; /* the one being started, by its place in the class */
+    uint32_t method;                   /* the one being started, by its place in the class */
     const struct alignment *alignment; /* of that method, if JaCoCo has rewritten it; or NULL */
     bool is_of_jdk;
     const char *refusal; /* why no method of the class can have probes, or NULL */

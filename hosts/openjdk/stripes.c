@@ -40,7 +40,8 @@ static const char *add_chunk(JNIEnv *jni)
             return "there is no address space left for its counters";
     }
     for (uint32_t stripe = 0; stripe < MAX_STRIPES; stripe++)
-        addresses[stripe] = (jlong)(uintptr_t)cells[chunk_count][stripe < stripe_count ? stripe : 0];
+        addresses[stripe] =
+            (jlong)(uintptr_t)cells[chunk_count][stripe < stripe_count ? stripe : 0];
     if (!probes_add_chunk(jni, chunk_count, addresses))
         return "the Java heap has no room for its probes' switches";
     chunk_count++;

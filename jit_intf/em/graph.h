@@ -55,8 +55,8 @@ typedef enum em_call_kind {
     EM_CALL_CLOSURE    /* no call: it makes an object whose method `through` calls the callee */
 } em_call_kind;
 
-/* A call site. It runs as often as its block, unless that is left half-way. Reports take a value site whose key is
- * this offset for the call's receivers. */
+/* A call site. It runs as often as its block, unless that is left half-way. Reports take a value
+ * site whose key is this offset for the call's receivers. */
 typedef struct em_call {
     uint32_t offset;
     em_call_kind kind;
@@ -79,8 +79,9 @@ typedef struct em_graph_details {
     uint32_t checkpoint_count;
     /* The superclass of the method's class, then its interfaces, each with a ';' after it. */
     const char *supertypes;
-    /* How often blocks that have no edges out, by rising index, ran to their last instruction. Other
-     * blocks' edges say that. It shows whether an exception has kept a call from being made. */
+    /* How often blocks that have no edges out, by rising index, ran to their last instruction.
+     * Other blocks' edges say that. It shows whether an exception has kept a call from being made.
+     */
     const em_key_count *exits;
     uint32_t exit_count;
 } em_graph_details;

@@ -15,7 +15,7 @@ EM_BEGIN_DECLS
 /* How far a method's counts can be trusted, from best to worst. */
 typedef enum em_counts {
     EM_COUNTS_COMPLETE,
-    EM_COUNTS_STOPPED, /* at promotion */
+    EM_COUNTS_STOPPED, /* at promotion, or where it was inlined */
     EM_COUNTS_SAMPLED, /* in part or not exactly: in windows, say, or by threads that race */
     EM_COUNTS_DECAYED, /* halved at intervals */
     EM_COUNTS_NONE     /* the method has no counters */
@@ -166,9 +166,9 @@ em_status em_snapshot_read(const char *path, const em_allocator *allocator, em_s
  * nothing but a profile: any other file gives EM_ERROR_EXISTS. */
 em_status em_snapshot_write(const em_snapshot *snapshot, const char *path, em_error *error);
 
-/* Adds the counts of `from`, times `weight`, and its figures and processes to `into`. Methods of one
- * name whose checksums differ keep separate records. Events belong to one run, and are left out.
- * If memory runs out, `into` has only part of the counts: free it. */
+/* Adds the counts of `from`, times `weight`, and its figures and processes to `into`. Methods of
+ * one name whose checksums differ keep separate records. Events belong to one run, and are left
+ * out. If memory runs out, `into` has only part of the counts: free it. */
 em_status em_snapshot_merge(em_snapshot *into, const em_snapshot *from, double weight,
                             em_error *error);
 

@@ -135,9 +135,13 @@ void em_job_inline(em_job *job, em_inline_event event);
  * with the reason in words. `line` is that of the call, or 0. `depth` is 0 for a call in the job's
  * own method; the calls within an inlined callee come right after it, with a depth of one more.
  * The host's `describe_method` gives the name, even of a method that was never started. A job keeps
- * the first 512. */
+ * the first 512. For one that is inlined, it calls em_method_inlined. */
 void em_job_inline_callee(em_job *job, em_method callee, uint32_t depth, uint32_t line,
                           const char *refusal);
+
+/* Some calls of this method now run in other code, and are not counted. Its counts are marked as
+ * stopped. A method that has not been started is ignored. */
+void em_method_inlined(em_manager *em, em_method method);
 
 EM_END_DECLS
 

@@ -97,3 +97,28 @@ sanitized() {
     fails 7 "" emprof run -- env ASAN_OPTIONS=detect_leaks=0 ./plain
 }
 apart "a program that is built with AddressSanitizer runs under record and run" sanitized
+
+javac -J-XX:TieredStopAtLevel=1 -d "$TMP/deployed" "$TOP/tests/emprof/java/Redeploy.java"
+REDEPLOY=(-cp "$TMP/deployed" Redeploy "$TMP/deployed")
+
+# row METHOD: its calls and counts.
+row() {
+    emprof top --format json -n 0 libem.emprof | jq -r --arg name "$1" '.methods[] | select(.method | contains($name)) | "\(.calls) \(.counts)"'
+}
+
+redeployed() {
+    "$@" "${REDEPLOY[@]}"
+    emprof stats libem.emprof | grep '^loaders_unloaded=[1-9]'
+    same "20 complete" "$(row App.serve)"
+}
+apart "a bare agent keeps the counts of a class that is loaded anew" redeployed java "-agentpath:$AGENT"
+apart "so does emvm" redeployed emvm -XX:em.profile.out=libem.emprof
+
+inexact() {
+    emvm -XX:em.profile.out=libem.emprof "${REDEPLOY[@]}"
+    [[ $(row Redeploy.size) =~ ^(1000 complete|[0-9]+ (stopped|sampled))$ ]]
+    same null "$(emprof top --format json -n 0 libem.emprof | jq '.methods[] | select(.method | contains("App.serve")).opcodes')"
+    emvm -XX:em.profile.out=libem.emprof "${REDEPLOY[@]}" thread
+    same "11 sampled" "$(row Redeploy.deploy)"
+}
+apart "emvm calls no count complete that inlining or threads may have cut, and no unknown one 0" inexact

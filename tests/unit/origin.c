@@ -80,6 +80,25 @@ TEST(a_host_that_does_not_say_is_taken_to_race_once_a_second_thread_is_seen)
     }
 }
 
+static em_status inline_one(em_job *job, em_error *error)
+{
+    (void)error;
+    em_job_inline_callee(job, &vm.methods[1], 0, 0, NULL);
+    em_job_inline_callee(job, &vm.methods[2], 0, 0, "too large");
+    return EM_OK;
+}
+
+TEST(the_counts_of_an_inlined_callee_have_stopped)
+{
+    mock_open(TWO_STEPS);
+    for (size_t i = 0; i < 3; i++)
+        mock_run(mock_start(i, 0), i == 0 ? 100 : 5, 0);
+    vm.on_compile = inline_one;
+    mock_settle();
+    CHECK(counts_of(1) == EM_COUNTS_STOPPED && counts_of(2) == EM_COUNTS_COMPLETE);
+    mock_close();
+}
+
 TEST(a_method_that_one_run_did_not_count_is_not_complete_in_the_sum)
 {
     em_snapshot *sum = NULL;

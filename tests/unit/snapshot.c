@@ -239,7 +239,7 @@ TEST(top_gives_the_total_then_shares_and_says_how_far_to_trust_them)
               " share  cumul opcodes calls counts   method\n"
               " 99.9%  99.9%   9,900   100 stopped  demo/Mock.m0\\u000A(I)I\n"
               "  0.1% 100.0%       9     1 complete demo/Mock.m1(I)I\n"
-              "stopped: 1 of the methods stopped counting when they were promoted\n");
+              "stopped: 1 of the methods stopped counting when they were promoted or inlined\n");
     const em_report_options options = {.size = sizeof options, .minimum = 10};
     CHECK(!strstr(report_text(snapshot, EM_REPORT_TOP, &options), "m1"));
     em_snapshot_free(snapshot);

@@ -9,8 +9,8 @@
 struct agent_request {
     const struct options *options;
     const char *config;
-    char *input;  /* em.profile.in, or "" */
-    char *output; /* em.profile.out, or "" */
+    char *input;                       /* em.profile.in, or "" */
+    char *output;                      /* em.profile.out, or "" */
     char recording[EM_RECORDING_SIZE]; /* the id of the one that each JVM joins, or "" */
     bool has_probes;
 };

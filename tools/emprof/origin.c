@@ -38,10 +38,10 @@ char *process_story(const em_process *process)
     char *ending = process_ending(process);
     const bool has_length =
         process->ending != EM_ENDING_NEVER_STARTED && process->counted > process->started;
-    char *story = formatted("%s: %s%s%s %s%s%s", date, name, process->vm_name ? " on " : "",
-                            process->vm_name ? process->vm_name : "", ending,
-                            has_length ? " after " : "",
-                            has_length ? duration(process->counted - process->started).text : "");
+    char *story =
+        formatted("%s: %s%s%s %s%s%s", date, name, process->vm_name ? " on " : "",
+                  process->vm_name ? process->vm_name : "", ending, has_length ? " after " : "",
+                  has_length ? duration(process->counted - process->started).text : "");
     free(ending);
     free(name);
     return story;

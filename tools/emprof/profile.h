@@ -26,6 +26,12 @@ void profile_free(struct profile *profile);
 /* In the code of all its steps. */
 uint64_t method_time(method_ref method);
 
+/* A method of one byte, such as an empty finalize(), can hide no work. */
+static inline bool method_is_empty(method_ref method)
+{
+    return method->bytecode_size == 1;
+}
+
 /* Keeps only the records of the method that the user means by `query`. */
 void profile_narrow(struct profile *profile, const char *query);
 

@@ -142,9 +142,9 @@ const char *counts_story(em_counts counts)
     case EM_COUNTS_COMPLETE:
         return "counted for the whole run";
     case EM_COUNTS_STOPPED:
-        return "counting ended at promotion, so the true counts are higher";
+        return "counting ended at promotion or inlining, so the true counts are higher";
     case EM_COUNTS_SAMPLED:
-        return "counted for only part of the run, so the true counts are higher";
+        return "counted only in part, or not exactly";
     case EM_COUNTS_DECAYED:
         return "halved at intervals, so recent work weighs most";
     case EM_COUNTS_NONE:

@@ -8,7 +8,6 @@
 #include "tools/emprof/totals.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,8 +38,8 @@ static void print_csv_row(const struct row *row)
 {
     method_ref method = row->method;
     put_csv_text(method->name, stdout);
-    printf(",%" PRIu64 ",%" PRIu64 ",%.4f,%.4f,%s,%s", method->calls, method->opcodes, row->share,
-           row->cumulative, em_state_name(method->state), em_counts_name(method->counts));
+    put_csv_work(row->profile, work_of(method), row->share, row->cumulative);
+    printf(",%s,%s", em_state_name(method->state), em_counts_name(method->counts));
     end_csv_row(row->profile, method_time(method));
 }
 
@@ -48,12 +47,11 @@ static void print_json_row(const struct row *row)
 {
     method_ref method = row->method;
     fputs(row->index ? ",\n" : "\n", stdout);
-    put_json_row(json_pack("{so so so sf sf ss ss}", "method", json_name(method->name), "calls",
-                           json_count(method->calls), "opcodes", json_count(method->opcodes),
-                           "share", round(row->share * 1e4) / 1e4, "cumulative",
-                           round(row->cumulative * 1e4) / 1e4, "state",
-                           em_state_name(method->state), "counts", em_counts_name(method->counts)),
-                 row->profile, method_time(method));
+    json_t *object = require_memory(json_pack("{so}", "method", json_name(method->name)));
+    set_work(object, row->profile, work_of(method), row->share, row->cumulative);
+    set_member(object, "state", json_string(em_state_name(method->state)));
+    set_member(object, "counts", json_string(em_counts_name(method->counts)));
+    put_json_row(object, row->profile, method_time(method));
 }
 
 /* What the rows leave out goes in members that a whole profile does not have. */

@@ -11,8 +11,7 @@
 struct total {
     char *name;
     uint64_t work; /* what it is ranked by, after time */
-    uint64_t opcodes;
-    uint64_t calls;
+    struct work counted;
     uint64_t methods;
     em_counts counts; /* the worst of its methods' */
     uint64_t time;
@@ -57,8 +56,10 @@ static int compare_work(const void *left_place, const void *right_place)
 static void add_to(struct total *sum, struct total *part)
 {
     sum->work = add_counts(sum->work, part->work);
-    sum->opcodes = add_counts(sum->opcodes, part->opcodes);
-    sum->calls = add_counts(sum->calls, part->calls);
+    sum->counted.opcodes = add_counts(sum->counted.opcodes, part->counted.opcodes);
+    sum->counted.calls = add_counts(sum->counted.calls, part->counted.calls);
+    sum->counted.has_opcodes |= part->counted.has_opcodes;
+    sum->counted.has_calls |= part->counted.has_calls;
     sum->time = add_counts(sum->time, part->time);
     sum->methods += part->methods;
     sum->counts = part->counts > sum->counts ? part->counts : sum->counts;
@@ -72,8 +73,7 @@ static struct totals add_up(const struct profile *profile, enum grouping groupin
         method_ref method = profile->methods[i];
         rows[i] = (struct total){group_name(method, grouping),
                                  profile->opcodes ? method->opcodes : method->calls,
-                                 method->opcodes,
-                                 method->calls,
+                                 work_of(method),
                                  1,
                                  method->counts,
                                  method_time(method)};
@@ -111,6 +111,45 @@ static void choose_rows(struct totals *totals, const struct profile *profile, bo
     }
 }
 
+struct work work_of(method_ref method)
+{
+    return (struct work){method->calls, method->opcodes, method->counts != EM_COUNTS_NONE,
+                         method->block_count > 0};
+}
+
+static bool has_share(const struct profile *profile, struct work work)
+{
+    return profile->opcodes ? work.has_opcodes : work.has_calls;
+}
+
+void put_csv_work(const struct profile *profile, struct work work, double share, double cumulative)
+{
+    putchar(',');
+    if (work.has_calls)
+        printf("%" PRIu64, work.calls);
+    putchar(',');
+    if (work.has_opcodes)
+        printf("%" PRIu64, work.opcodes);
+    putchar(',');
+    if (has_share(profile, work))
+        printf("%.4f", share);
+    printf(",%.4f", cumulative);
+}
+
+static json_t *json_percent(double share)
+{
+    return json_real(round(share * 1e4) / 1e4);
+}
+
+void set_work(json_t *row, const struct profile *profile, struct work work, double share,
+              double cumulative)
+{
+    set_member(row, "calls", work.has_calls ? json_count(work.calls) : json_null());
+    set_member(row, "opcodes", work.has_opcodes ? json_count(work.opcodes) : json_null());
+    set_member(row, "share", has_share(profile, work) ? json_percent(share) : json_null());
+    set_member(row, "cumulative", json_percent(cumulative));
+}
+
 void end_csv_row(const struct profile *profile, uint64_t time)
 {
     if (profile->time)
@@ -122,15 +161,15 @@ void put_json_row(json_t *row, const struct profile *profile, uint64_t time)
 {
     if (profile->time) {
         set_member(row, "time_ns", json_count(time));
-        set_member(row, "time_share", json_real(round(percent(time, profile->time) * 1e4) / 1e4));
+        set_member(row, "time_share", json_percent(percent(time, profile->time)));
     }
     put_json(row, stdout);
 }
 
 static const char *counts_word(const struct total *row)
 {
-    return row->counts == EM_COUNTS_NONE && row->calls > 0 ? "partial"
-                                                           : em_counts_name(row->counts);
+    return row->counts == EM_COUNTS_NONE && row->counted.has_calls ? "partial"
+                                                                   : em_counts_name(row->counts);
 }
 
 static void print_text(const struct profile *profile, const struct totals *totals)
@@ -152,7 +191,8 @@ static void print_text(const struct profile *profile, const struct totals *total
                    row->time ? duration(row->time).text
                    : time    ? "-"
                              : "",
-                   opcodes, grouped(row->opcodes).text, calls, grouped(row->calls).text,
+                   opcodes, row->counted.has_opcodes ? grouped(row->counted.opcodes).text : "-",
+                   calls, row->counted.has_calls ? grouped(row->counted.calls).text : "-",
                    grouped(row->methods).text, counts_word(row));
         print_name_line(row->name, (size_t)used);
     }
@@ -170,8 +210,8 @@ static void print_csv(const struct profile *profile, const struct totals *totals
            profile->time ? TIME_TITLES : "");
     for (const struct total *row = totals->rows; row < totals->rows + totals->shown; row++) {
         put_csv_text(row->name, stdout);
-        printf(",%" PRIu64 ",%" PRIu64 ",%.4f,%.4f,%" PRIu64 ",%s", row->calls, row->opcodes,
-               row->share, row->cumulative, row->methods, counts_word(row));
+        put_csv_work(profile, row->counted, row->share, row->cumulative);
+        printf(",%" PRIu64 ",%s", row->methods, counts_word(row));
         end_csv_row(profile, row->time);
     }
 }
@@ -181,12 +221,11 @@ static void print_json(const struct profile *profile, const struct totals *total
     printf("{\"opcodes\":%" PRIu64 ",\"%s\":[", profile->opcodes, key);
     for (const struct total *row = totals->rows; row < totals->rows + totals->shown; row++) {
         fputs(row > totals->rows ? ",\n" : "\n", stdout);
-        put_json_row(json_pack("{so so so sf sf so ss}", totals->noun, json_name(row->name),
-                               "calls", json_count(row->calls), "opcodes", json_count(row->opcodes),
-                               "share", round(row->share * 1e4) / 1e4, "cumulative",
-                               round(row->cumulative * 1e4) / 1e4, "methods",
-                               json_count(row->methods), "counts", counts_word(row)),
-                     profile, row->time);
+        json_t *object = require_memory(json_pack("{so}", totals->noun, json_name(row->name)));
+        set_work(object, profile, row->counted, row->share, row->cumulative);
+        set_member(object, "methods", json_count(row->methods));
+        set_member(object, "counts", json_string(counts_word(row)));
+        put_json_row(object, profile, row->time);
     }
     fputs("\n]", stdout);
 }

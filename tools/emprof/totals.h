@@ -21,6 +21,19 @@ enum grouping {
 void print_totals(const struct profile *profile, enum grouping grouping, enum top_format format,
                   const struct options *options);
 
+/* A row's figures. One that was not counted is empty in CSV and null in JSON, as is its share. */
+struct work {
+    uint64_t calls;
+    uint64_t opcodes;
+    bool has_calls;
+    bool has_opcodes;
+};
+
+struct work work_of(method_ref method);
+void put_csv_work(const struct profile *profile, struct work work, double share, double cumulative);
+void set_work(json_t *row, const struct profile *profile, struct work work, double share,
+              double cumulative);
+
 /* Each of `top`'s rows ends with its time, if the profile has any. The second frees `row`. */
 #define TIME_TITLES ",time_ns,time_share"
 void end_csv_row(const struct profile *profile, uint64_t time);

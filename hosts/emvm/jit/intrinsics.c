@@ -129,6 +129,7 @@ bool try_intrinsic(struct scope *scope, const struct method *target,
         if (!strcmp(at->name, target->name) &&
             !strcmp(at->class, target->class->name + strlen(package)) &&
             !strcmp(at->arguments, target->arguments)) {
+            em_method_inlined(vm.em, (em_method)(uintptr_t)target);
             *result = unknown(at->write(scope, at, target, arguments));
             return true;
         }

@@ -52,7 +52,7 @@ static bool is_small_constant(const struct method *method)
                : method->result == 'I' && bytes[0] >= OP_ICONST_M1 && bytes[0] <= OP_ICONST_5;
 }
 
-bool reduce_call(const struct instruction *call, struct instruction *body)
+static bool reduce(const struct instruction *call, struct instruction *body)
 {
     const struct method *method = call->call->method;
     if (call->operation == DO_CALL_ITABLE ||
@@ -73,5 +73,16 @@ bool reduce_call(const struct instruction *call, struct instruction *body)
         return false;
     body->operation = (uint8_t)for_type(DO_GET_BYTE, field->type);
     body->offset = field->offset;
+    return true;
+}
+
+/* An empty constructor takes those of its superclasses with it. */
+bool reduce_call(const struct instruction *call, struct instruction *body)
+{
+    if (!reduce(call, body))
+        return false;
+    for (struct method *method = call->call->method; method;
+         method = only_does(method, OP_INVOKESPECIAL) ? operand_of(method) : NULL)
+        em_method_inlined(vm.em, method);
     return true;
 }

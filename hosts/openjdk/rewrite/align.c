@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    SHORT_FORMS = 4,     /* aload_0 to aload_3, and their like */
+    SHORT_FORMS = 4, /* aload_0 to aload_3, and their like */
     FLAG_INSTRUCTIONS = 4
 };
 

@@ -28,6 +28,7 @@ void alignment_free(struct alignment *alignment);
 
 /* The original's edge that is taken whenever this edge of the rewritten graph is, or CF_NONE if
  * another stands for it. */
-uint32_t aligned_edge(const struct alignment *alignment, const struct cf_graph *graph, uint32_t key);
+uint32_t aligned_edge(const struct alignment *alignment, const struct cf_graph *graph,
+                      uint32_t key);
 
 #endif

@@ -29,7 +29,7 @@ struct plan {
     struct cf_graph graph;
     struct site *sites; /* in the order of the code, so the entry's is first */
     uint32_t site_count;
-    uint32_t checkpoint_count;      /* these two among the sites */
+    uint32_t checkpoint_count; /* these two among the sites */
     uint32_t exit_count;
     struct derivation *derivations; /* each needs only probes and earlier derivations */
     uint32_t derivation_count;

@@ -25,7 +25,7 @@
 
 enum {
     REST_PER_WORK = 60, /* so ticks take a sixtieth of a core */
-    NEWEST_JDK = 25 /* after it, a jmethodID no longer leads to its method */
+    NEWEST_JDK = 25     /* after it, a jmethodID no longer leads to its method */
 };
 
 static pthread_t thread;

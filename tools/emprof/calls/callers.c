@@ -113,9 +113,10 @@ static void print_json(const struct profile *profile, const struct call_graph *g
         method_ref method = profile->methods[i];
         append(versions,
                json_pack("{so so ss so so so}", "method", json_name(method->name), "calls",
-                         json_count(method->calls), "counts", em_counts_name(method->counts),
-                         "callers", arcs_as_json(arcs_into(graph, method), true, limit),
-                         "unexplained", json_count(unexplained_calls(graph, method)), "callees",
+                         method->counts == EM_COUNTS_NONE ? json_null() : json_count(method->calls),
+                         "counts", em_counts_name(method->counts), "callers",
+                         arcs_as_json(arcs_into(graph, method), true, limit), "unexplained",
+                         json_count(unexplained_calls(graph, method)), "callees",
                          method->graph.block_count
                              ? arcs_as_json(arcs_from(graph, method), false, limit)
                              : json_null()));

@@ -1,8 +1,8 @@
 /* Who called whom, and how often.
  *
- * A call site ran as often as its block, but see unfinished.h. Where it has one possible target, that is the target's
- * count. Where it has several, its calls are shared out by estimate: in proportion to the calls of
- * each target that other sites do not explain, and never beyond them. */
+ * A call site ran as often as its block, but see unfinished.h. Where it has one possible target,
+ * that is the target's count. Where it has several, its calls are shared out by estimate: in
+ * proportion to the calls of each target that other sites do not explain, and never beyond them. */
 #ifndef EMPROF_GRAPH_H
 #define EMPROF_GRAPH_H
 

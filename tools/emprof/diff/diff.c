@@ -100,7 +100,8 @@ char *side_story(const struct comparison *comparison, enum side side)
     const struct profile *profile = &comparison->profiles[side];
     size_t partial = 0;
     for (size_t i = 0; i < profile->method_count; i++)
-        partial += profile->methods[i]->counts != EM_COUNTS_COMPLETE;
+        partial += profile->methods[i]->counts != EM_COUNTS_COMPLETE &&
+                   !method_is_empty(profile->methods[i]);
     char *counts =
         partial
             ? formatted("counts incomplete for %s method%s", grouped(partial).text, plural(partial))

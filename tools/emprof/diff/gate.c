@@ -15,18 +15,19 @@ bool has_growth_limit(const struct options *options)
     return options->max_growth >= 0 || options->max_method_growth >= 0;
 }
 
-/* A method of one byte, such as an empty finalize(), can hide no work. */
 static void require_method_complete(const struct profile *profile, method_ref method,
                                     const struct options *options)
 {
     if ((method->state == EM_STATE_SKIPPED || method->state == EM_STATE_FILTERED) &&
         method->counts == EM_COUNTS_NONE) {
-        if (!options->allows_skipped && method->bytecode_size != 1)
+        if (!options->allows_skipped && !method_is_empty(method))
             fail(REFUSAL "in %s, %s was %s. --allow-skipped leaves such methods out of both totals",
                  profile->path, method->name, method->why);
     } else if (method->counts != EM_COUNTS_COMPLETE) {
         fail(REFUSAL "in %s, the counts of %s are not complete (%s); record with -Xem:exact",
              profile->path, method->name, em_counts_name(method->counts));
+    } else if (method->calls > 0 && method->block_count == 0) {
+        fail(REFUSAL "in %s, %s has calls but no opcodes", profile->path, method->name);
     }
 }
 
@@ -105,8 +106,8 @@ static void require_complete(const struct comparison *comparison, const struct o
                  profiles[side].path, scope);
         const char *vm = other_vm(&profiles[side], &profiles[!side]);
         if (vm && profile_counts_jdk(&profiles[side]))
-            fail(REFUSAL "the JDK's own code is counted, and only %s ran on %s", profiles[side].path,
-                 vm);
+            fail(REFUSAL "the JDK's own code is counted, and only %s ran on %s",
+                 profiles[side].path, vm);
     }
     require_no_new_failure(profiles);
 }

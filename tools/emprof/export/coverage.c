@@ -57,11 +57,10 @@ static bool is_main_version(const struct profile *profile, method_ref method)
     return true;
 }
 
-/* lcov has no way to say "unknown", so the totals would look whole without the method. One of a
- * single byte, such as an empty finalize(), makes no difference to them. */
+/* lcov has no way to say "unknown", so the totals would look whole without the method. */
 static void omit_uncounted(struct collector *collector, method_ref method, bool is_wanted)
 {
-    if (is_wanted && method->state == EM_STATE_SKIPPED && method->bytecode_size != 1 &&
+    if (is_wanted && method->state == EM_STATE_SKIPPED && !method_is_empty(method) &&
         !collector->job->allows_skipped)
         fail("the coverage of %s is not known: it was %s. --allow-skipped leaves such methods out",
              method->name, method->why);

@@ -72,7 +72,8 @@ int run_export(const struct options *options)
     size_t size = 0;
     FILE *out = require_memory(open_memstream(&text, &size));
     struct sources sources = sources_open(options->sources);
-    format->write(&(struct export_job){&profile, &sources, options->classes, out, options->allows_skipped});
+    format->write(
+        &(struct export_job){&profile, &sources, options->classes, out, options->allows_skipped});
     sources_close(&sources);
     if (format->write != export_html && format->write != export_callgrind)
         profile_warn(&profile);
