@@ -59,7 +59,7 @@ libemcore_la_SOURCES = \
 	reports/report.c reports/shape.c reports/shape.h reports/snapshot.c \
 	reports/snapshot.h reports/write.c reports/details.c reports/details.h reports/notes.c \
 	reports/place.c reports/place.h reports/processes.c reports/save.c reports/save.h \
-	reports/subtract.c reports/write.h \
+	reports/aside.c reports/aside.h reports/subtract.c reports/write.h \
 	em/driver/activity.c em/driver/activity.h em/driver/dependencies.c em/driver/dependencies.h \
 	em/driver/dispatch.c em/driver/dispatch.h em/driver/first_run.c em/driver/job.c \
 	em/driver/job.h em/driver/job_profile.c em/driver/lookups.c em/driver/manager.c \

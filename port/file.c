@@ -1,6 +1,7 @@
 #include "port/file.h"
 
 #include "port/error.h"
+#include "port/number.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -44,6 +45,14 @@ bool emi_file_has_content(const char *path)
 {
     struct stat file;
     return stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size > 0;
+}
+
+uint64_t emi_file_date(const char *path)
+{
+    struct stat file;
+    if (stat(path, &file) != 0)
+        return 0;
+    return (uint64_t)file.st_mtim.tv_sec * SECOND + (uint64_t)file.st_mtim.tv_nsec;
 }
 
 /* The folder that holds the file, or would, and its name there. Both point into `room`. */

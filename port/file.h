@@ -23,6 +23,9 @@ bool emi_file_exists(const char *path);
 /* False for a file that is missing or empty, and for a device or a pipe. */
 bool emi_file_has_content(const char *path);
 
+/* When it was last written, in nanoseconds since 1970; 0 if it is missing. */
+uint64_t emi_file_date(const char *path);
+
 /* Whether two paths lead to one file, which need not exist yet. */
 bool emi_file_is_same(const char *path, const char *other);
 

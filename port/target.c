@@ -133,30 +133,41 @@ em_status emi_target_require_start(const struct target *target, const char *cons
         target->name);
 }
 
-static void remove_if_left(const char *draft)
+/* Returns false if it cannot tell: for another user's draft, or on a file system without locks. */
+static bool remove_if_left(const char *draft)
 {
     const int file = open(draft, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (file < 0)
-        return;
-    if (flock(file, LOCK_EX | LOCK_NB) == 0 && is_open_as(draft, file))
+        return errno == ENOENT;
+    const int cause = flock(file, LOCK_EX | LOCK_NB) == 0 ? 0 : errno;
+    if (cause == 0 && is_open_as(draft, file))
         unlink(draft);
     flock(file, LOCK_UN);
     close(file);
+    return cause == 0 || cause == EWOULDBLOCK;
 }
 
-/* A name with a process's id in it does not come again, so the whole folder is looked through. */
-static void remove_left_drafts(const char *folder)
+void emi_target_visit_folder(const struct target *target,
+                             void (*visit)(void *context, const char *path), void *context)
 {
-    DIR *entries = opendir(folder);
+    const int length = (int)(strrchr(target->path, '/') - target->path);
+    DIR *entries = opendir(folder_of(target).text);
     if (!entries)
         return;
     for (const struct dirent *entry = NULL; (entry = readdir(entries));) {
-        char draft[PATH_MAX + NAME_MAX + 1];
-        if (fnmatch("*" DRAFT, entry->d_name, 0) == 0 &&
-            snprintf(draft, sizeof draft, "%s/%s", folder, entry->d_name) > 0)
-            remove_if_left(draft);
+        char path[PATH_MAX + NAME_MAX + 1];
+        snprintf(path, sizeof path, "%.*s/%s", length, target->path, entry->d_name);
+        visit(context, path);
     }
     closedir(entries);
+}
+
+/* A name with a process's id in it does not come again, so any draft in the folder is meant. */
+static void remove_if_left_draft(void *unused, const char *path)
+{
+    (void)unused;
+    if (fnmatch("*" DRAFT, path, 0) == 0)
+        remove_if_left(path);
 }
 
 /* Returns 0, EEXIST if another process has the draft, or the cause of a failure. On a file system
@@ -198,14 +209,14 @@ em_status emi_target_lock(struct target *target, em_error *error)
             return FAIL_SYSTEM(error, cause, "write", target->name);
         struct stat held = {0};
         lstat(draft.text, &held);
+        const bool can_tell = remove_if_left(draft.text);
         if (memcmp(&held.st_ctim, &seen.st_ctim, sizeof held.st_ctim) != 0)
             deadline = emi_clock() + PATIENCE_SECONDS * SECOND;
-        else if (emi_clock() >= deadline)
+        else if (emi_clock() >= deadline && (can_tell || unlink(draft.text) != 0))
             return FAIL(error, EM_ERROR_TIMEOUT,
                         "cannot write %s: another process has held %s" DRAFT " for %d s",
                         target->name, target->path, PATIENCE_SECONDS);
         seen = held;
-        remove_if_left(draft.text);
         usleep(RETRY_MICROSECONDS);
     }
     if (!target->is_stream)
@@ -230,8 +241,8 @@ void emi_target_unlock(struct target *target)
 }
 
 /* A copy of a descriptor shares its place in the file, so neither writes over the other. */
-static em_status fill(const struct target *target, write_function *write, const void *context,
-                      em_error *error)
+em_status emi_target_fill(const struct target *target, write_function *write, const void *context,
+                          em_error *error)
 {
     const int given = target->is_stream ? target->descriptor : target->draft;
     const int copy = given >= 0 ? fcntl(given, F_DUPFD_CLOEXEC, 0)
@@ -263,23 +274,15 @@ static void sync_folder(const char *path)
     }
 }
 
-em_status emi_target_write(struct target *target, const char *suffix, write_function *write,
-                           const void *context, em_error *error)
+em_status emi_target_commit(struct target *target, const char *suffix, em_error *error)
 {
-    em_status status = fill(target, write, context, error);
     if (target->is_stream)
-        return status;
-    if (status == EM_OK &&
-        rename(emi_target_path(target, DRAFT).text, emi_target_path(target, suffix).text) != 0)
-        status = FAIL_SYSTEM(error, errno, "write", target->name);
-    if (status != EM_OK) {
-        emi_target_unlock(target);
-        return status;
-    }
+        return EM_OK;
+    if (rename(emi_target_path(target, DRAFT).text, emi_target_path(target, suffix).text) != 0)
+        return FAIL_SYSTEM(error, errno, "write", target->name);
     close_draft(target);
-    const struct target_path folder = folder_of(target);
-    sync_folder(folder.text);
-    remove_left_drafts(folder.text);
+    sync_folder(folder_of(target).text);
+    emi_target_visit_folder(target, remove_if_left_draft, NULL);
     return EM_OK;
 }
 
@@ -290,5 +293,9 @@ em_status emi_target_replace(const char *name, const char *const *patterns, writ
     TRY(emi_target_find(name, &target, error));
     TRY(emi_target_require_start(&target, patterns, error));
     TRY(emi_target_lock(&target, error));
-    return emi_target_write(&target, "", write, context, error);
+    em_status status = emi_target_fill(&target, write, context, error);
+    if (status == EM_OK)
+        status = emi_target_commit(&target, "", error);
+    emi_target_unlock(&target);
+    return status;
 }

@@ -14,7 +14,7 @@
 #include <stdio.h>
 
 /* The longest suffix that a file beside the target may have. */
-#define SUFFIX_SIZE 32
+#define SUFFIX_SIZE 48
 
 struct target {
     const char *name;    /* as it was given, for messages */
@@ -37,6 +37,10 @@ em_status emi_target_find(const char *name, struct target *target, em_error *err
 /* The path of the target with a suffix, which may be "". */
 struct target_path emi_target_path(const struct target *target, const char *suffix);
 
+/* Gives `visit` the whole path of each file in the target's folder, if that can be read. */
+void emi_target_visit_folder(const struct target *target,
+                             void (*visit)(void *context, const char *path), void *context);
+
 /* Fails with EM_ERROR_EXISTS if the target has text that none of the shell patterns matches. They
  * end with NULL, and see the first 511 bytes. */
 em_status emi_target_require_start(const struct target *target, const char *const *patterns,
@@ -48,9 +52,12 @@ em_status emi_target_lock(struct target *target, em_error *error);
 /* Does nothing unless it is locked. */
 void emi_target_unlock(struct target *target);
 
-/* Has `write` fill the file of this suffix, and unlocks. */
-em_status emi_target_write(struct target *target, const char *suffix, write_function *write,
-                           const void *context, em_error *error);
+/* Has `write` fill the draft, or add to the stream. */
+em_status emi_target_fill(const struct target *target, write_function *write, const void *context,
+                          em_error *error);
+
+/* Makes the draft the file of this suffix, which unlocks. */
+em_status emi_target_commit(struct target *target, const char *suffix, em_error *error);
 
 /* All of these in turn, for a file that is known by the start of its text. */
 em_status emi_target_replace(const char *name, const char *const *patterns, write_function *write,

@@ -2,7 +2,9 @@
 
 #include "port/error.h"
 #include "port/file.h"
+#include "port/number.h"
 #include "port/process.h"
+#include "reports/aside.h"
 #include "reports/hash.h"
 #include "reports/read.h"
 #include "reports/write.h"
@@ -10,9 +12,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Where the counts of a run that never finished go, when the next run needs their name. */
-#define SET_ASIDE EM_UNFINISHED ".old"
 
 /* A recording's id has these in hex, with a '-' between. That of one process has the first two. */
 enum id_part {
@@ -43,6 +42,13 @@ static void parse_id(const char *text, uint64_t id[ID_PARTS])
         id[part] = text ? strtoull(text, &end, 16) : 0;
         text = end && *end == '-' ? end + 1 : NULL;
     }
+}
+
+static uint64_t date_of(const struct claim *claim)
+{
+    uint64_t id[ID_PARTS];
+    parse_id(claim->recording, id);
+    return claim->recording ? id[ID_DATE] : emi_date();
 }
 
 static uint64_t hash_path(const struct target *target)
@@ -77,14 +83,14 @@ static em_status require_free(const struct target *target, const struct contents
                               const struct claim *claim, em_error *error)
 {
     const uint64_t *id = contents->id;
+    if (contents->is_ours)
+        return EM_OK;
     const uint32_t process = (uint32_t)id[ID_PROCESS];
     if (id[ID_BIRTH] && id[ID_PATH] == hash_path(target) && process != emi_process_id() &&
         emi_process_birth(process) == id[ID_BIRTH])
         return FAIL(error, EM_ERROR_STATE, "process %" PRIu32 " is recording to %s", process,
                     target->name);
-    uint64_t own[ID_PARTS];
-    parse_id(claim->recording, own);
-    if (claim->is_shared && id[ID_DATE] > own[ID_DATE])
+    if (claim->is_shared && id[ID_DATE] > date_of(claim))
         return FAIL(error, EM_ERROR_STATE, "a later run has taken %s", target->name);
     return EM_OK;
 }
@@ -95,14 +101,15 @@ static em_status choose(struct place *place, const struct claim *claim, struct c
     struct contents *source = named->is_ours || claim->adds ? named
                               : unfinished->is_ours         ? unfinished
                                                             : NULL;
-    if (!source) {
-        TRY(require_free(&place->target, named, claim, error));
-        TRY(require_free(&place->target, unfinished, claim, error));
-    }
+    TRY(require_free(&place->target, named, claim, error));
+    TRY(require_free(&place->target, unfinished, claim, error));
     place->to = source == named || claim->is_finished || !named->has_run ? "" : EM_UNFINISHED;
     place->recording = claim->adds && named->head ? named->head->recording : claim->recording;
-    place->has_unfinished = unfinished->has_run && !unfinished->is_ours;
-    place->spares_unfinished = unfinished->head && !place->has_unfinished && !claim->adds;
+    if (unfinished->has_run && !unfinished->is_ours)
+        place->displaced = larger(unfinished->id[ID_DATE], 1);
+    place->spares_unfinished =
+        unfinished->head && !place->displaced && unfinished->id[ID_DATE] <= date_of(claim);
+    place->alone_since = claim->recording && !claim->is_shared ? date_of(claim) : 0;
     if (source && source->head) {
         place->from = source == named ? "" : EM_UNFINISHED;
         place->head = source->head;
@@ -130,16 +137,19 @@ em_status emi_place_open(struct place *place, const char *path, const struct cla
     return status;
 }
 
+/* Other files change only once the new one is whole, and while the lock is still held. */
 em_status emi_place_write(struct place *place, const em_snapshot *snapshot, em_error *error)
 {
     struct target *target = &place->target;
-    const struct target_path unfinished = emi_target_path(target, EM_UNFINISHED);
-    if (*place->to && place->has_unfinished)
-        TRY(emi_file_rename(unfinished.text, emi_target_path(target, SET_ASIDE).text, error));
     const struct profile_text text = {snapshot, target->is_stream ? NULL : place->recording};
-    TRY(emi_target_write(target, place->to, emi_write_profile, &text, error));
+    TRY(emi_target_fill(target, emi_write_profile, &text, error));
+    if (*place->to && place->displaced)
+        TRY(emi_set_aside(target, place->displaced, error));
     if (!*place->to && place->spares_unfinished)
-        remove(unfinished.text);
+        remove(emi_target_path(target, EM_UNFINISHED).text);
+    TRY(emi_target_commit(target, place->to, error));
+    if (place->alone_since && snapshot->method_count > 0 && !target->is_stream)
+        emi_forget_aside(target, place->alone_since);
     return EM_OK;
 }
 

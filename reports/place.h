@@ -4,7 +4,8 @@
  *   A file that is no profile, or that another recording is using, is never replaced.
  *
  * A recording is the run of one or more processes, which add their counts together. Its file names
- * it. Until it has a finished profile, it saves in NAME.unfinished if NAME has one to lose. */
+ * it. Until it has a finished profile, it saves in NAME.unfinished if NAME has one to lose. What
+ * another run has left there is set aside first. */
 #ifndef REPORTS_PLACE_H
 #define REPORTS_PLACE_H
 
@@ -27,8 +28,9 @@ struct place {
     const char *to;
     em_snapshot *head; /* of the first of those: its figures, notes and processes */
     const char *recording;
-    bool has_unfinished;    /* there is such a file with counts of another run */
-    bool spares_unfinished; /* it is of no use once NAME has been written */
+    uint64_t displaced;     /* the date of another run with counts in NAME.unfinished, or 0 */
+    bool spares_unfinished; /* that file is of no use once NAME has been written */
+    uint64_t alone_since;   /* the date of the recording, if no other process can have joined it */
 };
 
 /* The id of a recording of one process and the children that it forks. */

@@ -126,7 +126,7 @@ static em_status announce(const struct saver *saver, struct place *place, const 
 
 em_status emi_saver_announce(struct saver *saver, const em_process *process, em_error *error)
 {
-    if (saver->mode != SAVE_ADD && saver->mode != SAVE_SHARED)
+    if (saver->mode == SAVE_UPDATE)
         return EM_OK;
     struct visit visit;
     mutex_lock(&saver->lock);

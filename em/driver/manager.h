@@ -67,6 +67,7 @@ struct em_manager {
     bool is_ticking;
     bool must_tick;
     bool is_pausing;
+    bool has_paused;
     bool is_stopped;
     bool has_reported;
     uintptr_t reporter; /* the thread that is writing the last outputs, or 0 */

@@ -5,6 +5,7 @@
 #include "em/driver/preload.h"
 #include "em/driver/recompile.h"
 #include "em/output/files.h"
+#include "em/output/files.h"
 #include "em/policy/estimates.h"
 
 static bool threads_go_on(const em_manager *em)
@@ -171,7 +172,14 @@ em_status em_pause(em_manager *em, em_error *error)
     REQUIRE(em, error);
     lock(em);
     const em_status status = pause_threads(em, error);
+    const bool is_first = status == EM_OK && !em->has_paused;
+    em->has_paused |= is_first;
     unlock(em);
+    /* A child leaves these counts to its parent, which may end without em_stop, as a daemon's does.
+     */
+    em_error cause;
+    if (is_first && em->settings->profile_out && emi_files_save(em, false, &cause) != EM_OK)
+        emi_warn(em, "%s", cause.message);
     return status;
 }
 

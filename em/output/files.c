@@ -32,7 +32,7 @@ static em_status open_profile(em_manager *em, em_error *error)
                                  ? em_file_check(policy->profile_out, &cause)
                                  : emi_saver_announce(&em->saver, &em->origin.process, &cause);
     if (status == EM_ERROR_MEMORY ||
-        (status != EM_OK && status != EM_ERROR_TIMEOUT && settings.adds))
+        (status != EM_OK && status != EM_ERROR_TIMEOUT && status != EM_ERROR_STATE && settings.adds))
         return FAIL(error, status, "%s", cause.message);
     if (status != EM_OK)
         emi_warn(em, "%s", cause.message);

@@ -9,8 +9,10 @@
 #define PATH_KEY "em.profile.out"
 #define RECORDING_KEY "em.profile.recording"
 
-/* Names the recording that a JVM above this one has begun: its id, a colon, and its file. */
+/* Names the recording that a JVM above this one has begun: its id, a colon, and its file. Or it is
+ * STAY_OUT, below a JVM that does. */
 #define SHARED_VARIABLE "LIBEM_SHARED_PROFILE"
+#define STAY_OUT "none"
 
 /* Writes the message, and is `code`. */
 #define FAIL(error, code, ...)                                                                     \
@@ -104,6 +106,17 @@ static em_status load(struct loading *loading, const char *override, em_error *e
     return loading->path ? EM_OK : FAIL(error, EM_ERROR_MEMORY, "out of memory");
 }
 
+static bool is_input_too(const struct loading *loading)
+{
+    char paths[2][PATH_MAX];
+    char *input = setting(loading->config, "em.profile.in");
+    const bool is_same = input && (strcmp(input, loading->path) == 0 ||
+                                   (realpath(input, paths[0]) && realpath(loading->path, paths[1]) &&
+                                    strcmp(paths[0], paths[1]) == 0));
+    free(input);
+    return is_same;
+}
+
 /* It is better to hear of this before a long run than after it. A file that is also the input may
  * be anything: the run starts cold, and leaves it alone. */
 static em_status check_path(const struct loading *loading, em_error *error)
@@ -111,7 +124,7 @@ static em_status check_path(const struct loading *loading, em_error *error)
     em_error cause;
     const em_status status = em_file_check(loading->path, &cause);
     if (status == EM_OK ||
-        (status == EM_ERROR_EXISTS && !is_set_to(loading->config, "em.profile.in", "")))
+        (status == EM_ERROR_EXISTS && is_input_too(loading)))
         return EM_OK;
     return FAIL(error, status, "%s; name another profile with -XX:" PATH_KEY "=FILE",
                 cause.message);
@@ -136,7 +149,7 @@ static bool replaces(const struct loading *loading)
     return !strstr(loading->path, "%p") && is_set_to(config, RECORDING_KEY, "") &&
            !em_config_property(config, "em.profile.add") &&
            is_set_to(config, "em.profile.add", "false") &&
-           !is_set_to(config, "em.profile.in", loading->path);
+           !is_input_too(loading);
 }
 
 /* False if no JVM above this one has begun a recording to this file. */
@@ -162,15 +175,20 @@ static bool begin_recording(const char *path, char id[EM_RECORDING_SIZE])
 }
 
 /* With the agent in the environment, the outermost JVM begins a recording, and those that it starts
- * join it. A tool of the JDK is not what the user means to profile, so it only joins. */
+ * join it. A tool of the JDK is not what the user means to profile, so it only joins. The same
+ * goes for what it starts, as jshell does a JVM. */
 static em_status choose_part(struct loading *loading, struct options *options, em_error *error)
 {
     char id[EM_RECORDING_SIZE];
     const bool must_share = is_inherited() && replaces(loading);
     const bool joins = must_share && find_recording(loading->path, id);
+    const char *shared = getenv(SHARED_VARIABLE);
+    const bool is_tool = program.kind == PROGRAM_TOOL || (shared && strcmp(shared, STAY_OUT) == 0);
     options->stays_out = program.kind == PROGRAM_NONE ||
                          (program.kind == PROGRAM_ONLOOKER && is_inherited()) ||
-                         (program.kind == PROGRAM_TOOL && must_share && !joins);
+                         (must_share && !joins && is_tool);
+    if (options->stays_out && program.kind == PROGRAM_TOOL)
+        setenv(SHARED_VARIABLE, STAY_OUT, 1);
     if (options->stays_out)
         return load(loading, PATH_KEY "=", error);
     const em_status status = check_path(loading, error);

@@ -17,7 +17,8 @@ em_status em_start(em_manager *em, em_error *error);
 
 /* Ends the EM's threads, once the compiles under way have ended, and keeps all else, queued work
  * too. The process may then fork, and parent and child may each call em_start again. From a
- * callback, or while another thread pauses, it gives EM_ERROR_STATE. */
+ * callback, or while another thread pauses, it gives EM_ERROR_STATE. The first pause also saves
+ * em.profile.out, as an interval would. */
 em_status em_pause(em_manager *em, em_error *error);
 
 /* Ends all promotion: drops queued work, flags running compiles so that they are not installed,

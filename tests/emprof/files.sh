@@ -42,6 +42,7 @@ exported() {
     export JAVA_TOOL_OPTIONS=$EXACT
     cp "$TMP/good.emprof" libem.emprof
     jcmd -l && jps && jar --version && javac -d "$TMP/again" "$TOP/tests/emprof/java/Work.java" && java -version
+    jshell -J-XX:TieredStopAtLevel=1 "-J-Djava.util.prefs.userRoot=$TMP" - <<<"1 + 1"
     cmp "$TMP/good.emprof" libem.emprof
     same libem.emprof "$(files)"
     serve java Work
@@ -174,6 +175,9 @@ two_records() {
     serve emprof record -- java Work
     fails 1 "process $PID is recording to $PWD/libem.emprof" emprof record -o "$PWD/libem.emprof" -- java Work
     fails 1 "is recording" emprof merge -o libem.emprof "$TMP/good.emprof"
+    fails 0 "is recording" emprof record -XX:em.profile.add=true -- java Work
+    same 1 "$(steps libem.emprof.[0-9]*)"
+    rm libem.emprof.[0-9]*
     work 2
     end_server TERM
     same "3 libem.emprof" "$(steps) $(files)"
@@ -187,6 +191,10 @@ straggler() {
     emprof record -- java Work <<<4
     fails 0 "a later run has taken" env "JAVA_TOOL_OPTIONS=$(<options)" java Work <<<1
     same "5 2" "$(steps) $(steps libem.emprof.[0-9]*)"
+    emprof record -- sh -c 'java Work && printenv JAVA_TOOL_OPTIONS >options'
+    emprof record -- true
+    fails 0 "a later run has taken" env "JAVA_TOOL_OPTIONS=$(<options)" java Work
+    fails 0 "is not of the latest run" emprof top libem.emprof
     emprof record -- sh -c 'java Work && rm libem.emprof && java Work'
     contains "$(emprof top libem.emprof)" "removed during the recording"
 }
@@ -202,6 +210,6 @@ killed() {
     contains "$(emprof top libem.emprof.unfinished)" "had not ended"
     emprof record -- java Wrok || true
     emprof record -- java Work
-    same "1 9 libem.emprof libem.emprof.unfinished.old" "$(steps) $(steps ./*.old) $(files)"
+    same "1 9 2" "$(steps) $(steps ./*.unfinished.*) $(files | wc -w)"
 }
 apart "a server that is killed has saved by default, beside the last profile" killed

@@ -66,6 +66,19 @@ failed_change() {
 }
 apart "the gate refuses a change whose program never started, or failed" failed_change
 
+missing_program() {
+    jar -cfe app-1.9.jar Work -C "$CLASSPATH" .
+    emprof record -o base.emprof -- sh -c 'java Work; java -jar app-1.9.jar; java -jar app-1.9.jar'
+    emprof record -o change.emprof -- sh -c 'java -jar app-1.10.jar; java Work'
+    fails 1 "none like its process" gate
+    emprof diff --max-growth 5 --allow-skipped base.emprof change.emprof
+    mv app-1.9.jar app-1.10.jar
+    emprof record -o change.emprof -- sh -c 'java -jar app-1.10.jar; java Work'
+    gate
+    fails 0 "is added again" emprof merge -o twice.emprof base.emprof change.emprof base.emprof
+}
+apart "the gate misses no program whose JVM failed before the agent loaded" missing_program
+
 other_jdk() {
     emprof record --jdk -o base.emprof -- java Work
     on_newest emprof record --jdk -o change.emprof -- java Work

@@ -184,3 +184,21 @@ TEST(a_parent_and_its_forks_save_each_count_once_or_say_that_they_cannot)
     EQUAL(fork_twice(false, &saved)->counts, EM_COUNTS_SAMPLED);
     em_snapshot_free(saved);
 }
+
+TEST(a_parent_that_ends_without_saving_and_a_child_that_is_killed_are_both_noted)
+{
+    char config[1024];
+    char path[256];
+    snprintf(path, sizeof path, "%s", temporary("daemon.emprof"));
+    snprintf(config, sizeof config, "em.profile.out=%s\n" TWO_STEPS, path);
+    if (fork() == 0) {
+        mock_open(config);
+        mock_run(mock_start(0, 0), 10, 0);
+        em_pause(vm.em, NULL);
+        _exit(fork() == 0 ? (int)em_start(vm.em, NULL) : wait(NULL) < 0);
+    }
+    CHECK(wait(NULL) > 0);
+    CONTAINS(read_text(path), "\"calls\":10");
+    CONTAINS(read_text(path), "had not ended");
+    CONTAINS(read_text(path), "saved no counts");
+}

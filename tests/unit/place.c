@@ -4,7 +4,9 @@
 #include <glob.h>
 #include <signal.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 static char path[256];
@@ -116,13 +118,35 @@ TEST(a_run_that_counts_nothing_or_never_starts_replaces_nothing)
     CHECK(calls_in("") == 3 && calls_in(EM_UNFINISHED) == 5);
 }
 
-static size_t count_drafts(void)
+static size_t count_files(const char *pattern)
 {
     glob_t found = {0};
-    glob(temporary("*.emtmp"), 0, NULL, &found);
+    glob(temporary(pattern), 0, NULL, &found);
     const size_t count = found.gl_pathc;
     globfree(&found);
     return count;
+}
+
+/* The first is the longest, by its file's date. */
+TEST(killed_runs_keep_their_counts_up_to_the_eight_longest_and_the_latest)
+{
+    save_earlier("crashing.emprof", 3);
+    for (uint64_t run = 1; run <= 12; run++) {
+        if (fork() == 0) {
+            open_saving("");
+            mock_run(mock_start(0, 0), 100 + run, 0);
+            pass(20);
+            const struct timeval later[2] = {{time(NULL) + 3600}, {time(NULL) + 3600}};
+            _exit(run == 1 && utimes(temporary("crashing.emprof" EM_UNFINISHED), later) != 0);
+        }
+        CHECK(wait(NULL) > 0);
+        EQUAL(count_files("crashing.emprof.*"), run < 9 ? run : 9);
+    }
+    glob_t found = {0};
+    glob(temporary("crashing.emprof.*.*"), 0, NULL, &found);
+    const uint64_t oldest = calls_in(found.gl_pathv[0] + strlen(path));
+    globfree(&found);
+    CHECK(oldest == 101 && calls_in("") == 3 && calls_in(EM_UNFINISHED) == 112);
 }
 
 TEST(what_a_killed_save_leaves_goes_with_the_next_save_in_its_folder)
@@ -139,9 +163,9 @@ TEST(what_a_killed_save_leaves_goes_with_the_next_save_in_its_folder)
             _exit(em_snapshot_write(snapshot, is_same_name ? path : temporary("other"), NULL));
         }
         EQUAL(waitpid(child, NULL, 0), child);
-        EQUAL(count_drafts(), 1);
+        EQUAL(count_files("*.emtmp"), 1);
         OK(em_snapshot_write(snapshot, path, NULL));
-        EQUAL(count_drafts(), 0);
+        EQUAL(count_files("*.emtmp"), 0);
     }
     em_snapshot_free(snapshot);
 }

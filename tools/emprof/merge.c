@@ -5,6 +5,7 @@
 #include "tools/emprof/terminal.h"
 #include "tools/emprof/text.h"
 
+#include <em/origin.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -37,6 +38,22 @@ static bool is_other_version(const em_snapshot *sum, method_ref method)
     return versions > 0;
 }
 
+/* That is right for two windows of time, and wrong for a profile and its copy. */
+static void warn_of_same_process(const em_snapshot *sum, const em_snapshot *part, const char *path)
+{
+    const em_process *own = NULL;
+    const em_process *known = NULL;
+    for (size_t i = 0; (own = em_snapshot_process(part, i)); i++) {
+        for (size_t j = 0; (known = em_snapshot_process(sum, j)); j++) {
+            if (known->id == own->id && known->started == own->started) {
+                note("warning: %s: process %" PRIu32 " is in an earlier file too, and is added again",
+                     path, own->id);
+                return;
+            }
+        }
+    }
+}
+
 static void add_file(em_snapshot *sum, const char *path, double weight)
 {
     em_snapshot *part = NULL;
@@ -50,6 +67,7 @@ static void add_file(em_snapshot *sum, const char *path, double weight)
                  path, method->name, method->checksum,
                  em_snapshot_find(sum, method->name, 0)->checksum);
     }
+    warn_of_same_process(sum, part, path);
     if (em_snapshot_merge(sum, part, weight, &error) != EM_OK)
         fail("%s: %s", path, error.message);
     em_snapshot_free(part);

@@ -71,6 +71,41 @@ static void require_no_new_failure(const struct profile profiles[SIDES])
     }
 }
 
+/* Versions and the names of temporary jars differ from run to run, so digits do not count. */
+static bool is_same_program(const char *left, const char *right)
+{
+    static const char digits[] = "0123456789";
+    for (; left && right; left++, right++) {
+        left += strspn(left, digits);
+        right += strspn(right, digits);
+        if (*left != *right || !*left)
+            return *left == *right;
+    }
+    return left == right;
+}
+
+/* A JVM that fails before the agent loads, as for a missing jar, leaves no trace of its own. */
+static void require_no_missing_program(const struct profile profiles[SIDES])
+{
+    size_t count = 0;
+    while (em_snapshot_process(profiles[NEW].snapshot, count))
+        count++;
+    if (count == 0 || !em_snapshot_process(profiles[OLD].snapshot, count))
+        return;
+    const em_process *old = NULL;
+    for (size_t i = 0; (old = em_snapshot_process(profiles[OLD].snapshot, i)); i++) {
+        size_t place = 0;
+        while (place < count &&
+               !is_same_program(old->program,
+                                em_snapshot_process(profiles[NEW].snapshot, place)->program))
+            place++;
+        if (place == count)
+            fail(REFUSAL "%s has fewer processes than %s, and none like its %s. If that is meant, "
+                         "give --allow-skipped",
+                 profiles[NEW].path, profiles[OLD].path, process_name(old));
+    }
+}
+
 /* The name of a VM in `profile` that `other` does not have, if that names any. */
 static const char *other_vm(const struct profile *profile, const struct profile *other)
 {
@@ -110,6 +145,8 @@ static void require_complete(const struct comparison *comparison, const struct o
                  profiles[side].path, vm);
     }
     require_no_new_failure(profiles);
+    if (!options->allows_skipped)
+        require_no_missing_program(profiles);
 }
 
 static bool is_past(const uint64_t work[SIDES], double limit, const struct options *options)
