@@ -5,7 +5,6 @@
 #include "em/driver/preload.h"
 #include "em/driver/recompile.h"
 #include "em/output/files.h"
-#include "em/output/files.h"
 #include "em/policy/estimates.h"
 
 static bool threads_go_on(const em_manager *em)

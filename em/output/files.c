@@ -31,8 +31,8 @@ static em_status open_profile(em_manager *em, em_error *error)
     const em_status status = em->saver.mode == SAVE_OWN
                                  ? em_file_check(policy->profile_out, &cause)
                                  : emi_saver_announce(&em->saver, &em->origin.process, &cause);
-    if (status == EM_ERROR_MEMORY ||
-        (status != EM_OK && status != EM_ERROR_TIMEOUT && status != EM_ERROR_STATE && settings.adds))
+    if (status == EM_ERROR_MEMORY || (status != EM_OK && status != EM_ERROR_TIMEOUT &&
+                                      status != EM_ERROR_STATE && settings.adds))
         return FAIL(error, status, "%s", cause.message);
     if (status != EM_OK)
         emi_warn(em, "%s", cause.message);

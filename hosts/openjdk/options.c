@@ -110,9 +110,10 @@ static bool is_input_too(const struct loading *loading)
 {
     char paths[2][PATH_MAX];
     char *input = setting(loading->config, "em.profile.in");
-    const bool is_same = input && (strcmp(input, loading->path) == 0 ||
-                                   (realpath(input, paths[0]) && realpath(loading->path, paths[1]) &&
-                                    strcmp(paths[0], paths[1]) == 0));
+    const bool is_same =
+        input && (strcmp(input, loading->path) == 0 ||
+                  (realpath(input, paths[0]) && realpath(loading->path, paths[1]) &&
+                   strcmp(paths[0], paths[1]) == 0));
     free(input);
     return is_same;
 }
@@ -123,8 +124,7 @@ static em_status check_path(const struct loading *loading, em_error *error)
 {
     em_error cause;
     const em_status status = em_file_check(loading->path, &cause);
-    if (status == EM_OK ||
-        (status == EM_ERROR_EXISTS && is_input_too(loading)))
+    if (status == EM_OK || (status == EM_ERROR_EXISTS && is_input_too(loading)))
         return EM_OK;
     return FAIL(error, status, "%s; name another profile with -XX:" PATH_KEY "=FILE",
                 cause.message);
@@ -148,8 +148,7 @@ static bool replaces(const struct loading *loading)
     const em_config *config = loading->config;
     return !strstr(loading->path, "%p") && is_set_to(config, RECORDING_KEY, "") &&
            !em_config_property(config, "em.profile.add") &&
-           is_set_to(config, "em.profile.add", "false") &&
-           !is_input_too(loading);
+           is_set_to(config, "em.profile.add", "false") && !is_input_too(loading);
 }
 
 /* False if no JVM above this one has begun a recording to this file. */

@@ -3,6 +3,7 @@
 #include "hosts/openjdk/rewrite/rewriter.h"
 
 #include "hosts/classfile/opcodes.h"
+#include "hosts/openjdk/rewrite/align.h"
 
 #include <stdlib.h>
 
@@ -31,7 +32,8 @@ static uint32_t add_method(struct rewriter *rewriter, uint32_t method, enum plan
     uint32_t probes = 0;
     if (plan_make(rewriter->cls, &rewriter->cls->methods[method], kind, &plan, &error)) {
         const bool is_muted = kind == PLAN_MUTED;
-        expect(is_muted || plan.site_count - 1 - plan.checkpoint_count + plan.derivation_count ==
+        expect(is_muted || plan.site_count - 1 - plan.checkpoint_count - plan.exit_count +
+                                   plan.derivation_count ==
                                plan.graph.edge_count);
         if (rewriter_add(rewriter, method, &plan, is_muted ? PROBE_MUTE : method % PROBE_REACH,
                          INT16_MAX - 2, &error))
@@ -76,6 +78,24 @@ static void rewrite(const struct cf_class *cls, enum plan_kind kind)
     rewriter_free(&rewriter);
 }
 
+/* Any method may be taken for JaCoCo's version of any other. */
+static void align_with(const struct cf_class *cls, const struct cf_code *original,
+                       const struct cf_code *rewritten)
+{
+    struct alignment alignment = {0};
+    struct cf_graph graph;
+    struct cf_error error;
+    if (original->bytes && rewritten->bytes && align(cls, original, rewritten, &alignment) &&
+        cf_graph_build(rewritten, &graph, &error)) {
+        for (uint32_t key = 0; key < graph.edge_count; key++) {
+            const uint32_t edge = aligned_edge(&alignment, &graph, key);
+            expect(edge == CF_NONE || edge < alignment.graph.edge_count);
+        }
+        cf_graph_free(&graph);
+    }
+    alignment_free(&alignment);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct cf_class cls;
@@ -85,6 +105,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         rewrite(&cls, PLAN_SPARSE);
         rewrite(&cls, PLAN_CHECKED);
         rewrite(&cls, PLAN_MUTED);
+        for (uint32_t i = 1; i < cls.method_count; i++)
+            align_with(&cls, &cls.methods[i - 1].code, &cls.methods[i].code);
         cf_class_free(&cls);
     }
     return 0;

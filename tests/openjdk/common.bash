@@ -47,7 +47,7 @@ figure() {
 
 # counts PATTERN: method,calls,opcodes for the matching methods that ran, by name.
 counts() {
-    emprof top --format csv -n 0 libem.emprof | cut -d, -f1-3 | grep -E "$1" | grep -v ',0,0$' | sort
+    emprof top --format csv -n 0 libem.emprof | cut -d, -f1-3 | grep -E "$1" | grep -vE ',0?,0?$' | sort
 }
 
 # eventually COMMAND...: tries until it succeeds; the limit is only there to end a failing test.

@@ -1,5 +1,6 @@
 #!/bin/bash
 # Beside JaCoCo, in either order, each tool finds what it finds alone.
+# JACOCO_AGENT may name the agent of another release.
 # shellcheck source=tests/openjdk/common.bash
 source "$(dirname "$0")/common.bash"
 compile Generate
@@ -26,7 +27,7 @@ ours() {
 
 # both_right CLASSES ARGUMENT...
 both_right() {
-    local jacoco=-javaagent:${JACOCO_AGENT:-jacocoagent.jar}=includes=Tangle*:Interfaced*:org.tukaani.* alone covered
+    local jacoco="-javaagent:${JACOCO_AGENT:-jacocoagent.jar}=includes=Tangle*:Interfaced*:org.tukaani.*" alone covered
     java "$jacoco" "${@:2}"
     covered=$(theirs "$1")
     grep -q ' 1$' <<<"$covered"

@@ -101,7 +101,8 @@ leaves_chosen_tiers() {
         same "$(tier_flags "$flag")" "$(tier_flags "$flag" "$STEER")"
         same "libem: not steering: this JVM's setting of -XX:${name%=*} rules it out" "$(grep libem errors)"
     done
-    "$JAVA" "$EXPLAIN" -Xint -version
+    rm -f libem.emprof
+    "$JAVA" "$EXPLAIN" -Xint -cp steered.jar Steered calls </dev/null
     contains "$(emprof top libem.emprof)" "A JVM's time is missing"
 }
 on_each_jdk "with flags that choose tiers, it changes nothing and says why" leaves_chosen_tiers

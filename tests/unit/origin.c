@@ -164,7 +164,7 @@ static const em_method_record *fork_twice(bool starts, em_snapshot **saved)
         if (fork() == 0) {
             const em_status started = starts ? em_start(vm.em, NULL) : EM_OK;
             mock_run(&vm.methods[0], 5, 0);
-            _exit(started != EM_OK || em_stop(vm.em, EM_FOREVER, NULL) != EM_OK);
+            _exit(started != EM_OK || em_destroy(vm.em, NULL) != EM_OK);
         }
         CHECK(wait(&status) > 0 && status == 0);
     }
@@ -195,7 +195,7 @@ TEST(a_parent_that_ends_without_saving_and_a_child_that_is_killed_are_both_noted
         mock_open(config);
         mock_run(mock_start(0, 0), 10, 0);
         em_pause(vm.em, NULL);
-        _exit(fork() == 0 ? (int)em_start(vm.em, NULL) : wait(NULL) < 0);
+        _exit(fork() == 0 ? em_start(vm.em, NULL) || em_pause(vm.em, NULL) : wait(NULL) < 0);
     }
     CHECK(wait(NULL) > 0);
     CONTAINS(read_text(path), "\"calls\":10");

@@ -46,7 +46,8 @@ static void warn_of_same_process(const em_snapshot *sum, const em_snapshot *part
     for (size_t i = 0; (own = em_snapshot_process(part, i)); i++) {
         for (size_t j = 0; (known = em_snapshot_process(sum, j)); j++) {
             if (known->id == own->id && known->started == own->started) {
-                note("warning: %s: process %" PRIu32 " is in an earlier file too, and is added again",
+                note("warning: %s: process %" PRIu32
+                     " is in an earlier file too, and is added again",
                      path, own->id);
                 return;
             }

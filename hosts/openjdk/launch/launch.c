@@ -153,7 +153,7 @@ static void call_agent(char *option)
     const char *library = strsep(&rest, "=");
     void *agent = rest ? dlopen(library, RTLD_NOW) : NULL;
     const union function found = {agent ? dlsym(agent, "Agent_OnLeftOut") : NULL};
-    if (found.address)
+    if (found.left_out)
         found.left_out(rest);
 }
 
