@@ -48,7 +48,7 @@ merge_refuses() {
 check "a merge that fails leaves its output as it was" merge_refuses
 
 peak_kilobytes() {
-    command time -f %M emprof merge -o many.emprof "$@" 2>&1
+    command time -f %M emprof merge -o many.emprof "$@" 2>&1 | tail -n 1
 }
 
 merge_memory() {
