@@ -124,6 +124,7 @@ bad_input() {
 }
 apart "an input that cannot be read is not replaced by the run that starts cold" bad_input
 
+# shellcheck disable=SC2129 # each program is to open the log for itself
 streams() {
     echo first >log
     java "$EXACT,-XX:em.profile.out=/dev/stdout" Work >>log
