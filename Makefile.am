@@ -55,18 +55,19 @@ libemcore_la_SOURCES = \
 	reports/scan.c reports/scan.h \
 	reports/check.c reports/check.h reports/compiles.c reports/compiles.h reports/decode.c \
 	reports/decode.h reports/format.h reports/hash.h reports/merge.c reports/merge.h \
-	reports/read.c reports/read.h reports/saved.c reports/saved.h reports/skim.c reports/skim.h \
+	reports/read.c reports/read.h \
 	reports/report.c reports/shape.c reports/shape.h reports/snapshot.c \
 	reports/snapshot.h reports/write.c reports/details.c reports/details.h reports/notes.c \
 	reports/place.c reports/place.h reports/processes.c reports/save.c reports/save.h \
 	reports/aside.c reports/aside.h reports/subtract.c reports/write.h \
 	em/driver/activity.c em/driver/activity.h em/driver/dependencies.c em/driver/dependencies.h \
-	em/driver/dispatch.c em/driver/dispatch.h em/driver/first_run.c em/driver/job.c \
+	em/driver/dispatch.c em/driver/dispatch.h em/driver/first_run.c em/driver/horizon.c em/driver/job.c \
 	em/driver/job.h em/driver/job_profile.c em/driver/lookups.c em/driver/manager.c \
 	em/driver/manager.h em/driver/method.c em/driver/method.h em/driver/preload.c \
 	em/driver/preload.h em/driver/promote.c em/driver/promote.h em/driver/recompile.c \
 	em/driver/recompile.h em/driver/reports.c em/driver/requests.c em/driver/sampling.c em/driver/sampling.h \
 	em/driver/steps.c em/driver/steps.h em/driver/threads.c em/driver/tick.c em/driver/unload.c \
+	em/driver/witnesses.c em/driver/witnesses.h \
 	em/driver/work_orders.c em/driver/work_orders.h em/machine/machine.c em/machine/machine.h \
 	em/machine/queries.c em/output/explain.c em/output/explain.h em/output/files.c \
 	em/output/files.h em/output/record.c em/output/record.h em/output/snapshot.c \
@@ -75,7 +76,9 @@ libemcore_la_SOURCES = \
 	em/parts/event_log.c em/parts/event_log.h em/parts/queue.c em/parts/queue.h \
 	em/parts/stats.c em/parts/stats.h em/parts/watch.c em/parts/watch.h \
 	em/policy/cost_benefit.c em/policy/estimates.c em/policy/estimates.h em/policy/policy.h \
-	em/policy/thresholds.c
+	em/policy/costs.c em/policy/costs.h em/policy/discards.h em/policy/pace.c em/policy/pace.h \
+	em/policy/price.c em/policy/price.h \
+	em/policy/speeds.c em/policy/speeds.h em/policy/thresholds.c
 
 lib_LTLIBRARIES = libem.la
 libem_la_SOURCES =

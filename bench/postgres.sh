@@ -1,5 +1,5 @@
 #!/bin/bash
-# Usage: scripts/bench postgres [-n REPEATS] [-w WORKERS] [PART]...
+# Usage: scripts/bench postgres [-n REPEATS] [-w WORKERS] [-c FILE.emconf]... [PART]...
 # Stock PostgreSQL under emtier, beside jit=off, the stock JIT, and the JIT always optimising. The parts:
 #   small, medium, large   reporting queries on 20,000, 400,000 and 4,000,000 rows
 #   fresh                  the same on 400,000 rows, each in a new connection, which has yet to load LLVM
@@ -9,7 +9,7 @@
 # The cases take turns, in REPEATS rounds; one that takes five times as long as emtier sits the rest out.
 # Times are medians, in milliseconds. A ratio is emtier's time over the best other's, so lower is better:
 # the median of the rounds, then the least and the greatest. Each case keeps its connection, but in `fresh`.
-# All run on one core, unless -w allows parallel workers.
+# All run on one core, unless -w allows parallel workers. With -c, the others are emtier under those files.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)/postgres
 export LC_ALL=C
@@ -21,10 +21,11 @@ usage() {
     exit 2
 }
 
-repeats=5 workers=0
-while getopts n:w: option; do
+repeats=5 workers=0 configs=()
+while getopts n:w:c: option; do
     case $option in
     n) repeats=$OPTARG ;;
+    c) configs+=("$OPTARG") ;;
     w) workers=$OPTARG ;;
     *) usage ;;
     esac
@@ -35,10 +36,10 @@ parts=("${@:OPTIND}")
 for part in "${parts[@]}"; do [[ $part =~ ^(small|medium|large|fresh|misestimated|pgbench)$ ]] || usage; done
 
 declare -A rows=([small]=20000 [medium]=400000 [large]=4000000 [fresh]=400000) to from
-declare -A server=([emtier]=emtier [off]=stock [stock]=stock [always]=stock)
+declare -A server=([emtier]=emtier [off]=stock [stock]=stock [always_optimised]=stock)
 declare -A options=([emtier]="" [off]="-c jit=off" [stock]=""
-    [always]="-c jit_above_cost=0 -c jit_inline_above_cost=0 -c jit_optimize_above_cost=0")
-cases=(emtier off stock always)
+    [always_optimised]="-c jit_above_cost=0 -c jit_inline_above_cost=0 -c jit_optimize_above_cost=0")
+cases=(emtier off stock always_optimised)
 
 load() {
     local name
@@ -111,6 +112,12 @@ time_short_queries() {
 
 trap cluster_remove EXIT
 cluster_create
+((${#configs[@]} == 0)) || cases=(emtier)
+for file in "${configs[@]}"; do
+    name=$(basename "$file" .emconf)
+    install -m 644 "$file" "$CLUSTER/$name.emconf"
+    cases+=("$name") server[$name]=emtier options[$name]="-c emtier.config=$CLUSTER/$name.emconf"
+done
 cluster_copy emtier preloaded
 for name in emtier preloaded; do cluster_start "$name"; done
 for part in "${parts[@]}"; do load "$part"; done
@@ -128,4 +135,4 @@ for part in "${parts[@]}"; do
     misestimated) time_queries "$part" "$here/misestimated.sql" ;;
     *) time_queries "$part" "$here/reports.sql" ;;
     esac
-done | sort -s -k1,1 | awk -f "$here/report.awk"
+done | sort -s -k1,1 | awk -v names="${cases[*]}" -f "$here/report.awk"

@@ -1,7 +1,7 @@
 #!/bin/bash
 # Usage: scripts/bench warmup [PROGRAM]...
-# Milliseconds from the start of the process until emvm runs bench/java at 90% of its peak speed: from a
-# saved profile, recorded in emvm or on OpenJDK, against cold. The peak_ rows give the milliseconds of a
+# Milliseconds from the start of the process until emvm's `server` runs bench/java at 90% of its peak speed:
+# from a saved profile, recorded in emvm or on OpenJDK, against cold. The peak_ rows give the milliseconds of a
 # round at the peak, to show whether a warm start ends in code as good. Each is a median of five runs.
 # shellcheck source=bench/vm.bash
 source "$(dirname "$0")/vm.bash"
@@ -9,7 +9,7 @@ source "$(dirname "$0")/vm.bash"
 # Prints, for each 20 ms or more of a run, how long after the process they began, and their nanoseconds a round.
 curve() {
     local launched=${EPOCHREALTIME/./}000
-    emvm "$@" -cp "$work" Harness "$program" curve 1500 |
+    emvm -Xem:server "$@" -cp "$work" Harness "$program" curve 1500 |
         awk -v launched="$launched" 'NR == 1 { from = $1 - $2 } { rounds++ }
             $1 - from >= 2e7 { print from - launched, ($1 - from) / rounds; from = $1; rounds = 0 }'
 }
@@ -24,7 +24,7 @@ run() {
 }
 
 measure() {
-    emvm -XX:em.profile.out="$work/emvm.emprof" -cp "$work" Harness "$program" warm 1500 >/dev/null
+    emvm -Xem:server -XX:em.profile.out="$work/emvm.emprof" -cp "$work" Harness "$program" warm 1500 >/dev/null
     emprof record -o "$work/openjdk.emprof" -- java -cp "$work" Harness "$program" warm 300 >/dev/null
     for _ in {1..5}; do
         run cold

@@ -33,6 +33,7 @@ const struct key emi_collector_keys[] = {
     {"entryThreshold", KEY_THRESHOLD, TRIGGERS, COLLECTOR(entry_threshold), 10000, .most = NEVER},
     {"backedgeThreshold", KEY_THRESHOLD, TRIGGERS, COLLECTOR(backedge_threshold), 100000,
      .most = NEVER},
+    {"longLoop", KEY_NUMBER, TRIGGERS, COLLECTOR(long_loop), .most = NEVER},
     {"tbsTimeout", KEY_TIME, TRIGGERS, COLLECTOR(period), 100 * MILLISECOND, 1000, .most = DAY},
     {"tbsInitialTimeout", KEY_TIME, TRIGGERS, COLLECTOR(first_delay), .most = DAY},
     {"halfLife", KEY_TIME, TRIGGERS, COLLECTOR(half_life), .most = DAY},
@@ -51,20 +52,22 @@ const struct key emi_collector_keys[] = {
 };
 
 const struct key emi_step_keys[] = {
-    {"compileTime", KEY_TIME, STEP(compile_time), MILLISECOND, .most = DAY},
-    {"compileTimePerByte", KEY_TIME, STEP(compile_time_per_byte), 10000, .most = SECOND},
-    {"speed", KEY_DECIMAL, STEP(speed), .most = 1000000000},
-    {"countTime", KEY_TIME, STEP(count_time), 50, 1, .most = SECOND},
-    {"countTimePerByte", KEY_TIME, STEP(count_time_per_byte), .most = SECOND},
+    {"onlyProfiles", KEY_WORD, STEP(only_profiles), WORDS("false", "true")},
+    {"compileTime", KEY_TIME, STEP(compile_time), AUTOMATIC, .most = DAY},
+    {"compileTimePerByte", KEY_TIME, STEP(compile_time_per_byte), AUTOMATIC, .most = SECOND},
+    {"speed", KEY_DECIMAL, STEP(speed), AUTOMATIC, .most = 1000000000},
+    {"countTime", KEY_TIME, STEP(count_time), AUTOMATIC, 1, .most = SECOND},
+    {"countTimePerByte", KEY_TIME, STEP(count_time_per_byte), AUTOMATIC, .most = SECOND},
     {0},
 };
 
 const struct key emi_policy_keys[] = {
     {"policy", KEY_WORD, POLICY(kind), WORDS("THRESHOLDS", "COST_BENEFIT")},
-    {"spareCorePrice", KEY_NUMBER, POLICY(idle_price), 20, 1, .most = 100},
+    {"spareCorePrice", KEY_NUMBER, POLICY(idle_price), AUTOMATIC, 1, .most = 100},
+    {"leastPrice", KEY_NUMBER, POLICY(least_price), 8, 1, .most = 100},
     {"compileAllowance", KEY_NUMBER, POLICY(allowance), 0, 0, .most = 100},
     {"shortCompile", KEY_TIME, POLICY(short_compile), .most = SECOND},
-    {"compilerLoadTime", KEY_TIME, POLICY(compiler_load_time), .most = DAY},
+    {"compilerLoadTime", KEY_TIME, POLICY(compiler_load_time), AUTOMATIC, .most = DAY},
     {"compilerThreads", KEY_NUMBER, POLICY(compiler_threads), 1, 1, .most = MAX_COMPILER_THREADS},
     {"queue.size", KEY_NUMBER, POLICY(queue_size), 1024, 1, .most = 65536},
     {"queue.loadFactor", KEY_NUMBER, POLICY(load_factor), 16, .most = 65536},

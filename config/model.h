@@ -42,6 +42,7 @@ struct collector_config {
     uint64_t sync;
     uint64_t entry_threshold;
     uint64_t backedge_threshold;
+    uint64_t long_loop;
     uint64_t period;
     uint64_t first_delay;
     uint64_t half_life;
@@ -66,10 +67,11 @@ struct step_config {
     uint32_t level;
     uint32_t fills; /* a bit for each collector */
     uint32_t uses;
-    /* First guesses, for the cost-benefit policy. */
+    /* The rest are for the cost-benefit policy. A hint that was not given is AUTOMATIC. */
+    uint64_t only_profiles;
     uint64_t compile_time;
     uint64_t compile_time_per_byte;
-    uint64_t speed; /* in thousandths; 0 if none was given */
+    uint64_t speed; /* in thousandths; 0 too stands for no hint */
     uint64_t count_time;
     uint64_t count_time_per_byte;
 };
@@ -88,12 +90,13 @@ enum policy_kind {
     POLICY_COST_BENEFIT
 };
 
-/* A time that is "auto". */
+/* A setting that is "auto". */
 #define AUTOMATIC UINT64_MAX
 
 struct policy_config {
     uint64_t kind;       /* enum policy_kind */
     uint64_t idle_price; /* in per cent */
+    uint64_t least_price; /* likewise */
     uint64_t allowance;  /* likewise */
     uint64_t short_compile;
     uint64_t compiler_load_time;

@@ -12,6 +12,8 @@
 
 #include <string.h>
 
+#define EVENT_START "{\"event\":"
+
 enum {
     CHUNK = 64 * 1024,
     LONGEST_FIRST_LINE = 1024
@@ -21,8 +23,7 @@ struct reader {
     const char *path;
     FILE *file;
     em_snapshot *snapshot;
-    const struct line_taker *taker;
-    bool wants_head;
+    enum profile_part part;
     char *buffer;
     size_t capacity;
     size_t start; /* of what has not been taken */
@@ -148,20 +149,14 @@ static em_status read_origin(em_snapshot *snapshot, const json_t *object, struct
     return id && !snapshot->recording ? FAIL_MEMORY(error) : EM_OK;
 }
 
-em_status emi_read_method(json_t *object, struct arena *scratch, em_method_record *record,
-                          em_error *error)
-{
-    TRY(emi_decode(&emi_method_shape, object, record, scratch, error));
-    const char *fault = emi_method_fault(record);
-    return fault ? FAIL_FORMAT(error, "%s", fault) : EM_OK;
-}
-
 static em_status read_method(em_snapshot *snapshot, json_t *object, struct arena *scratch,
                              em_error *error)
 {
     em_method_record record = {0};
-    TRY(emi_read_method(object, scratch, &record, error));
-    return emi_snapshot_add_method(snapshot, &record, 1, error);
+    TRY(emi_decode(&emi_method_shape, object, &record, scratch, error));
+    const char *fault = emi_method_fault(&record);
+    return fault ? FAIL_FORMAT(error, "%s", fault)
+                 : emi_snapshot_add_method(snapshot, &record, 1, error);
 }
 
 /* Gives EM_ERROR_FORMAT for a line that is left to the parser, which names any fault in it. */
@@ -237,11 +232,11 @@ static em_status read_line(struct reader *reader, const char *line, size_t lengt
     if (reader->lines == 0 && length >= 2 &&
         (memcmp(line, "\xFF\xFE", 2) == 0 || memcmp(line, "\xFE\xFF", 2) == 0))
         return FAIL_FORMAT(error, "this file is UTF-16; a profile is UTF-8");
-    bool is_taken = false;
     /* A last line with no end may be cut short, which only the parser can tell. */
-    if (reader->taker && reader->lines > 0 && !reader->is_drained)
-        TRY(reader->taker->offer(reader->taker->context, line, length, &is_taken, error));
-    if (!is_taken)
+    const bool is_left_out = reader->part == READ_METHODS && reader->lines > 0 &&
+                             !reader->is_drained && length >= strlen(EVENT_START) &&
+                             memcmp(line, EVENT_START, strlen(EVENT_START)) == 0;
+    if (!is_left_out)
         TRY(parse_line(reader, line, length, error));
     reader->hash = hash_more(reader->hash, line, length);
     reader->lines++;
@@ -264,7 +259,7 @@ static em_status read_lines(struct reader *reader, em_error *error)
             length--;
         if (length > 0)
             TRY(read_line(reader, line, length, error));
-        if (reader->wants_head && reader->snapshot->method_count > 0)
+        if (reader->part == READ_HEAD && reader->snapshot->method_count > 0)
             return EM_OK;
     }
     if (reader->lines == 0)
@@ -290,7 +285,7 @@ static em_status read_file(struct reader *reader, const em_allocator *allocator,
 em_status emi_snapshot_read_head(const char *path, const em_allocator *allocator,
                                  em_snapshot **head, bool *is_damaged, em_error *error)
 {
-    struct reader reader = {.path = path, .wants_head = true, .hash = HASH_START};
+    struct reader reader = {.path = path, .part = READ_HEAD, .hash = HASH_START};
     const em_status status = read_file(&reader, allocator, error);
     *is_damaged = status == EM_ERROR_FORMAT && reader.lines > 0;
     if (status == EM_OK || *is_damaged) {
@@ -301,14 +296,14 @@ em_status emi_snapshot_read_head(const char *path, const em_allocator *allocator
     return status;
 }
 
-em_status emi_snapshot_read_rest(const char *path, const em_allocator *allocator,
-                                 const struct line_taker *taker, em_snapshot **snapshot,
+em_status emi_snapshot_read_part(const char *path, const em_allocator *allocator,
+                                 enum profile_part part, em_snapshot **snapshot,
                                  em_error *error)
 {
     REQUIRE(snapshot, error);
     *snapshot = NULL;
     REQUIRE(path, error);
-    struct reader reader = {.path = path, .taker = taker, .hash = HASH_START};
+    struct reader reader = {.path = path, .part = part, .hash = HASH_START};
     em_error cause;
     const em_status status = read_file(&reader, allocator, &cause);
     if (status == EM_OK) {
@@ -324,5 +319,5 @@ em_status emi_snapshot_read_rest(const char *path, const em_allocator *allocator
 em_status em_snapshot_read(const char *path, const em_allocator *allocator, em_snapshot **snapshot,
                            em_error *error)
 {
-    return emi_snapshot_read_rest(path, allocator, NULL, snapshot, error);
+    return emi_snapshot_read_part(path, allocator, READ_ALL, snapshot, error);
 }

@@ -42,7 +42,7 @@ void em_snapshot_free(em_snapshot *snapshot)
     emi_free(heap, snapshot, sizeof *snapshot);
 }
 
-uint32_t emi_name_hash(const char *const *parts)
+static uint32_t name_hash(const char *const *parts)
 {
     uint64_t hash = HASH_START;
     for (; *parts; parts++)
@@ -50,7 +50,7 @@ uint32_t emi_name_hash(const char *const *parts)
     return (uint32_t)(hash ^ hash >> 32);
 }
 
-bool emi_name_equals(const char *name, const char *const *parts)
+static bool name_equals(const char *name, const char *const *parts)
 {
     for (; *parts; name += strlen(*parts++)) {
         if (strncmp(name, *parts, strlen(*parts)) != 0)
@@ -65,11 +65,11 @@ static const struct kept_method *next_named(const em_snapshot *snapshot, const c
 {
     if (snapshot->bucket_count == 0)
         return NULL;
-    const uint32_t hash = after ? after->hash : emi_name_hash(parts);
+    const uint32_t hash = after ? after->hash : name_hash(parts);
     uint32_t at = after ? after->next : snapshot->buckets[hash & (snapshot->bucket_count - 1)];
     for (; at; at = snapshot->methods[at - 1].next) {
         const struct kept_method *kept = &snapshot->methods[at - 1];
-        if (kept->hash == hash && emi_name_equals(kept->record->name, parts))
+        if (kept->hash == hash && name_equals(kept->record->name, parts))
             return kept;
     }
     return NULL;
@@ -145,7 +145,7 @@ em_status emi_snapshot_add_method(em_snapshot *snapshot, const em_method_record 
         return FAIL_MEMORY(error);
     emi_record_weigh(copy, weight);
     const char *const parts[] = {copy->name, NULL};
-    snapshot->methods[snapshot->method_count] = (struct kept_method){copy, emi_name_hash(parts), 0};
+    snapshot->methods[snapshot->method_count] = (struct kept_method){copy, name_hash(parts), 0};
     link_method(snapshot, snapshot->method_count++);
     return EM_OK;
 }

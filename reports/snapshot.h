@@ -85,9 +85,7 @@ em_status emi_snapshot_leave_window(em_snapshot *later, const em_snapshot *earli
 
 em_status emi_snapshot_add_event(em_snapshot *snapshot, const em_event *event, em_error *error);
 
-/* These take a name in parts, the last of which is NULL. */
-uint32_t emi_name_hash(const char *const *parts);
-bool emi_name_equals(const char *name, const char *const *parts);
+/* It takes a name in parts, the last of which is NULL. */
 const em_method_record *emi_snapshot_find_parts(const em_snapshot *snapshot,
                                                 const char *const *parts, size_t index);
 

@@ -1,8 +1,10 @@
 # Reads "MEASURE CASE MILLISECONDS", round by round, and prints CSV. The queries of a part, PART/QUERY,
 # are followed by their geometric means and their worst ratio.
 BEGIN {
-    print "measure,emtier,off,stock,always_optimised,ratio,least_ratio,greatest_ratio"
-    split("emtier off stock always", cases)
+    split(names, cases)
+    gsub(/ /, ",", names)
+    print "measure," names ",ratio,least_ratio,greatest_ratio"
+    gsub(/[^,]/, "", names)
 }
 
 # Sorts values[1..n].
@@ -46,7 +48,7 @@ function end_part(    i) {
         printf "%s", part
         for (i = 1; i in cases; i++)
             printf ",%.5g", exp(logs[i] / queries)
-        printf ",%.3f,,\n%s_worst,,,,,%.3f,,\n", exp(logs["ratio"] / queries), part, worst
+        printf ",%.3f,,\n%s_worst,%s,%.3f,,\n", exp(logs["ratio"] / queries), part, names, worst
     }
     queries = worst = 0
     split("", logs)

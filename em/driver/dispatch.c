@@ -54,6 +54,7 @@ static void record_install(em_manager *em, struct tiering *tiering, struct actio
     level->last_code_id = job->code_id;
     if (action.kind == ACTION_INSTALL) {
         level->first_code_id = job->code_id;
+        level->wrong_guesses = 0;
         emi_tiering_set_cause(tiering, NULL);
         em->stats[STAT_RECOMPILED]++;
     }

@@ -184,7 +184,7 @@ static em_status start_method(em_manager *em, em_loader handle, em_method method
     emi_pin(loader);
     unlock(em);
     try_chains(&start);
-    if (em->saved || em->policy.estimates)
+    if (em->settings->profile_in || em->policy.estimates)
         describe(&start);
     lock(em);
     const em_status status = conclude(&start, error);

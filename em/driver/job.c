@@ -75,6 +75,7 @@ static em_status call_measured(struct job *job, em_error *error)
     const uint64_t on_core = has_own_clock ? 0 : emi_thread_clock();
     const uint64_t began = emi_now(job->em);
     const em_status status = call(job, error);
+    job->opening_time = subtract_capped(began, job->started_at);
     job->compile_time = subtract_capped(emi_now(job->em), began);
     job->core_time = has_own_clock ? job->compile_time : emi_thread_clock() - on_core;
     return status;

@@ -34,7 +34,8 @@ struct job {
     /* These are set only once it is timed. */
     uint64_t started_at;
     uint64_t ended_at;
-    uint64_t compile_time; /* in the step's `compile`, without the opening of a plug-in */
+    uint64_t opening_time; /* of the step's plug-in */
+    uint64_t compile_time; /* in the step's `compile` */
     uint64_t core_time;    /* the part of that in which this thread ran */
     uint64_t phase_started_at;
     em_named_count *phase; /* under way, or NULL */

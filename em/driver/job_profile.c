@@ -30,7 +30,7 @@ static const em_method_record *saved_for(em_manager *em, const em_collector *col
     if (!collector || !em->saved)
         return NULL;
     const em_method_info info = emi_describe(&em->store, method);
-    return emi_preload_find(em, &info);
+    return emi_preload_find(em, &info, NULL);
 }
 
 static void add_saved_counts(const em_method_record *saved, const uint32_t *keys, uint32_t count,

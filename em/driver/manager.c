@@ -1,6 +1,7 @@
 /* Making and destroying an EM. */
 #include "em/driver/activity.h"
 #include "em/driver/preload.h"
+#include "em/driver/witnesses.h"
 #include "em/output/files.h"
 #include "em/policy/estimates.h"
 
@@ -72,15 +73,19 @@ static void init_plain(em_manager *em)
 
 static em_status init_policy(em_manager *em, em_error *error)
 {
-    em->policy = (struct policy){.ops = &emi_threshold_policy, .config = em->config};
-    if (em->settings->kind == POLICY_COST_BENEFIT) {
-        em->policy.ops = &emi_cost_benefit_policy;
-        em->policy.estimates =
-            emi_estimates_create(em->config, emi_saved_figures(em->saved), &em->store.fixed);
-        if (!em->policy.estimates)
-            return FAIL_MEMORY(error);
-    }
-    return EM_OK;
+    const bool learns = em->settings->kind == POLICY_COST_BENEFIT;
+    em->policy = (struct policy){.ops = learns ? &emi_cost_benefit_policy : &emi_threshold_policy,
+                                 .config = em->config};
+    em_snapshot *figures = emi_preload_open(em);
+    if (learns)
+        em->policy.estimates = emi_estimates_create(em->config, figures, &em->store.fixed);
+    em_snapshot_free(figures);
+    if (learns && !em->policy.estimates)
+        return FAIL_MEMORY(error);
+    if (!learns || !em->settings->sample_period)
+        return EM_OK;
+    em->witnesses = emi_allocate(&em->store.fixed, WITNESSES * sizeof *em->witnesses);
+    return em->witnesses ? EM_OK : FAIL_MEMORY(error);
 }
 
 static em_status init(em_manager *em, em_error *error)
@@ -116,7 +121,6 @@ static em_status init(em_manager *em, em_error *error)
     TRY(emi_files_open(em, error));
     for (size_t i = 0; i < config->warning_count; i++)
         emi_warn(em, "%s", config->warnings[i]);
-    emi_preload_open(em);
     TRY(init_policy(em, error));
     em->created_at = read_clock(&em->store.host);
     return EM_OK;
@@ -127,11 +131,13 @@ static void free_manager(em_manager *em)
     if (em->compile_csv)
         fclose(em->compile_csv);
     emi_origin_destroy(em);
-    emi_saved_close(em->saved);
+    em_snapshot_free(em->saved);
     em_snapshot_free(em->unloaded.counts);
     emi_event_log_destroy(&em->events);
     emi_code_map_sweep(&em->code);
     emi_queue_destroy(&em->queue, &em->store.fixed);
+    if (em->witnesses)
+        emi_free(&em->store.fixed, em->witnesses, WITNESSES * sizeof *em->witnesses);
     emi_estimates_free(em->policy.estimates, &em->store.fixed);
     emi_free_text(&em->store.fixed, em->plugin_directory);
     emi_store_destroy(&em->store);

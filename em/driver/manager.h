@@ -41,6 +41,7 @@ struct em_manager {
     em_config *config;
     const struct policy_config *settings;
     struct policy policy;
+    struct witness *witnesses; /* NULL unless the policy learns from time samples */
     char *plugin_directory;
     uint64_t created_at;
     struct log log;
@@ -84,7 +85,7 @@ struct em_manager {
     struct condition work_wake;
     struct condition changed; /* work, a revert or a thread has ended, or a plug-in has opened */
 
-    struct saved *saved; /* from em.profile.in; fixed */
+    _Atomic(em_snapshot *) saved; /* the methods of em.profile.in; fixed once they are read */
     struct origin origin;
     struct unloaded unloaded;
     struct saver saver;     /* of em.profile.out; it has its own lock */

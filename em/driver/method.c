@@ -71,6 +71,16 @@ const em_profile *emi_method_trigger(const struct method *method, uint32_t level
     return profile;
 }
 
+uint64_t emi_method_counts_below(const struct method *method, uint32_t level)
+{
+    uint64_t counts = 0;
+    for (uint32_t below = 0; below < level && below <= emi_method_last_level(method); below++) {
+        const em_profile *profile = emi_method_trigger(method, below);
+        counts = add_capped(counts, profile ? emi_profile_activity(profile) : 0);
+    }
+    return counts;
+}
+
 struct chain_facts emi_method_facts(const struct method *method)
 {
     em_manager *em = manager_of(method);
@@ -109,6 +119,17 @@ struct candidate emi_method_candidate(const struct method *method)
                               .queue_length = backlog(manager_of(method))};
 }
 
+static void add_for_estimates(const struct tiering *tiering, struct evidence *evidence)
+{
+    evidence->count_time = timed_count_time(&tiering->levels[evidence->level]);
+    evidence->earlier_counts = emi_method_counts_below(tiering->method, evidence->level);
+    evidence->sureness = tiering->sureness;
+    if (tiering->sureness) {
+        const uint64_t counts = emi_method_counts_below(tiering->method, MAX_LEVELS);
+        evidence->to_horizon = larger(counts, tiering->horizon) - smaller(counts, tiering->horizon);
+    }
+}
+
 struct evidence emi_profile_evidence(const em_profile *profile)
 {
     const struct method *method = method_of(profile);
@@ -121,6 +142,8 @@ struct evidence emi_profile_evidence(const em_profile *profile)
     }
     emi_watch_read(emi_watch_find(tiering->watches, profile), profile,
                    tiering->levels[evidence.level].sampled, &evidence);
+    if (manager_of(method)->policy.estimates)
+        add_for_estimates(tiering, &evidence);
     if (evidence.level < machine_level(&tiering->machine)) {
         const struct chain_facts facts = emi_method_facts(method);
         evidence.loop_level = emi_machine_loop_level(&tiering->machine, &facts);

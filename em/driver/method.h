@@ -5,6 +5,7 @@
 
 #include "em/driver/manager.h"
 #include "em/parts/watch.h"
+#include "em/policy/speeds.h"
 
 struct loader {
     struct stored_loader stored;
@@ -29,7 +30,7 @@ enum phase {
 
 enum {
     LINE_BITS = 21, /* enough for a configuration of 1 MiB */
-    SIZE_BITS = 23
+    SIZE_BITS = 22
 };
 
 struct method {
@@ -42,6 +43,7 @@ struct method {
     uint32_t is_reported : 1; /* by em_method_report */
     uint32_t chain : 8;
     uint32_t is_inlined : 1;
+    uint32_t is_matched : 1; /* against the saved profile */
     uint32_t bytecode_size : SIZE_BITS; /* only for a policy that has estimates */
 };
 
@@ -51,6 +53,10 @@ struct level_record {
     uint64_t last_code_id;
     uint64_t sampled; /* time */
     uint64_t counted; /* the counts that the estimates have been told of */
+    float timed;      /* the time of the runs that the host has timed */
+    float timed_counts;
+    struct comparison comparison;
+    uint32_t wrong_guesses; /* of the installed code */
 };
 
 /* How fast a queued method runs. */
@@ -76,9 +82,17 @@ struct tiering {
     struct link dependencies;
     char *cause;             /* of its setback, or of a first step's failure; may be NULL */
     const char *why_dropped; /* its last request or job */
+    uint64_t horizon;        /* the counts that it is expected to end with */
+    uint8_t sureness;        /* of that, in per cent */
     bool is_being_reported;  /* as hot, to its step */
     struct level_record levels[];
 };
+
+/* 0 if the host has not timed that code. */
+static inline double timed_count_time(const struct level_record *record)
+{
+    return record->timed_counts > 0 ? (double)(record->timed / record->timed_counts) : 0;
+}
 
 static inline struct method *method_of(const em_profile *profile)
 {
@@ -93,6 +107,12 @@ static inline struct loader *loader_of(const struct method *method)
 static inline em_manager *manager_of(const struct method *method)
 {
     return loader_of(method)->em;
+}
+
+/* Whether a collector's counts leave nothing out, and so can be set against time. */
+static inline bool counts_are_whole(const em_collector *collector)
+{
+    return !collector->has_gaps && !collector->config->half_life;
 }
 
 static inline bool is_purged(const struct method *method)
@@ -147,6 +167,9 @@ uint32_t emi_profile_level(const em_profile *profile);
 
 /* The newest profile that the code of this level fills and that can become hot, or NULL. */
 const em_profile *emi_method_trigger(const struct method *method, uint32_t level);
+
+/* What the code of the levels below this one has counted. */
+uint64_t emi_method_counts_below(const struct method *method, uint32_t level);
 
 struct chain_facts emi_method_facts(const struct method *method);
 struct candidate emi_method_candidate(const struct method *method);

@@ -1,62 +1,56 @@
 #include "em/driver/preload.h"
 
+#include "em/driver/activity.h"
 #include "em/driver/dispatch.h"
-#include "reports/saved.h"
+#include "port/file.h"
+#include "reports/read.h"
 
-void emi_preload_open(em_manager *em)
+em_snapshot *emi_preload_open(em_manager *em)
 {
     const char *path = em->settings->profile_in;
-    em_error error;
-    if (path && emi_saved_open(path, &em->store.fixed.allocator, &em->saved, &error) != EM_OK)
-        emi_warn(em, "starting cold: %s", error.message);
-}
-
-void emi_preload_steps(em_manager *em)
-{
-    for (uint32_t i = 0; em->saved && i < em->config->step_count; i++) {
-        const em_step *step = NULL;
-        if (em->config->steps[i].level > 0)
-            emi_step_open(em, &em->config->steps[i], &step, NULL);
+    if (!path || !emi_file_exists(path))
+        return NULL;
+    if (em->policy.ops->preload) {
+        emi_order_load(em);
+        return NULL;
     }
+    em_snapshot *figures = NULL;
+    em_error error;
+    if (emi_snapshot_read_part(path, &em->store.fixed.allocator, READ_HEAD, &figures, &error) !=
+        EM_OK)
+        emi_warn(em, "starting cold: %s", error.message);
+    return figures;
 }
 
-static void warn_unless_absent(em_manager *em, const em_method_info *info, em_status status,
-                               const em_error *error)
-{
-    if (status != EM_OK && status != EM_ERROR_NOT_FOUND && status != EM_ERROR_STALE)
-        emi_warn(em, "%s: passing over " METHOD_FORMAT ": %s", em->settings->profile_in,
-                 METHOD_NAME(*info), error->message);
-}
-
-const em_method_record *emi_preload_find(em_manager *em, const em_method_info *info)
+const em_method_record *emi_preload_find(const em_manager *em, const em_method_info *info,
+                                         bool *is_stale)
 {
     const char *const parts[] = {METHOD_NAME(*info), NULL};
     const em_method_record *record = NULL;
-    em_error error;
-    const em_status status =
-        emi_saved_record(em->saved, (struct saved_key){parts, info->checksum}, &record, &error);
-    warn_unless_absent(em, info, status, &error);
+    size_t others = 0;
+    while ((record = emi_snapshot_find_parts(em->saved, parts, others)) && info->checksum &&
+           record->checksum != info->checksum)
+        others++;
+    if (is_stale)
+        *is_stale = !record && others > 0;
     return record;
 }
 
 void emi_preload_method(struct method *method, const em_method_info *info)
 {
     em_manager *em = manager_of(method);
-    const char *const parts[] = {METHOD_NAME(*info), NULL};
-    struct saved_run saved;
-    em_error error;
-    unlock(em);
-    const em_status status =
-        emi_saved_run(em->saved, (struct saved_key){parts, info->checksum}, &saved, &error);
-    warn_unless_absent(em, info, status, &error);
-    lock(em);
-    method->is_stale = status == EM_ERROR_STALE;
-    em->stats[STAT_PROFILES_STALE] += status == EM_ERROR_STALE;
-    em->stats[STAT_PROFILES_PRELOADED] += status == EM_OK;
-    if (status != EM_OK || is_purged(method))
+    if (method->is_matched)
+        return;
+    bool is_stale = false;
+    const em_method_record *saved = emi_preload_find(em, info, &is_stale);
+    method->is_matched = true;
+    method->is_stale = is_stale;
+    em->stats[STAT_PROFILES_STALE] += is_stale;
+    em->stats[STAT_PROFILES_PRELOADED] += saved != NULL;
+    if (!saved || is_purged(method))
         return;
     const struct candidate candidate = emi_method_candidate(method);
-    const struct head_start earned = em->policy.ops->preload(&em->policy, &candidate, &saved);
+    const struct head_start earned = em->policy.ops->preload(&em->policy, &candidate, saved);
     if (earned.level == NO_LEVEL)
         return;
     unlock(em);
@@ -66,8 +60,43 @@ void emi_preload_method(struct method *method, const em_method_info *info)
     if (!tiering)
         return;
     tiering->info = *info;
-    emi_dispatch(
-        tiering,
-        (struct event){.kind = EVENT_PRELOADED, .level = earned.level, .is_eager = earned.is_eager},
-        &(struct occasion){.now = now, .rate = earned.rate});
+    emi_dispatch(tiering, (struct event){.kind = EVENT_PRELOADED, .level = earned.level},
+                 &(struct occasion){.now = now, .rate = earned.rate});
+}
+
+/* The hold keeps every loader and method while the host is asked for names. Unlocks. */
+static void match_started(em_manager *em)
+{
+    emi_hold(em);
+    FOR_EACH_LINK (link, &em->store.all_loaders) {
+        struct loader *loader = ITEM_OF(link, struct loader, stored.in_store);
+        if (loader->stored.is_purged)
+            continue;
+        emi_pin(loader);
+        for (struct stored_method *stored = loader->stored.methods; stored; stored = stored->next) {
+            struct method *method = (struct method *)stored;
+            if (method->phase != PHASE_RUNNING || is_purged(method))
+                continue;
+            unlock(em);
+            const em_method_info info = emi_describe(&em->store, stored->handle);
+            lock(em);
+            emi_preload_method(method, &info);
+        }
+        emi_unpin(loader);
+    }
+    emi_unhold(em);
+}
+
+void emi_preload_read(em_manager *em)
+{
+    em_snapshot *saved = NULL;
+    em_error error;
+    unlock(em);
+    if (emi_snapshot_read_part(em->settings->profile_in, &em->store.fixed.allocator, READ_METHODS,
+                               &saved, &error) != EM_OK)
+        emi_warn(em, "starting cold: %s", error.message);
+    lock(em);
+    em->saved = saved;
+    if (saved)
+        match_started(em);
 }

@@ -3,6 +3,7 @@
 #include "em/driver/activity.h"
 #include "em/driver/dispatch.h"
 #include "em/driver/sampling.h"
+#include "em/driver/witnesses.h"
 
 #include <inttypes.h>
 
@@ -62,12 +63,13 @@ static uint64_t visit(void *context, em_profile *profile)
     found->candidate.queue_length = batch->queue_length;
     found->evidence = emi_profile_evidence(profile);
     found->verdict = policy->ops->judge(policy, &found->candidate, &found->evidence);
+    if (found->verdict.is_hot)
+        return claim(batch, found) ? 1 : VISIT_AGAIN;
     /* Counts that are learned only beside a sample would each seem dear. */
-    if (tiering && !found->verdict.is_hot && found->evidence.level < MAX_LEVELS)
+    if (tiering && found->evidence.level < MAX_LEVELS)
         emi_sampling_count(method->tiering, profile, found->evidence.level, 0);
-    if (!found->verdict.is_hot)
-        return smaller(found->verdict.more_counts, NEVER);
-    return claim(batch, found) ? 1 : VISIT_AGAIN;
+    emi_witness_offer(method);
+    return smaller(found->verdict.more_counts, NEVER);
 }
 
 /* Tells the log and the step that fills the profile. Unlocks. */
@@ -163,4 +165,13 @@ em_status em_profile_reached(em_profile *profile, uint32_t backedge, em_error *e
     }
     emi_leave(em, &activity);
     return EM_OK;
+}
+
+uint64_t em_profile_due(const em_profile *profile)
+{
+    if (!profile || !kind_can_be_hot(profile_kind(profile)))
+        return UINT64_MAX;
+    const uint64_t threshold = profile_collector(profile)->config->entry_threshold;
+    return threshold >= NEVER ? UINT64_MAX
+                              : (emi_profile_count(profile, 0) / threshold + 1) * threshold;
 }

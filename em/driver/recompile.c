@@ -26,6 +26,7 @@ static void learn(em_manager *em, const struct job *job)
     if (!em->policy.estimates || job->is_cancelled)
         return;
     const struct compile_cost cost = {.bytecode_size = job->method->bytecode_size,
+                                      .opening = job->opening_time,
                                       .elapsed = job->compile_time,
                                       .on_core = job->core_time,
                                       .was_awaited = em->threads_started == 0 || em->drainers > 0};

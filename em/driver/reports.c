@@ -2,7 +2,7 @@
 #include "em/driver/activity.h"
 #include "em/driver/dispatch.h"
 #include "em/output/files.h"
-#include "em/policy/estimates.h"
+#include "em/policy/price.h"
 
 #include <em/vm.h>
 
@@ -103,7 +103,17 @@ em_status em_report_spare_core(em_manager *em, uint32_t percent, em_error *error
     REQUIRE(em && percent <= 100, error);
     lock(em);
     if (em->policy.estimates)
-        emi_estimates_set_spare_core(em->policy.estimates, percent / 100.0);
+        emi_price_set_spare_core(em->policy.estimates, percent / 100.0);
     unlock(em);
     return EM_OK;
+}
+
+bool em_report_stale_code(em_manager *em, uint64_t lost, uint64_t cost)
+{
+    if (!em)
+        return false;
+    lock(em);
+    const bool is_due = flush_is_due(&em->policy.flushes, lost, cost);
+    unlock(em);
+    return is_due;
 }

@@ -65,6 +65,7 @@ struct target {
     uint32_t level;
     bool is_named;
     uint64_t code_id;
+    bool is_spared; /* until it has guessed wrong too often */
 };
 
 static bool is_installed(const struct method *method, struct target target)
@@ -90,6 +91,9 @@ static em_status invalidate_method(struct method *method, struct target target,
         return EM_OK;
     if (target.level == method->first_level)
         return FAIL(error, EM_ERROR_STATE, "the method has no earlier code to go back to");
+    if (target.is_spared &&
+        ++method->tiering->levels[target.level].wrong_guesses < TOLERATED_WRONG_GUESSES)
+        return EM_OK;
     emi_pin(loader_of(method));
     emi_dispatch(method->tiering, (struct event){.kind = EVENT_INVALIDATED, .level = target.level},
                  occasion);
@@ -124,6 +128,14 @@ em_status em_method_invalidate_code(em_manager *em, em_method method, uint64_t c
                                     const char *reason, em_error *error)
 {
     REQUIRE(em && method, error);
-    return invalidate(em, method, (struct target){level_of_code(code_id), true, code_id}, reason,
+    return invalidate(em, method, (struct target){level_of_code(code_id), true, code_id, false}, reason,
                       error);
+}
+
+em_status em_method_guess_failed(em_manager *em, em_method method, uint64_t code_id,
+                                 const char *reason, em_error *error)
+{
+    REQUIRE(em && method, error);
+    return invalidate(em, method, (struct target){level_of_code(code_id), true, code_id, true},
+                      reason, error);
 }

@@ -2,10 +2,9 @@
 #include "em/driver/activity.h"
 #include "em/driver/dispatch.h"
 #include "em/driver/job.h"
-#include "em/driver/preload.h"
 #include "em/driver/recompile.h"
 #include "em/output/files.h"
-#include "em/policy/estimates.h"
+#include "em/policy/price.h"
 
 static bool threads_go_on(const em_manager *em)
 {
@@ -98,8 +97,6 @@ static void run_thread(void *argument)
     unlock(em);
     if (host->thread_started)
         host->thread_started(host->context, kind);
-    if (worker->number == 1)
-        emi_preload_steps(em);
     lock(em);
     if (kind == EM_THREAD_TIMEOUT)
         keep_time(em);
@@ -128,7 +125,7 @@ static em_status start_threads(em_manager *em, em_error *error)
         em->threads_running++;
     }
     if (em->policy.estimates)
-        emi_estimates_expect_threads(em->policy.estimates, emi_core_count());
+        emi_price_expect_threads(em->policy.estimates, emi_core_count());
     return EM_OK;
 }
 
@@ -160,7 +157,7 @@ static em_status pause_threads(em_manager *em, em_error *error)
     em->threads_started = 0;
     em->timer = 0;
     if (em->policy.estimates)
-        emi_estimates_expect_threads(em->policy.estimates, 1);
+        emi_price_expect_threads(em->policy.estimates, 1);
     /* A thread that drains must now do the work itself. */
     emi_condition_broadcast(&em->changed);
     return EM_OK;

@@ -4,6 +4,7 @@
 #include "em/driver/dispatch.h"
 #include "em/driver/promote.h"
 #include "em/driver/sampling.h"
+#include "em/driver/witnesses.h"
 #include "em/output/files.h"
 #include "profilers/collector.h"
 
@@ -134,6 +135,7 @@ static void tick(em_manager *em, uint64_t now)
         review_asked(em, now);
     }
     emi_sampling_take(em);
+    emi_witnesses_hear(em, now);
     for (uint32_t i = 0; i < em->store.collector_count; i++)
         tick_collector(&em->store.collectors[i], &em->schedules[i], now);
     if (em->next_save <= now) {

@@ -1,4 +1,4 @@
-#include "em/driver/manager.h"
+#include "em/driver/preload.h"
 #include "em/output/files.h"
 
 static void add(em_manager *em, uint32_t order)
@@ -7,7 +7,7 @@ static void add(em_manager *em, uint32_t order)
         return;
     em->orders.waiting |= UINT64_C(1) << order;
     emi_condition_signal(&em->work_wake);
-    if (em->threads_idle == 0 && order != ORDER_SAVE) {
+    if (em->threads_idle == 0 && order < ORDER_LOAD) {
         em->must_tick = true;
         emi_condition_signal(&em->timer_wake);
     }
@@ -16,6 +16,11 @@ static void add(em_manager *em, uint32_t order)
 void emi_order_window(const em_collector *collector)
 {
     add(collector->owner, collector->index);
+}
+
+void emi_order_load(em_manager *em)
+{
+    add(em, ORDER_LOAD);
 }
 
 void emi_order_save(em_manager *em)
@@ -81,6 +86,8 @@ void emi_order_run(em_manager *em)
     orders->running |= bit;
     if (order == ORDER_SAVE)
         save(em);
+    else if (order == ORDER_LOAD)
+        emi_preload_read(em);
     else
         change_counting(em, &em->store.collectors[order]);
     orders->running &= ~bit;

@@ -7,10 +7,11 @@
 #include "config/model.h"
 
 enum {
-    ORDER_SAVE = MAX_COLLECTORS
+    ORDER_LOAD = MAX_COLLECTORS,
+    ORDER_SAVE
 };
 
-/* A bit for each collector, and one for saving. One order of each kind runs at a time. */
+/* A bit for each collector, and one each for loading and saving a profile. One order of each kind runs at a time. */
 struct orders {
     uint64_t waiting;
     uint64_t running;
@@ -19,11 +20,12 @@ struct orders {
 };
 
 void emi_order_window(const em_collector *collector);
+void emi_order_load(em_manager *em);
 void emi_order_save(em_manager *em);
 bool emi_order_is_open(const em_manager *em, uint32_t order);
 
 #define ANY_ORDER UINT64_MAX
-#define COUNTING_ORDERS ((UINT64_C(1) << ORDER_SAVE) - 1)
+#define COUNTING_ORDERS ((UINT64_C(1) << ORDER_LOAD) - 1)
 
 static inline bool order_can_run(const struct orders *orders, uint64_t which)
 {

@@ -289,10 +289,8 @@ struct actions emi_machine_step(struct machine *machine, const struct chain_fact
         on_hot(&step, event);
         break;
     case EVENT_PRELOADED:
-        if (machine->stage == STAGE_RESTING && !machine->is_closed) {
-            machine->is_eager |= event.is_eager;
+        if (machine->stage == STAGE_RESTING && !machine->is_closed)
             aim_at(machine, event.level, true);
-        }
         break;
     case EVENT_FORCED:
         on_forced(&step, event.level);

@@ -148,7 +148,6 @@ struct event {
     uint32_t level;
     uint32_t from;
     struct loop loop;
-    bool is_eager;   /* the saved profile earns it more than `level` */
     bool is_compile; /* the report is of new code, even if the level is the same */
 };
 

@@ -7,17 +7,11 @@
 
 #include "config/model.h"
 #include "em/machine/machine.h"
+#include "em/policy/discards.h"
 #include "port/text.h"
 #include "profilers/slab.h"
-#include "reports/saved.h"
 
 #include <em/snapshot.h>
-
-/* A method that was hot in the saved profile, but too early to compile, comes back at this part of
- * the usual bar. */
-enum {
-    EAGER_DIVISOR = 16
-};
 
 /* A method, as a policy sees it. */
 struct candidate {
@@ -43,6 +37,11 @@ struct evidence {
     uint32_t backedge; /* the key of the top one */
     uint64_t counts;   /* the entries and all backedges */
     uint64_t sampled;  /* the time that samples found in that code */
+    /* The rest are only for a policy that has estimates. */
+    double count_time;       /* in that code, if the host has timed it; else 0 */
+    uint64_t earlier_counts; /* in the code of lower levels */
+    uint64_t to_horizon;     /* the counts that are left until it, or that have come since */
+    uint32_t sureness;       /* of the horizon, in per cent; 0 if there is none */
 };
 
 struct verdict {
@@ -70,7 +69,6 @@ enum {
 struct head_start {
     uint32_t level; /* NO_LEVEL for nothing */
     double rate;    /* for `rank` */
-    bool is_eager;  /* it earns more, but stops at `level` on the way */
 };
 
 struct policy {
@@ -78,6 +76,8 @@ struct policy {
     const em_config *config;
     struct estimates *estimates; /* NULL for a policy that learns nothing */
     bool has_eager_methods;
+    uint32_t most_sureness; /* of any horizon so far */
+    struct flushes flushes;
 };
 
 struct policy_ops {
@@ -100,16 +100,19 @@ struct policy_ops {
     struct priority (*rank)(const struct policy *policy, const struct candidate *method,
                             const struct request *request, double rate);
 
+    /* NULL for a policy that gains nothing by a saved profile's methods. */
     struct head_start (*preload)(const struct policy *policy, const struct candidate *method,
-                                 const struct saved_run *saved);
+                                 const em_method_record *saved);
 };
 
 extern const struct policy_ops emi_threshold_policy;
 extern const struct policy_ops emi_cost_benefit_policy;
 
-/* The level of the step whose code a saved record ran, if its edges are there for that step to
- * read; else NO_LEVEL. */
-uint32_t emi_saved_level(const struct candidate *method, const struct saved_run *saved);
+/* Even the surest horizon leaves some doubt, which bounds what it can lose. */
+static inline double horizon_doubt(uint32_t sureness)
+{
+    return (double)larger(100 - sureness, 1) / 100;
+}
 
 static inline bool is_replaced(const struct candidate *method, const struct evidence *evidence)
 {

@@ -5,6 +5,12 @@
 
 #include <string.h>
 
+/* A method that was hot in the saved profile, but too early to compile, comes back at this part of
+ * the usual thresholds. */
+enum {
+    EAGER_DIVISOR = 16
+};
+
 static uint64_t for_eager(uint64_t threshold)
 {
     return threshold >= NEVER ? NEVER : (threshold - 1) / EAGER_DIVISOR + 1;
@@ -51,9 +57,11 @@ static struct verdict judge(const struct policy *policy, const struct candidate 
 {
     const struct thresholds now = thresholds_at(load_of(policy, method), method, evidence);
     const struct thresholds least = thresholds_at(1, method, evidence);
-    const bool has_hot_loop = evidence->top_backedge >= now.backedge;
-    return (struct verdict){.is_hot = has_hot_loop || evidence->entries >= now.entry,
-                            .has_hot_loop = has_hot_loop,
+    const bool is_looping = evidence->top_backedge >= now.backedge;
+    const bool has_long_calls =
+        evidence->top_backedge / (evidence->entries + 1) >= evidence->collector->long_loop;
+    return (struct verdict){.is_hot = is_looping || evidence->entries >= now.entry,
+                            .has_hot_loop = is_looping && (has_long_calls || evidence->level < method->level),
                             .more_counts =
                                 smaller(subtract_capped(least.entry, evidence->entries),
                                         subtract_capped(least.backedge, evidence->top_backedge))};
@@ -84,7 +92,7 @@ static void explain(const struct policy *policy, const struct candidate *method,
 static void justify(const struct policy *policy, const struct candidate *method,
                     const struct evidence *evidence, struct text *text)
 {
-    emi_say(text, judge(policy, method, evidence).has_hot_loop
+    emi_say(text, evidence->top_backedge >= thresholds_at(load_of(policy, method), method, evidence).backedge
                       ? "a loop reached the backedge threshold"
                       : "its calls reached the entry threshold");
 }
@@ -102,7 +110,7 @@ static struct priority rank(const struct policy *policy, const struct candidate 
 }
 
 static bool crossed_at(const em_config *config, const struct step_config *step,
-                       const struct saved_run *saved, uint64_t runs)
+                       const em_method_record *saved, uint64_t runs)
 {
     for (uint32_t i = 0; i < config->collector_count; i++) {
         const struct collector_config *collector = &config->collectors[i];
@@ -114,9 +122,11 @@ static bool crossed_at(const em_config *config, const struct step_config *step,
     return false;
 }
 
-uint32_t emi_saved_level(const struct candidate *method, const struct saved_run *saved)
+/* The level of the step whose code a saved record ran, if its edges are there for that step to
+ * read; else NO_LEVEL. */
+static uint32_t saved_level(const struct candidate *method, const em_method_record *saved)
 {
-    const bool has_counts = saved->step && saved->calls > 0 && saved->has_block_counts;
+    const bool has_counts = saved->step && saved->calls > 0 && saved->block_count > 0;
     for (uint32_t level = method->level + 1; has_counts && level <= method->last_level; level++) {
         if (strcmp(saved->step, method->steps[level].name) == 0)
             return level;
@@ -128,7 +138,7 @@ uint32_t emi_saved_level(const struct candidate *method, const struct saved_run 
  * record adds up runs and loaders, so it is the mean of its copies that must cross a threshold. The
  * sum serves only for the step that it did reach: a copy that starts warm counts little. */
 static struct head_start preload(const struct policy *policy, const struct candidate *method,
-                                 const struct saved_run *saved)
+                                 const em_method_record *saved)
 {
     uint32_t level = method->level;
     for (; level < method->last_level; level++) {
@@ -137,7 +147,7 @@ static struct head_start preload(const struct policy *policy, const struct candi
         if (!crossed_at(policy->config, &method->steps[level], saved, runs))
             break;
     }
-    level = (uint32_t)larger(level, emi_saved_level(method, saved));
+    level = (uint32_t)larger(level, saved_level(method, saved));
     return (struct head_start){
         .level = level > method->level ? level : NO_LEVEL,
         .rate = (double)larger(saved->opcodes, add_capped(saved->calls, saved->top_backedge))};

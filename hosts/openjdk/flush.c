@@ -4,13 +4,10 @@
 
 #include <stdatomic.h>
 
-/* Costs, in runs of a probe, each of which is about half a nanosecond. */
-enum {
-    PAUSE_COST = 40000000, /* stopping all threads to retransform a class */
-    BYTE_COST = 40000,     /* interpreting one byte of hot bytecode, and compiling it twice */
-    /* Each flush doubles the price of the next, so that a trickle of promotions causes few. */
-    MAX_DOUBLINGS = 6
-};
+/* What things take on HotSpot. */
+#define PAUSE_TIME (20 * MILLISECOND) /* stopping all threads to retransform a class */
+#define BYTE_TIME UINT64_C(20000) /* interpreting one byte of hot bytecode, and compiling it twice */
+#define PROBES_PER_NANOSECOND 2
 
 static _Atomic int64_t hot_bytes;
 static _Atomic uint64_t stale_hits;
@@ -27,12 +24,11 @@ void flush_add_stale_hits(uint64_t hits)
 
 void flush_if_due(void)
 {
-    static uint32_t doublings;
     static bool has_failed;
-    if (has_failed || stale_hits >> doublings < PAUSE_COST + (uint64_t)hot_bytes * BYTE_COST)
+    const uint64_t lost = atomic_exchange(&stale_hits, 0) / PROBES_PER_NANOSECOND;
+    if (has_failed ||
+        !em_report_stale_code(agent.em, lost, PAUSE_TIME + (uint64_t)hot_bytes * BYTE_TIME))
         return;
-    doublings += doublings < MAX_DOUBLINGS;
-    stale_hits = 0;
     has_failed = !probes_flush();
     if (has_failed)
         agent_warn(

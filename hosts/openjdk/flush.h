@@ -1,7 +1,7 @@
-/* Decides when to drop the compiled code that still runs probes that have been switched off.
+/* Drops the compiled code that still runs probes that have been switched off, when the EM says so.
  *
  * A flush makes HotSpot compile all hot code again, which for a large program costs more than a few
- * stale probes ever will. So it comes once stale probes have cost about as much as it would. */
+ * stale probes ever will. So the EM is told what each side costs. */
 #ifndef HOSTS_OPENJDK_FLUSH_H
 #define HOSTS_OPENJDK_FLUSH_H
 

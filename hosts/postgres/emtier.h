@@ -28,11 +28,14 @@ struct query {
 
 struct expression {
     ExprStateEvalFunc code; /* of the installed step */
-    em_counter *runs;       /* the profile's entry counter, or own_runs before there is one */
+    em_counter *runs;       /* the profile's entry counter, or own_runs while there is none */
+    em_counter time_at;     /* from this run on they are timed */
     em_counter report_at;
     em_counter own_runs;
     em_profile *profile;
-    uint64_t threshold;
+    uint32_t level;
+    uint32_t timed_runs;
+    int64_t timed; /* their time */
     ExprState *state;
     struct query *query;
     uint32_t number;     /* within the query, from 1 */
@@ -48,9 +51,9 @@ void settings_define(void);
 /* manager.c */
 struct manager {
     em_manager *em; /* NULL if the configuration is bad */
-    /* The least threshold that the EM has asked for. Before an expression has run this often the EM
-     * has nothing to decide, and need not hear of it. */
-    uint64_t least_threshold;
+    /* The earliest run at which the EM has wanted to hear of an expression; 0 before the first. Until
+     * then, a new one need not be started. */
+    uint64_t first_due;
     bool profiling;
 };
 extern struct manager manager;

@@ -1,7 +1,8 @@
-/* Counts an expression's runs, reports them to the EM, and gives the EM its three steps. */
+/* Counts and times an expression's runs, reports them to the EM, and gives the EM its three steps. */
 #include "hosts/postgres/emtier.h"
 
 #include <executor/execExpr.h>
+#include <time.h>
 
 enum tier {
     INTERPRETER,
@@ -9,28 +10,71 @@ enum tier {
     LLVMJIT_OPTIMISED
 };
 
+enum {
+    /* So many runs before each report are timed. Reading the clock costs as much as a run. */
+    TIMED_RUNS = 128,
+    /* Code that counts nothing is reported once, when it has had time to fill the caches. */
+    WARM_RUNS = 4096
+};
+
+static void report_at(struct expression *expression, uint64_t run)
+{
+    expression->report_at = run;
+    expression->time_at = run - Min(run, TIMED_RUNS);
+    expression->timed_runs = 0;
+    expression->timed = 0;
+}
+
 /* The query waits here for whatever the EM decides to compile. */
-static pg_noinline void report(struct expression *expression)
+static void report(struct expression *expression)
 {
     em_error error;
-    expression->report_at = UINT64_MAX;
-    if (!expression->info.name && query_start(expression, &error) != EM_OK &&
+    const bool is_new = !expression->info.name;
+    const uint32_t runs = expression->timed_runs;
+    const uint64_t time = (uint64_t)Max(expression->timed, 0);
+    if (is_new && query_start(expression, &error) != EM_OK &&
         error.status != EM_ERROR_UNSUPPORTED && error.status != EM_ERROR_COMPILE)
         deferred_say(LOG, "%s", error.message);
-    if (expression->profile && *expression->runs >= expression->threshold)
+    em_sample_runs(manager.em, expression, expression->level, runs, time, NULL);
+    report_at(expression, em_profile_due(expression->profile));
+    /* Code that counts nothing is called directly. So is code for whose profile there is no memory.
+     */
+    if (expression->profile)
         em_profile_reached(expression->profile, EM_NO_KEY, NULL);
+    else
+        expression->state->evalfunc = expression->code;
     em_drain(manager.em, EM_FOREVER, NULL);
-    if (expression->profile && expression->threshold != UINT64_MAX)
-        expression->report_at =
-            (*expression->runs / expression->threshold + 1) * expression->threshold;
     deferred_raise();
+}
+
+static int64_t read_clock(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+/* The first two readings show what a reading itself takes. */
+static pg_noinline Datum time_or_report(struct expression *expression, ExprContext *context,
+                                        bool *is_null)
+{
+    if (*expression->runs >= expression->report_at) {
+        report(expression);
+        return expression->code(expression->state, context, is_null);
+    }
+    const int64_t before = read_clock();
+    const int64_t start = read_clock();
+    const Datum result = expression->code(expression->state, context, is_null);
+    expression->timed += read_clock() - start - (start - before);
+    expression->timed_runs++;
+    return result;
 }
 
 static Datum count_and_run(ExprState *state, ExprContext *context, bool *is_null)
 {
     struct expression *expression = state->evalfunc_private;
-    if (unlikely(++*expression->runs >= expression->report_at))
-        report(expression);
+    if (unlikely(++*expression->runs >= expression->time_at))
+        return time_or_report(expression, context, is_null);
     return expression->code(state, context, is_null);
 }
 
@@ -48,10 +92,10 @@ void expression_interpret(ExprState *state, struct query *query)
     const bool watched = manager.profiling || setting_log_level;
     ExecReadyInterpretedExpr(state);
     *expression = (struct expression){.runs = &expression->own_runs,
-                                      .report_at = watched ? 1 : manager.least_threshold,
                                       .state = state,
                                       .query = query,
                                       .number = ++query->expression_count};
+    report_at(expression, watched ? 1 : manager.first_due);
     memcpy(&expression->code, &state->evalfunc_private, sizeof expression->code);
     state->evalfunc = run_first;
     state->evalfunc_private = expression;
@@ -97,27 +141,27 @@ static em_status compile(void *tier, em_job *job, void **code, em_error *error)
     return EM_OK;
 }
 
-/* Code that counts nothing is called directly. So is code for whose profile there is no memory. */
 static void install(void *tier, const em_job *job, void *code)
 {
     struct expression *expression = job->method;
     em_collector *collector = em_job_collector(job, EM_COLLECTOR_ENTRY_BACKEDGE);
-    em_collector_info info = {.size = sizeof info, .entry_threshold = 1};
+    const bool is_first = job->reason == EM_JOB_FIRST_RUN;
+    const uint64_t runs = is_first ? expression->own_runs : 0;
     memcpy(&expression->code, &code, sizeof code);
+    expression->state->evalfunc = count_and_run;
+    expression->level = job->level;
     expression->profile = NULL;
-    if (collector &&
-        em_profile_create(collector, expression, NULL, &expression->profile, NULL) == EM_OK) {
-        em_collector_describe(collector, &info, NULL);
-        expression->runs = em_profile_entries(expression->profile);
-        *expression->runs = job->reason == EM_JOB_FIRST_RUN ? expression->own_runs : 0;
-    } else {
-        expression->state->evalfunc = expression->code;
-    }
-    expression->threshold = info.entry_threshold;
-    const uint64_t first_decision = (uintptr_t)tier == INTERPRETER ? info.entry_threshold : 1;
-    if (job->reason == EM_JOB_FIRST_RUN &&
-        (!manager.least_threshold || first_decision < manager.least_threshold))
-        manager.least_threshold = first_decision;
+    if (collector)
+        em_profile_create(collector, expression, NULL, &expression->profile, NULL);
+    const uint64_t due = em_profile_due(expression->profile);
+    expression->runs =
+        expression->profile ? em_profile_entries(expression->profile) : &expression->own_runs;
+    *expression->runs = runs;
+    report_at(expression, expression->profile ? due : WARM_RUNS);
+    /* A first step that compiles must have its expressions from their first run. */
+    const uint64_t first_due = (uintptr_t)tier == INTERPRETER && expression->profile ? due : 1;
+    if (is_first && (!manager.first_due || first_due < manager.first_due))
+        manager.first_due = first_due;
 }
 
 em_status expression_register_steps(em_manager *em, em_error *error)

@@ -118,6 +118,9 @@ static inline uint64_t em_count(em_counter *counter, uint64_t amount, em_counter
  * EM_NO_KEY. The compile is queued, and the call does not wait for it. */
 em_status em_profile_reached(em_profile *profile, uint32_t backedge, em_error *error);
 
+/* The next entry count at which that call is due; UINT64_MAX if it never is, and for NULL. */
+uint64_t em_profile_due(const em_profile *profile);
+
 typedef struct em_profile_info {
     size_t size;
     em_method method;

@@ -80,8 +80,7 @@ em_status em_step_register(em_manager *em, const char *name, const em_step *step
 /* A plug-in defines this function; libem does not.
  * A step that nobody registered is a plug-in. At the step's first job, the EM loads the library and
  * calls this function in it, with the step's name and the host's context, to fill `step`, which is
- * zeroed and has its size set. With a saved profile, a compiler thread does so as soon as it
- * starts. The library stays loaded until em_destroy. */
+ * zeroed and has its size set. The library stays loaded until em_destroy. */
 em_status em_plugin_open(em_manager *em, void *host_context, const char *name, em_step *step,
                          em_error *error);
 

@@ -116,7 +116,7 @@ bad_input() {
     local file before
     for file in cut.emprof newer.emprof text; do
         before=$(cksum $file)
-        fails 0 "starting cold" emvm -XX:em.profile.{in,out}=$file Work
+        fails 0 "starting cold" emvm -Xem:server -XX:em.profile.{in,out}=$file Work
         fails 0 "This run's profile is $file." java "$EXACT,-XX:em.profile.in=$file,-XX:em.profile.out=$file" Work
         fails 0 "starting cold" emprof record -XX:em.profile.in=$file -o $file -- java Work
         same "$before 3" "$(cksum $file) $(compgen -G "$file.*" | wc -l)"

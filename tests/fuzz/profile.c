@@ -4,7 +4,7 @@
 #include "reports/decode.h"
 #include "reports/format.h"
 #include "reports/hash.h"
-#include "reports/saved.h"
+#include "reports/read.h"
 #include "reports/scan.h"
 
 #include <em/em.h>
@@ -92,41 +92,6 @@ static void use(const em_snapshot *snapshot)
     em_snapshot_free(sum);
 }
 
-/* Only a method with counts must have a record. */
-static bool is_found(struct saved *saved, const char *name, uint32_t checksum)
-{
-    const struct saved_key key = {(const char *const[]){name, NULL}, checksum};
-    struct saved_run run;
-    const em_method_record *record = NULL;
-    const bool has_run = emi_saved_run(saved, key, &run, NULL) == EM_OK;
-    const bool has_record = emi_saved_record(saved, key, &record, NULL) == EM_OK;
-    return has_run && (has_record || !(run.has_block_counts || run.has_edge_counts));
-}
-
-/* It also opens files that the full reader refuses, so names come from the text too. */
-static void read_lazily(const char *path, const em_snapshot *whole, const char *text, size_t size)
-{
-    static const char start[] = "{\"method\":\"";
-    struct saved *saved = NULL;
-    if (emi_saved_open(path, NULL, &saved, NULL) != EM_OK && whole)
-        abort();
-    for (size_t i = 0; whole && em_snapshot_method(whole, i); i++) {
-        const em_method_record *method = em_snapshot_method(whole, i);
-        if (!is_found(saved, method->name, method->checksum))
-            abort();
-    }
-    const char *end = text + size;
-    while (saved && (text = memmem(text, (size_t)(end - text), start, strlen(start)))) {
-        text += strlen(start);
-        char *name = strndup(text, (size_t)(end - text));
-        name[strcspn(name, "\"")] = '\0';
-        is_found(saved, name, 0);
-        is_found(saved, name, 7);
-        free(name);
-    }
-    emi_saved_close(saved);
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     FILE *file = fdopen(memfd_create("profile", 0), "w");
@@ -140,7 +105,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     em_snapshot *snapshot = NULL;
     if (em_snapshot_read(path, NULL, &snapshot, NULL) == EM_OK)
         use(snapshot);
-    read_lazily(path, snapshot, (const char *)data, size);
+    em_snapshot *methods = NULL;
+    if (emi_snapshot_read_part(path, NULL, READ_METHODS, &methods, NULL) != EM_OK && snapshot)
+        abort();
+    em_snapshot_free(methods);
     em_snapshot_free(snapshot);
     fclose(file);
     return 0;

@@ -168,9 +168,9 @@ covered_is_warmed() {
 }
 
 warmed_by_emvm() {
-    bench_until Shapes covered_is_optimized
+    bench_until Shapes covered_is_optimized -Xem:server
     mv "$PROFILE" saved.emprof
-    bench_until Shapes covered_is_warmed -XX:em.profile.in=saved.emprof
+    bench_until Shapes covered_is_warmed -Xem:server -XX:em.profile.in=saved.emprof
 }
 check "a saved profile sends a method to the optimiser, with its receivers" warmed_by_emvm
 
@@ -187,7 +187,7 @@ check "a profile from OpenJDK does so too" warmed_by_openjdk
 
 receivers_are_learned() {
     emprof record -o saved.emprof -- java -cp "$TMP/classes" Harness Shapes run 10 >/dev/null
-    bench_until Shapes covered_is_warmed -XX:em.profile.in=saved.emprof
+    bench_until Shapes covered_is_warmed -Xem:server -XX:em.profile.in=saved.emprof
 }
 check "receivers that a saved profile lacks are learned first" receivers_are_learned
 

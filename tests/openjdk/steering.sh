@@ -27,7 +27,7 @@ has_c2_code() {
 }
 
 holds_and_promotes() {
-    until_c2 hot calls "$EXPLAIN,-XX:em.spareCorePrice=100,-XX:em.compileAllowance=0"
+    until_c2 hot calls "$EXPLAIN,-XX:em.leastPrice=100,-XX:em.compileAllowance=0"
     reached 2 lukewarm
     finds_nothing -E ' [34] +Steered::lukewarm' compiles.log
     contains "$(emprof why libem.emprof Steered.lukewarm | one_line)" 'C2 would cost about'

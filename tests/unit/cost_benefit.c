@@ -1,66 +1,5 @@
-/* The cost-benefit policy, on a program whose calls and compiles move the mock's clock. Unless a
- * test says otherwise, a call takes 1 us in BASE and 0.1 us in OPT, and a compile takes 9 ms. So a
- * compile pays after 10,000 calls. */
-#include "tests/unit/mock.h"
-
-#define US UINT64_C(1000)
-#define POLICY                                                                                     \
-    "em.policy=COST_BENEFIT\nBASE.countTime=1us\nOPT.compileTime=9ms\nOPT.compileTimePerByte=0\n"
-#define SAMPLES "em.sample.period=100us\n"
-#define PLAIN "-XX:P.tbsTimeout=100us\n" POLICY "OPT.speed=10\n" TWO_STEPS
-
-static struct {
-    uint64_t call_time[3];
-    uint64_t compile_time[3];
-    uint64_t unsampled;
-} world;
-
-static em_status compile(em_job *job, em_error *error)
-{
-    (void)error;
-    vm.now += world.compile_time[job->level];
-    return EM_OK;
-}
-
-static void open_world(const char *config)
-{
-    mock_open(config);
-    vm.on_compile = compile;
-    world = (__typeof__(world)){{US, US / 10}, {0, 9 * MS}};
-}
-
-/* Calls a method, with a tick and a drain after every 50 calls. Returns the time that passed. */
-static uint64_t call(struct mock_method *method, uint64_t calls)
-{
-    const uint64_t began = vm.now;
-    const uint64_t period = em_sample_period(vm.em);
-    for (; calls >= 50; calls -= 50) {
-        mock_run(method, 50, 0);
-        vm.now += 50 * world.call_time[method->level];
-        world.unsampled += 50 * world.call_time[method->level];
-        for (; period && world.unsampled >= period; world.unsampled -= period)
-            em_sample(vm.em, method, method->level, period);
-        OK(em_tick(vm.em, NULL, NULL));
-        OK(em_drain(vm.em, EM_FOREVER, NULL));
-    }
-    return vm.now - began;
-}
-
-static uint64_t calls_until_compiled(size_t index, uint64_t most)
-{
-    struct mock_method *method = mock_start(index, 0);
-    uint64_t calls = 0;
-    for (; method->level == 0 && calls < most; calls += 50)
-        call(method, 50);
-    return calls;
-}
-
-#define ABOUT(actual, expected)                                                                    \
-    do {                                                                                           \
-        const uint64_t value = (actual);                                                           \
-        if (value < (expected)*0.85 || value > (expected)*1.3)                                     \
-            EQUAL(value, expected);                                                                \
-    } while (0)
+/* The cost-benefit policy's choices. */
+#include "tests/unit/world.h"
 
 TEST(a_short_run_compiles_nothing_a_long_one_does_and_both_say_why_in_figures)
 {
@@ -106,93 +45,55 @@ TEST(with_true_estimates_it_is_never_worse_than_twice_the_best_choice_in_hindsig
     CHECK(worst <= 2);
 }
 
-/* The worst case: MID pays just before OPT would have, and the run ends just after OPT's compile.
- */
-TEST(with_three_steps_it_is_never_worse_than_four_times_the_best_choice_in_hindsight)
+/* The most that any run so far has taken, over the best choice for it in hindsight. */
+static double worst_with_three_steps(const uint64_t speeds[3], const uint64_t costs[3])
 {
-    uint64_t seed = setting("SEED", 1);
+    char config[2048];
+    snprintf(config, sizeof config,
+             "MID.speed=%d\nOPT.speed=%d\nMID.compileTime=%dus\nOPT.compileTime=%dus\n"
+             "MID.compileTimePerByte=0\nOPT.useProfile=\nBASE.countTime=10us\n"
+             "EB.tbsTimeout=1us\nP.tbsTimeout=1us\n" POLICY THREE_STEPS,
+             (int)speeds[1], (int)speeds[2], (int)(costs[1] / US), (int)(costs[2] / US));
+    open_world(config);
+    for (size_t level = 0; level < 3; level++) {
+        world.call_time[level] = 10 * US / speeds[level];
+        world.compile_time[level] = costs[level];
+    }
+    struct mock_method *method = mock_start(0, 0);
     double worst = 0;
-    for (int round = 0; round < 60; round++) {
-        const uint64_t mid_speed = 2 + next_random(&seed) % 9;
-        const uint64_t speeds[3] = {1, mid_speed, mid_speed * (2 + next_random(&seed) % 9)};
-        const uint64_t mid_cost = (2 + next_random(&seed) % 4) * MS;
-        const uint64_t costs[3] = {0, mid_cost, mid_cost * (100 + next_random(&seed) % 100) / 100};
-        const uint64_t calls = costs[2] / US * mid_speed * (1 + next_random(&seed) % 20) / 500 * 50;
-        char config[2048];
-        snprintf(config, sizeof config,
-                 "MID.speed=%d\nOPT.speed=%d\nMID.compileTime=%dus\nOPT.compileTime=%dus\n"
-                 "MID.compileTimePerByte=0\nOPT.useProfile=\nEB.tbsTimeout=50us\nP.tbsTimeout="
-                 "50us\n" POLICY THREE_STEPS,
-                 (int)speeds[1], (int)speeds[2], (int)(costs[1] / US), (int)(costs[2] / US));
-        open_world(config);
+    uint64_t time = 0;
+    for (uint64_t calls = 0; method->level < 2;) {
+        const uint64_t more = 50 * (1 + calls / 25000);
+        time += call_at_once(method, more);
+        calls += more;
         uint64_t best = UINT64_MAX;
         for (size_t level = 0; level < 3; level++) {
-            world.call_time[level] = US / speeds[level];
-            world.compile_time[level] = costs[level];
             const uint64_t at_once = costs[level] + calls * world.call_time[level];
             best = at_once < best ? at_once : best;
         }
-        const double ratio = (double)call(mock_start(0, 0), calls) / (double)best;
+        worst = (double)time / (double)best > worst ? (double)time / (double)best : worst;
+    }
+    mock_close();
+    return worst;
+}
+
+/* No rule can do better than 2.47, with each step far faster than the last, and MID at 0.68 of OPT's
+ * cost. */
+TEST(with_three_steps_it_stays_within_two_and_a_half_times_the_best_choice_in_hindsight)
+{
+    static const uint64_t gains[] = {2, 4, 5, 10, 25, 100};
+    uint64_t seed = setting("SEED", 1);
+    double worst = 0;
+    for (uint64_t round = 0; round < 120; round++) {
+        const uint64_t mid = round < 30 ? 100 : gains[next_random(&seed) % 6];
+        const uint64_t gain = round < 30 ? 100 : gains[next_random(&seed) % 6];
+        const uint64_t share = round < 30 ? 40 + 2 * round : 5 + next_random(&seed) % 120;
+        const double ratio = worst_with_three_steps((uint64_t[]){1, mid, mid * gain},
+                                                    (uint64_t[]){0, share * 2 * MS, 200 * MS});
         worst = ratio > worst ? ratio : worst;
-        mock_close();
     }
     printf("# at worst %.2f times\n", worst);
-    CHECK(worst <= 4);
-}
-
-TEST(a_compiler_100_times_dearer_than_its_estimate_is_known_after_two_compiles)
-{
-    open_world("OPT.compileTime=90us\n" PLAIN);
-    CHECK(calls_until_compiled(0, 50000) <= 200);
-    calls_until_compiled(1, 50000);
-    ABOUT(calls_until_compiled(2, 50000), 10000);
-    mock_close();
-}
-
-TEST(a_dear_first_compile_is_soon_forgotten)
-{
-    open_world(PLAIN);
-    world.compile_time[1] = 90 * MS;
-    calls_until_compiled(0, 50000);
-    world.compile_time[1] = 9 * MS;
-    CHECK(calls_until_compiled(1, 50000) < 25000);
-    ABOUT(calls_until_compiled(2, 50000), 10000);
-    mock_close();
-}
-
-TEST(only_the_first_compile_must_repay_loading_the_compiler)
-{
-    open_world("em.compilerLoadTime=27ms\n" PLAIN);
-    ABOUT(calls_until_compiled(0, 100000), 40000);
-    ABOUT(calls_until_compiled(1, 100000), 10000);
-    mock_close();
-}
-
-TEST(samples_correct_a_wrong_guess_at_the_time_of_a_count)
-{
-    open_world("BASE.countTime=50ns\n" SAMPLES PLAIN);
-    ABOUT(calls_until_compiled(0, 500000), 10000);
-    mock_close();
-    open_world("BASE.countTime=20us\n" SAMPLES PLAIN);
-    ABOUT(calls_until_compiled(0, 500000), 10000);
-    mock_close();
-}
-
-TEST(a_count_may_take_longer_in_a_larger_method)
-{
-    open_world("BASE.countTime=160ns\nBASE.countTimePerByte=40ns\n" PLAIN); /* of 21 bytes */
-    ABOUT(calls_until_compiled(0, 500000), 10000);
-    mock_close();
-}
-
-TEST(a_step_that_gains_nothing_is_given_up)
-{
-    open_world("OPT.genProfile=AFTER\nAFTER.profilerType=EB_PROFILER\n" SAMPLES PLAIN);
-    world.call_time[1] = US;
-    for (size_t i = 0; i < 10; i++)
-        call(mock_start(i, 0), 100000);
-    EQUAL(stat_of("recompiled"), 1);
-    mock_close();
+    CHECK(worst > 2.4 && worst <= 2.5);
 }
 
 TEST(after_a_change_of_phase_the_new_methods_go_first_and_the_old_are_dropped)
@@ -210,8 +111,6 @@ TEST(after_a_change_of_phase_the_new_methods_go_first_and_the_old_are_dropped)
     CONTAINS(why(&vm.methods[0]), "it went cold");
     mock_close();
 }
-
-#define THREE "MID.compileTime=1ms\nMID.compileTimePerByte=0\nMID.speed=5\nOPT.speed=10\n" POLICY
 
 TEST(the_queue_goes_by_gain_for_cost_across_levels)
 {
@@ -241,10 +140,12 @@ TEST(it_passes_over_a_step_unless_a_later_one_reads_its_profile)
     }
 }
 
+#define PROFILING "MID.onlyProfiles=true\nMID.speed=0.5\n"
+
 TEST(a_step_that_only_profiles_is_on_the_way_and_gets_no_forecast_of_another_s)
 {
-    open_world("MID.speed=0.5\n" THREE THREE_STEPS);
-    world = (__typeof__(world)){{US, 2 * US, US / 10}, {0, MS, 9 * MS}};
+    open_world(PROFILING THREE THREE_STEPS);
+    world = (struct world){{US, 2 * US, US / 10}, {0, MS, 9 * MS}};
     ABOUT(calls_until_compiled(0, 100000), 10000);
     EQUAL(vm.methods[0].level, 1);
     const em_event *promotion = em_snapshot_event(snapshot_now(), 0);
@@ -257,10 +158,31 @@ TEST(a_step_that_only_profiles_is_on_the_way_and_gets_no_forecast_of_another_s)
     mock_close();
 }
 
+TEST(a_step_that_gains_nothing_does_not_block_the_one_that_reads_its_profile)
+{
+    open_world("MID.speed=1.001\nP.tbsTimeout=100us\n" THREE THREE_STEPS);
+    world = (struct world){{US, US, US / 10}, {0, MS, 9 * MS}};
+    ABOUT(calls_until_compiled(0, 100000), 10000);
+    EQUAL(vm.methods[0].level, 1);
+    call(&vm.methods[0], 11000);
+    EQUAL(vm.methods[0].level, 2);
+    mock_close();
+}
+
+TEST(only_its_mark_makes_a_step_one_that_only_profiles)
+{
+    open_world("MID.onlyProfiles=true\n" THREE THREE_STEPS); /* with a speed of 5 */
+    ABOUT(calls_until_compiled(0, 100000), 10000);
+    mock_close();
+    open_world("MID.speed=0.5\nEB.tbsTimeout=100us\n" THREE THREE_STEPS);
+    ABOUT(calls_until_compiled(0, 100000), 2000);
+    mock_close();
+}
+
 TEST(a_method_that_was_forced_to_be_profiled_must_meet_the_whole_bar)
 {
-    open_world("MID.speed=0.5\n" THREE THREE_STEPS);
-    world = (__typeof__(world)){{US, 2 * US, US / 10}, {0, MS, 9 * MS}};
+    open_world(PROFILING THREE THREE_STEPS);
+    world = (struct world){{US, 2 * US, US / 10}, {0, MS, 9 * MS}};
     struct mock_method *method = mock_start(0, 0);
     OK(em_method_force(vm.em, method, "MID", NULL));
     call(method, 4000);
@@ -275,8 +197,8 @@ TEST(a_method_that_was_forced_to_be_profiled_must_meet_the_whole_bar)
 
 TEST(a_slow_step_that_only_profiles_does_not_lower_the_guess_of_the_next)
 {
-    open_world(SAMPLES "MID.speed=0.5\n" THREE THREE_STEPS);
-    world = (__typeof__(world)){{US, 20 * US, US / 10}, {0, MS, 9 * MS}};
+    open_world(SAMPLES PROFILING THREE THREE_STEPS);
+    world = (struct world){{US, 20 * US, US / 10}, {0, MS, 9 * MS}};
     call(mock_start(0, 0), 20000);
     EQUAL(vm.methods[0].level, 2);
     ABOUT(calls_until_compiled(1, 100000), 10000);
@@ -351,61 +273,11 @@ TEST(running_code_may_ask_at_any_count_without_a_tick)
     mock_close();
 }
 
-TEST(the_next_run_starts_with_what_was_learned_and_with_what_paid)
-{
-    char config[1024];
-    const char *path = temporary("learned.emprof");
-    snprintf(config, sizeof config,
-             "OPT.compileTime=90us\nem.profile.in=%s\nem.profile.out=%s\n" SAMPLES PLAIN, path,
-             path);
-    open_world(config);
-    for (size_t i = 0; i < 3; i++)
-        call(mock_start(i, 0), i == 0 ? 2000 : 50000);
-    EQUAL(stat_of("recompiled"), 3);
-    mock_close();
-    for (size_t run = 0; run < 2; run++) {
-        open_world(config);
-        mock_start(0, 0);
-        mock_start(1, 0);
-        mock_settle();
-        EQUAL(vm.methods[0].level, 0);
-        CHECK(vm.methods[1].level == 1 && vm.methods[1].job.reason == EM_JOB_PRELOADED);
-        call(&vm.methods[1], 50000);
-        ABOUT(calls_until_compiled(10 + run, 50000), 10000);
-        mock_close();
-    }
-}
-
-TEST(a_saved_method_takes_a_short_compile_on_its_way_to_a_long_one)
-{
-    char config[2048];
-    const char *path = temporary("stops.emprof");
-    snprintf(config, sizeof config, "em.profile.out=%s\n" SAMPLES THREE THREE_STEPS, path);
-    open_world(config);
-    world = (__typeof__(world)){{US, US / 5, US / 10}, {0, MS, 9 * MS}};
-    call(mock_start(0, 0), 1000000);
-    EQUAL(vm.methods[0].level, 2);
-    mock_close();
-    for (uint32_t limit = 0; limit <= 2; limit += 2) {
-        snprintf(config, sizeof config,
-                 "em.profile.in=%s\nem.shortCompile=%ums\n" SAMPLES THREE THREE_STEPS, path, limit);
-        open_world(config);
-        world = (__typeof__(world)){{US, US / 5, US / 10}, {0, MS, 9 * MS}};
-        struct mock_method *method = mock_start(0, 0);
-        mock_settle();
-        EQUAL(method->level, limit ? 1 : 2);
-        /* Without the profile, OPT would pay after 90,000 calls. */
-        call(method, 60000);
-        EQUAL(method->level, 2);
-        mock_close();
-    }
-}
-
 static uint64_t time_of_a_seeded_run(void)
 {
     uint64_t seed = 3;
     open_world("-XX:EB.tbsTimeout=1ms\n" SAMPLES THREE THREE_STEPS);
-    world = (__typeof__(world)){{US, US / 5, US / 10}, {0, MS, 9 * MS}};
+    world = (struct world){{US, US / 5, US / 10}, {0, MS, 9 * MS}};
     for (size_t i = 0; i < 40; i++)
         mock_start(i, 0);
     for (int i = 0; i < 1000; i++)

@@ -252,7 +252,6 @@ static void try(struct world world, enum event_kind kind, uint32_t level, uint32
                                 level,
                                 from,
                                 {flag && kind == EVENT_HOT, 0},
-                                flag && kind == EVENT_PRELOADED,
                                 flag && kind == EVENT_REPORTED});
     /* Most events change nothing. A difference in padding only costs time. */
     if (memcmp((const char *)&before, (const char *)&world, sizeof world) != 0)
@@ -269,7 +268,6 @@ static void try_every_event(const struct world *world)
             try(*world, EVENT_HOT, level, from, true);
         }
         try(*world, EVENT_PRELOADED, level, 0, false);
-        try(*world, EVENT_PRELOADED, level, 0, true);
         try(*world, EVENT_FORCED, level, 0, false);
         try(*world, EVENT_INVALIDATED, level, 0, false);
         try(*world, EVENT_LOST_DEPENDENCY, level, 0, false);

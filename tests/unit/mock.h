@@ -64,6 +64,7 @@ struct mock {
     struct mock_method *compiled[MOCK_METHODS]; /* in order; not kept with threads */
     size_t compiled_count;
 
+    uint32_t more_bytes; /* than the 21 of a method */
     bool threads_race;
     bool plants_nothing; /* the test makes the profiles */
     em_status (*on_compile)(em_job *job, em_error *error);

@@ -31,14 +31,45 @@ TEST(a_method_that_was_only_warm_waits_for_one_that_is_hot_now)
     mock_close();
 }
 
-TEST(a_saved_profile_opens_the_plugins_before_their_first_job)
+TEST(methods_that_start_before_the_file_is_read_are_matched_once_and_so_are_later_ones)
 {
-    const char *config = save_warm_run("-XX:OPT.file=mockplugin\n");
-    mock_reset();
-    vm.host.plugin_directory = PLUGIN_DIRECTORY;
-    vm.host.context = &vm.methods[0];
-    OK(mock_create(config, NULL));
+    for (int is_late = 0; is_late < 2; is_late++) {
+        mock_open(save_warm_run(""));
+        if (is_late)
+            OK(em_drain(vm.em, EM_FOREVER, NULL));
+        struct mock_method *method = mock_start(0, 0);
+        EQUAL(stat_of("profiles_preloaded"), is_late);
+        OK(em_drain(vm.em, EM_FOREVER, NULL));
+        CHECK(method->level == 1 && stat_of("profiles_preloaded") == 1);
+        mock_close();
+    }
+}
+
+TEST(a_compiler_thread_reads_the_file)
+{
+    mock_open(save_warm_run(""));
     OK(em_start(vm.em, NULL));
+    struct mock_method *method = mock_start(0, 0);
+    AWAIT(method->level == 1);
     mock_close();
-    SAME_TEXT(vm.methods[0].name, "closed");
+}
+
+TEST(a_missing_file_is_a_first_run_and_one_that_is_no_profile_is_a_warning)
+{
+    const char *policies[] = {"THRESHOLDS", "COST_BENEFIT"};
+    for (int i = 0; i < 4; i++) {
+        char config[1024];
+        const char *path = temporary(i < 2 ? "absent.emprof" : "other.emprof");
+        if (i >= 2)
+            write_text(path, "notes\n", 6);
+        snprintf(config, sizeof config, TWO_STEPS "em.policy=%s\nem.profile.in=%s\n",
+                 policies[i % 2], path);
+        mock_open(config);
+        OK(em_drain(vm.em, EM_FOREVER, NULL));
+        if (i < 2)
+            SAME_TEXT(vm.warnings, "");
+        else
+            CONTAINS(vm.warnings, "starting cold: ");
+        mock_close();
+    }
 }

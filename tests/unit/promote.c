@@ -178,3 +178,31 @@ TEST(counts_decay_so_that_a_trickle_never_gets_hot)
     EQUAL(method->level, 1);
     mock_close();
 }
+
+TEST(running_code_is_told_at_which_count_to_ask_next)
+{
+    mock_open("P.profilerType=EB_PROFILER\nP.mode=SYNC\n" TWO_STEPS);
+    struct mock_method *method = mock_start(0, 0);
+    const em_profile *profile = method->profiles[0][EM_COLLECTOR_ENTRY_BACKEDGE];
+    EQUAL(em_profile_due(profile), 100);
+    mock_run(method, 100, 0);
+    EQUAL(em_profile_due(profile), 200);
+    EQUAL(em_profile_due(NULL), UINT64_MAX);
+    mock_close();
+    mock_open("P.entryThreshold=never\n" TWO_STEPS);
+    EQUAL(em_profile_due(mock_start(0, 0)->profiles[0][EM_COLLECTOR_EDGE]), UINT64_MAX);
+    mock_close();
+}
+
+TEST(a_loop_of_short_calls_gets_a_way_in_only_once_a_frame_stays_in_it)
+{
+    mock_open("P.longLoop=500\n" TWO_STEPS);
+    mock_run(mock_start(0, 0), 1, 1000);
+    mock_run(mock_start(1, 0), 10, 1000);
+    mock_settle();
+    CHECK(vm.methods[0].job.osr && vm.methods[1].level == 1 && !vm.methods[1].job.osr);
+    mock_run_at(&vm.methods[1], 0, 10, 1000);
+    mock_settle();
+    EQUAL(vm.methods[1].job.reason, EM_JOB_OSR);
+    mock_close();
+}

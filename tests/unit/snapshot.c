@@ -201,11 +201,13 @@ TEST(a_stale_method_is_ignored_and_a_damaged_file_is_a_warning)
     open_with("em.profile.in", "");
     vm.methods[0] = (struct mock_method){.name = "m0", .loader = vm.loaders, .checksum = 1};
     OK(em_method_start(vm.em, vm.loaders, vm.methods, NULL));
+    OK(em_drain(vm.em, EM_FOREVER, NULL));
     CONTAINS(why(vm.methods), "its saved profile is stale");
     CHECK(stat_of("queue_length") == 0 && stat_of("profiles_stale") == 1);
     mock_close();
     write_text(path, saved, 300);
     open_with("em.profile.in", "");
+    OK(em_drain(vm.em, EM_FOREVER, NULL));
     CONTAINS(vm.warnings, "starting cold: ");
     EQUAL(state_of(mock_start(0, 0)), EM_STATE_COLD);
     mock_close();

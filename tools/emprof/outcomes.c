@@ -131,9 +131,13 @@ char *step_story(const struct profile *profile, const struct step_total *step)
 {
     if (step->forecasts == 0)
         return NULL;
+    const uint64_t gains = learned(profile, step->name, "gains");
     const uint64_t compared = learned(profile, step->name, "compared_ns");
     char speed[96] = "";
-    if (compared)
+    if (gains)
+        snprintf(speed, sizeof speed, ", and the code measured %.1f times the speed of the step below",
+                 (double)learned(profile, step->name, "gain_thousandths") / 1000 / (double)gains);
+    else if (compared)
         snprintf(speed, sizeof speed, ", and the code measured %.1f times the first step's speed",
                  (double)learned(profile, step->name, "first_ns") / (double)compared);
     return formatted("expected %s compile%s by %s to cost %s and save %s. The cost was %s%s.",

@@ -13,8 +13,6 @@
 enum {
     /* After this many invalidations, a method is compiled with no guesses. */
     GUESSING_ATTEMPTS = 4,
-    /* Calls that go round a loop less often than this end soon enough by themselves. */
-    LONG_LOOP = 20000,
     BUSY_LOOP = 16,
     /* The optimiser's time grows with the square of a method's size: seconds here, minutes at 64
      * KB. */
@@ -53,14 +51,6 @@ static void close_unit(struct unit *unit)
     LLVMContextDispose(unit->context);
 }
 
-/* A way into a loop is a second copy of the method. Unless the profile shows that calls are long,
- * it waits for the EM_JOB_OSR that comes if a frame does stay in the old code. */
-static bool wants_loop(const em_job *job, const struct outline *outline)
-{
-    return job->reason == EM_JOB_OSR ||
-           (job->osr && outline->top_count / (outline->entries + 1) >= LONG_LOOP);
-}
-
 static uint32_t hot_loop(const em_job *job, const struct outline *outline)
 {
     const struct cf_graph *graph = &outline->graph;
@@ -72,15 +62,6 @@ static uint32_t hot_loop(const em_job *job, const struct outline *outline)
 static bool may_be_early(const struct unit *unit)
 {
     return unit->job->reason == EM_JOB_PRELOADED && unit->inlines;
-}
-
-static bool has_warm_loop(const struct outline *outline)
-{
-    for (uint32_t i = 0; i < outline->graph.edge_count; i++) {
-        if (outline->graph.edges[i].backedge && outline->edge_counts[i] > 0)
-            return true;
-    }
-    return false;
 }
 
 /* Settles what kind of code to make, or says why there will be none. */
@@ -101,8 +82,6 @@ static em_status prepare(struct unit *unit, const struct outline *outline, em_er
                     job->invalidations < GUESSING_ATTEMPTS;
     if (unit->optimizes && size_to_compile(unit, outline) > LARGEST_OPTIMIZED)
         return fail(EM_ERROR_UNSUPPORTED, "it has over 8,000 bytes of bytecode to optimise", error);
-    if (may_be_early(unit) && !has_warm_loop(outline))
-        return fail(EM_ERROR_STATE, "it has no loop, so its callers may yet inline it", error);
     return EM_OK;
 }
 
@@ -122,7 +101,7 @@ static em_status translate(struct unit *unit, LLVMValueRef *functions, em_error 
         functions[PIECE_METHOD] = write_method(unit, outline);
     if (traces)
         functions[PIECE_COUNTING] = write_counting_entry(unit, functions[PIECE_METHOD], traces);
-    if (!outline->graph.has_subroutines && wants_loop(job, outline)) {
+    if (!outline->graph.has_subroutines && job->osr) {
         unit->code->loops = TAKE(&unit->code->data, struct osr_entry, 1);
         unit->code->loop_count = 1;
         unit->code->loops->pc = hot_loop(job, outline);

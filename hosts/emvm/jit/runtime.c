@@ -9,24 +9,19 @@
 #include <em/manager.h>
 #include <stdarg.h>
 
-/* A wrong guess costs the interpreter the rest of one call, and a compile costs milliseconds. */
-enum {
-    TOLERATED_WRONG_GUESSES = 32
-};
-
 static void note_wrong_guess(const struct exit *exit)
 {
     const struct site *site = exit->frame.site;
     struct code *code = exit->code;
     code_marks(site->method)[site->pc].was_guessed_wrong = true;
-    if (++code->wrong_guesses != TOLERATED_WRONG_GUESSES)
+    if (!code->is_valid)
         return;
     char reason[EM_MESSAGE_SIZE];
     const struct method *method = site->method;
     const uint32_t line = cf_line_at(method->class->file, method->code, site->pc);
     snprintf(reason, sizeof reason, "%s, at %s %u of %s.%s", exit->wrong_guess,
              line ? "line" : "offset", line ? line : site->pc, method->class->name, method->name);
-    em_method_invalidate_code(vm.em, code->method, code->id, reason, NULL);
+    em_method_guess_failed(vm.em, code->method, code->id, reason, NULL);
 }
 
 /* `callee` is the inlined method that has just returned `result` or thrown, or NULL. */

@@ -1,0 +1,22 @@
+/* What a step's compile takes: a line against bytecode size, and more for the one that loads the
+ * compiler. */
+#ifndef EM_POLICY_COSTS_H
+#define EM_POLICY_COSTS_H
+
+#include "em/policy/estimates.h"
+
+/* Of the next compile, so with the load if that is still to come. */
+double emi_estimate_cost(const struct estimates *estimates, const struct step_config *step,
+                         uint32_t bytecode_size);
+
+void emi_costs_add_compile(struct estimates *estimates, const struct step_config *step,
+                           struct compile_cost cost);
+
+/* For sums that come from a saved profile. */
+void emi_costs_inherit(struct step_estimate *known);
+
+/* Sets LOADS and LOAD_NS in a copy of the step's sums, if this run has shown them. */
+void emi_costs_find_load(const struct estimates *estimates, const struct step_config *step,
+                         double *sums);
+
+#endif
