@@ -94,10 +94,10 @@ enum policy_kind {
 #define AUTOMATIC UINT64_MAX
 
 struct policy_config {
-    uint64_t kind;       /* enum policy_kind */
-    uint64_t idle_price; /* in per cent */
+    uint64_t kind;        /* enum policy_kind */
+    uint64_t idle_price;  /* in per cent */
     uint64_t least_price; /* likewise */
-    uint64_t allowance;  /* likewise */
+    uint64_t allowance;   /* likewise */
     uint64_t short_compile;
     uint64_t compiler_load_time;
     uint64_t sample_period;

@@ -41,6 +41,14 @@ bool emi_file_exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
+void emi_file_absolute(const char *path, char absolute[PATH_MAX])
+{
+    const size_t length = *path != '/' && getcwd(absolute, PATH_MAX) ? strlen(absolute) : 0;
+    if (length == 0 ||
+        (size_t)snprintf(absolute + length, PATH_MAX - length, "/%s", path) >= PATH_MAX - length)
+        snprintf(absolute, PATH_MAX, "%s", path);
+}
+
 bool emi_file_has_content(const char *path)
 {
     struct stat file;

@@ -20,6 +20,9 @@ em_status emi_file_rename(const char *path, const char *new_path, em_error *erro
 
 bool emi_file_exists(const char *path);
 
+/* The path as it would be from any folder; or as it is, if that is too long or cannot be told. */
+void emi_file_absolute(const char *path, char absolute[PATH_MAX]);
+
 /* False for a file that is missing or empty, and for a device or a pipe. */
 bool emi_file_has_content(const char *path);
 

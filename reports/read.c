@@ -297,8 +297,7 @@ em_status emi_snapshot_read_head(const char *path, const em_allocator *allocator
 }
 
 em_status emi_snapshot_read_part(const char *path, const em_allocator *allocator,
-                                 enum profile_part part, em_snapshot **snapshot,
-                                 em_error *error)
+                                 enum profile_part part, em_snapshot **snapshot, em_error *error)
 {
     REQUIRE(snapshot, error);
     *snapshot = NULL;

@@ -9,7 +9,8 @@ static em_status expect(struct method *method, uint64_t more, uint32_t sureness,
     struct tiering *tiering = emi_tiering(method);
     if (!tiering)
         return FAIL_MEMORY(error);
-    tiering->horizon = add_capped(emi_method_counts_below(method, MAX_LEVELS), smaller(more, NEVER));
+    tiering->horizon =
+        add_capped(emi_method_counts_below(method, MAX_LEVELS), smaller(more, NEVER));
     tiering->sureness = (uint8_t)sureness;
     policy->most_sureness = (uint32_t)larger(policy->most_sureness, sureness);
     const em_profile *profile = emi_method_trigger(method, machine_level(&tiering->machine));

@@ -132,6 +132,7 @@ static void free_manager(em_manager *em)
         fclose(em->compile_csv);
     emi_origin_destroy(em);
     em_snapshot_free(em->saved);
+    emi_free_text(&em->store.fixed, em->saved_path);
     em_snapshot_free(em->unloaded.counts);
     emi_event_log_destroy(&em->events);
     emi_code_map_sweep(&em->code);

@@ -42,6 +42,7 @@ struct em_manager {
     const struct policy_config *settings;
     struct policy policy;
     struct witness *witnesses; /* NULL unless the policy learns from time samples */
+    uint64_t heard_at;
     char *plugin_directory;
     uint64_t created_at;
     struct log log;
@@ -85,6 +86,7 @@ struct em_manager {
     struct condition work_wake;
     struct condition changed; /* work, a revert or a thread has ended, or a plug-in has opened */
 
+    char *saved_path;             /* em.profile.in, as it was meant in em_create */
     _Atomic(em_snapshot *) saved; /* the methods of em.profile.in; fixed once they are read */
     struct origin origin;
     struct unloaded unloaded;

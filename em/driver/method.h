@@ -30,7 +30,7 @@ enum phase {
 
 enum {
     LINE_BITS = 21, /* enough for a configuration of 1 MiB */
-    SIZE_BITS = 22
+    SIZE_BITS = 21
 };
 
 struct method {
@@ -39,11 +39,11 @@ struct method {
     uint32_t filter_line : LINE_BITS;
     uint32_t phase : 3;
     uint32_t first_level : 6;
-    uint32_t is_stale : 1;    /* its saved profile is of other code */
     uint32_t is_reported : 1; /* by em_method_report */
     uint32_t chain : 8;
     uint32_t is_inlined : 1;
-    uint32_t is_matched : 1; /* against the saved profile */
+    uint32_t is_matched : 1;            /* against the saved profile */
+    uint32_t is_stale : 1;              /* its saved profile is of other code */
     uint32_t bytecode_size : SIZE_BITS; /* only for a policy that has estimates */
 };
 

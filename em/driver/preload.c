@@ -11,7 +11,13 @@ em_snapshot *emi_preload_open(em_manager *em)
     if (!path || !emi_file_exists(path))
         return NULL;
     if (em->policy.ops->preload) {
-        emi_order_load(em);
+        char absolute[PATH_MAX];
+        emi_file_absolute(path, absolute);
+        em->saved_path = emi_copy_text(&em->store.fixed, absolute);
+        if (em->saved_path)
+            emi_order_load(em);
+        else
+            emi_warn(em, "starting cold: out of memory");
         return NULL;
     }
     em_snapshot *figures = NULL;
@@ -75,7 +81,7 @@ static void match_started(em_manager *em)
         emi_pin(loader);
         for (struct stored_method *stored = loader->stored.methods; stored; stored = stored->next) {
             struct method *method = (struct method *)stored;
-            if (method->phase != PHASE_RUNNING || is_purged(method))
+            if (method->phase != PHASE_RUNNING || is_purged(method) || em->is_stopped)
                 continue;
             unlock(em);
             const em_method_info info = emi_describe(&em->store, stored->handle);
@@ -92,8 +98,8 @@ void emi_preload_read(em_manager *em)
     em_snapshot *saved = NULL;
     em_error error;
     unlock(em);
-    if (emi_snapshot_read_part(em->settings->profile_in, &em->store.fixed.allocator, READ_METHODS,
-                               &saved, &error) != EM_OK)
+    if (emi_snapshot_read_part(em->saved_path, &em->store.fixed.allocator, READ_METHODS, &saved,
+                               &error) != EM_OK)
         emi_warn(em, "starting cold: %s", error.message);
     lock(em);
     em->saved = saved;

@@ -2,6 +2,7 @@
 #include "em/driver/activity.h"
 #include "em/driver/dispatch.h"
 #include "em/output/files.h"
+#include "em/policy/pace.h"
 #include "em/policy/price.h"
 
 #include <em/vm.h>
@@ -42,11 +43,13 @@ static void apply(struct tiering *tiering, const em_outcome *outcome, uint64_t n
                                     .compile = &compile});
     if (outcome->cost == 0)
         return;
-    if (em->policy.estimates)
+    if (em->policy.estimates) {
+        pace_add_compiling(em->policy.estimates, outcome->cost);
         emi_estimates_add_compile(em->policy.estimates, &emi_method_steps(method)[outcome->level],
                                   (struct compile_cost){.bytecode_size = method->bytecode_size,
                                                         .elapsed = outcome->cost,
                                                         .on_core = outcome->cost});
+    }
     unlock(em);
     emi_files_compile_row(em, &compile, &info);
     lock(em);

@@ -128,8 +128,8 @@ em_status em_method_invalidate_code(em_manager *em, em_method method, uint64_t c
                                     const char *reason, em_error *error)
 {
     REQUIRE(em && method, error);
-    return invalidate(em, method, (struct target){level_of_code(code_id), true, code_id, false}, reason,
-                      error);
+    return invalidate(em, method, (struct target){level_of_code(code_id), true, code_id, false},
+                      reason, error);
 }
 
 em_status em_method_guess_failed(em_manager *em, em_method method, uint64_t code_id,

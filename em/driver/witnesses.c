@@ -53,7 +53,13 @@ static void hear(em_manager *em, enum series series, uint64_t now)
 
 void emi_witnesses_hear(em_manager *em, uint64_t now)
 {
-    for (enum series series = 0; em->witnesses && series < SERIES; series++) {
+    if (!em->witnesses)
+        return;
+    /* A long compile spans several windows, so it is noted as it goes. */
+    if (!list_is_empty(&em->jobs) && em->drainers == 0)
+        pace_add_compiling(em->policy.estimates, subtract_capped(now, em->heard_at));
+    em->heard_at = now;
+    for (enum series series = 0; series < SERIES; series++) {
         if (emi_pace_window_is_over(em->policy.estimates, series))
             hear(em, series, now);
     }

@@ -11,7 +11,7 @@ enum {
 };
 
 struct witness {
-    em_method handle; /* NULL if the place is free */
+    em_method handle;        /* NULL if the place is free */
     uint64_t counts[SERIES]; /* as the window began; 0 if it was no witness then */
     uint64_t gained[SERIES]; /* in the window before */
 };

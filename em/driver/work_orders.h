@@ -11,7 +11,8 @@ enum {
     ORDER_SAVE
 };
 
-/* A bit for each collector, and one each for loading and saving a profile. One order of each kind runs at a time. */
+/* A bit for each collector, and one each for loading and saving a profile. One order of each kind
+ * runs at a time. */
 struct orders {
     uint64_t waiting;
     uint64_t running;

@@ -150,7 +150,8 @@ static struct option look_ahead(struct option first, struct option second)
 {
     const double first_due = first.bar / first.gain;
     const double second_due = (second.bar - first.bar) / (second.gain - first.gain);
-    const double both_lose = (first.bar + second.bar) / (second.bar + (1 - second.gain) * second_due);
+    const double both_lose =
+        (first.bar + second.bar) / (second.bar + (1 - second.gain) * second_due);
     const double second_loses = second.bar / first_due;
     if (second_loses <= at_most(both_lose, 1 / balance)) {
         scale_bar(&second, first_due * second.gain / second.bar, "as it would soon follow");
@@ -322,7 +323,8 @@ static struct priority rank(const struct policy *policy, const struct candidate 
 {
     const uint32_t from = method->level - (request->reason == EM_JOB_OSR && method->level > 0);
     const double time = rate * count_time_of(policy, method, from);
-    const struct option option = weigh(policy, method, from, request->level, (struct outlook){time, time, 1});
+    const struct option option =
+        weigh(policy, method, from, request->level, (struct outlook){time, time, 1});
     return (struct priority){is_short(policy, method, request->level) ? RANK_SHORT : RANK_FIRST,
                              option.saving / option.cost};
 }

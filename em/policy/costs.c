@@ -12,7 +12,7 @@ static const struct line optimiser = {3e6, 5e4};
 static const struct line quick_compiler = {1e5, 2e3};
 
 /* What is set aside for loading a compiler of which nothing is known, if the program must wait for
- * it. Mapping LLVM takes about half of this. */
+ * it, and the host measures the time that pays it off. LLVM takes about half of this. */
 static const double unknown_load = 1e8;
 
 /* A load serves every method, so this part of the program's time goes towards it. */
@@ -67,7 +67,9 @@ static double load_time(const struct estimates *estimates, const struct step_con
         return 0;
     if (known->sums[LOADS] > 0)
         return known->sums[LOAD_NS] / known->sums[LOADS];
-    const bool is_leap = !estimates->cores.has_threads && step->compile_time == AUTOMATIC;
+    const bool measures_time = estimates->config->policy.sample_period || estimates->run_time > 0;
+    const bool is_leap =
+        !estimates->cores.has_threads && step->compile_time == AUTOMATIC && measures_time;
     return estimates->has_compiled
                ? 0
                : hint_or(estimates->config->policy.compiler_load_time, is_leap ? unknown_load : 0);

@@ -8,8 +8,9 @@
 #include <string.h>
 
 static const char *const step_sum_names[STEP_SUMS] = {
-    "compiles", "bytes",      "bytes_squared", "compile_ns", "byte_ns",  "loads",    "load_ns",
-    "counts",   "counted_ns", "compared_ns",   "first_ns",   "after_ns", "before_ns", "gains", "gain_thousandths"};
+    "compiles", "bytes",    "bytes_squared", "compile_ns", "byte_ns",
+    "loads",    "load_ns",  "counts",        "counted_ns", "compared_ns",
+    "first_ns", "after_ns", "before_ns",     "gains",      "gain_thousandths"};
 
 static const char *const run_sum_names[RUN_SUMS] = {"switches", "slowings"};
 

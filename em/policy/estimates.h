@@ -1,6 +1,6 @@
-/* What the cost-benefit policy has learned. costs.h, speeds.h, price.h and pace.h each read and write
- * their part. A figure starts from the configuration's hint, or from a constant if there is none, and
- * gives way to measurement.
+/* What the cost-benefit policy has learned. costs.h, speeds.h, price.h and pace.h each read and
+ * write their part. A figure starts from the configuration's hint, or from a constant if there is
+ * none, and gives way to measurement.
  *
  * All that is learned is kept as sums. They are saved among a profile's figures, and stay true when
  * profiles are merged. */
@@ -71,10 +71,10 @@ struct estimates {
     const em_config *config;
     double sums[RUN_SUMS];
     struct cores cores;
-    double run_time;   /* that samples and timed runs have found so far */
+    double run_time;             /* that samples and timed runs have found so far */
     double window_began[SERIES]; /* in run time */
-    double unspent;    /* of em.compileAllowance */
-    bool has_compiled; /* in this run, with any step */
+    double unspent;              /* of em.compileAllowance */
+    bool has_compiled;           /* in this run, with any step */
     struct step_estimate steps[];
 };
 

@@ -90,7 +90,8 @@ static void learn_gain(struct estimates *estimates, double progress)
     if (!silent)
         return;
     const struct step_config *chain = silent - silent->level;
-    const double below = emi_estimate_speed(estimates, chain, emi_level_below(chain, silent->level));
+    const double below =
+        emi_estimate_speed(estimates, chain, emi_level_below(chain, silent->level));
     double before = 0;
     double after = 0;
     double whole = 0;
@@ -99,7 +100,8 @@ static void learn_gain(struct estimates *estimates, double progress)
         const double earlier = estimates->steps[i].in_last_window;
         const double later = estimates->steps[i].in_window / progress;
         const double scale =
-            step == silent ? 1 : emi_estimate_speed(estimates, step - step->level, step->level) / below;
+            step == silent ? 1
+                           : emi_estimate_speed(estimates, step - step->level, step->level) / below;
         whole += scale * (earlier + later) / 2;
         if (step == silent)
             after = later - earlier;

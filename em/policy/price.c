@@ -5,8 +5,8 @@
 static const double doubted_switches = 4;
 static const double most_switches = 64;
 
-/* A hint that is too high keeps the compilers idle, and so is never put to the test. It is half gone
- * once the program has run this long. */
+/* A hint that is too high keeps the compilers idle, and so is never put to the test. It is half
+ * gone once the program has run this long. */
 static const double hint_life = 5e7;
 
 /* A program that has run for longer will use better code for longer. */
@@ -59,8 +59,10 @@ static double spare_price(const struct estimates *estimates)
     const struct policy_config *policy = &estimates->config->policy;
     const double switches = estimates->sums[SWITCHES] / 1000;
     const double slowing = at_least(estimates->sums[SLOWINGS] / 1000, 0);
-    const double measured = (double)policy->least_price + 100 * slowing / (switches + doubted_switches);
-    const double hint = at_least(hint_or(policy->idle_price, measured), (double)policy->least_price);
+    const double measured =
+        (double)policy->least_price + 100 * slowing / (switches + doubted_switches);
+    const double hint =
+        at_least(hint_or(policy->idle_price, measured), (double)policy->least_price);
     return (measured + (hint - measured) * hint_life / (hint_life + estimates->run_time)) / 100;
 }
 
@@ -83,7 +85,6 @@ void emi_price_add_compile(struct estimates *estimates, struct compile_cost cost
     const double kept = core_memory / (core_memory + (double)cost.elapsed);
     cores->elapsed = cores->elapsed * kept + (double)cost.elapsed;
     cores->spared = cores->spared * kept + (cost.was_awaited ? 0 : (double)cost.on_core);
-    cores->compiling += cost.was_awaited ? 0 : (double)cost.on_core;
     estimates->unspent -=
         at_most((double)cost.on_core * emi_estimate_price(estimates, 0), estimates->unspent);
 }

@@ -11,8 +11,9 @@ static const double usual_profiling_gain = 0.6;
 static const double usual_count_time = 10;
 static const double usual_count_bytes = 32;
 
-/* What a guess weighs against measurement, in sample periods: at the time of a count, and at a speed.
- * A speed that is too low by chance would keep methods from the step, and so go uncorrected. */
+/* What a guess weighs against measurement, in sample periods: at the time of a count, and at a
+ * speed. A speed that is too low by chance would keep methods from the step, and so go uncorrected.
+ */
 static const double count_guess_periods = 4;
 static const double speed_guess_periods = 16;
 
@@ -26,6 +27,8 @@ static const double counts_periods = 2;
 /* In guesses: what a timed method weighs, and the most that a saved profile does. */
 static const double timed_weight = 1;
 static const double most_inherited = 4;
+/* So many timed methods are remembered. */
+static const double most_timed_methods = 16;
 
 /* A timed run takes in what it calls, which a compile does not shorten. So it is believed only up
  * to this many times what is usual for its size. */
@@ -43,12 +46,18 @@ static double guess_weight(const struct estimates *estimates)
     return periods(estimates, speed_guess_periods);
 }
 
+static void limit_comparisons(double *sums, double most)
+{
+    limit_sums(&sums[COMPARED_NS], BEFORE_NS - COMPARED_NS + 1,
+               sums[COMPARED_NS] + sums[FIRST_NS] + sums[AFTER_NS] + sums[BEFORE_NS], most);
+}
+
 void emi_speeds_inherit(const struct estimates *estimates, struct step_estimate *known)
 {
     double *sums = known->sums;
     const double most = most_inherited * guess_weight(estimates);
     limit_sums(&sums[COUNTS], 2, sums[COUNTED_NS], most);
-    limit_sums(&sums[COMPARED_NS], 4, sums[COMPARED_NS] + sums[AFTER_NS], most);
+    limit_comparisons(sums, most);
 }
 
 uint32_t emi_level_below(const struct step_config *steps, uint32_t level)
@@ -74,7 +83,8 @@ static double hinted_speed(const struct step_config *steps, uint32_t level)
 /* A hint that a step gains nothing would keep it from ever being measured, so that is not taken. */
 static double guessed_gain(const struct step_config *steps, uint32_t level)
 {
-    const double gain = hinted_speed(steps, level) / hinted_speed(steps, emi_level_below(steps, level));
+    const double gain =
+        hinted_speed(steps, level) / hinted_speed(steps, emi_level_below(steps, level));
     return (gain <= 1) == (steps[level].only_profiles != 0) ? gain : usual_gain_of(&steps[level]);
 }
 
@@ -144,7 +154,8 @@ double emi_estimate_time(const struct estimates *estimates, const struct step_co
     return at_least(blended, sampled - period);
 }
 
-/* Each timed method adds the same time, so that a very slow one moves the mean little. */
+/* Each timed method adds the same time, so that a very slow one moves the mean little. A very fast
+ * one may be the noise of the host's clock. */
 void emi_speeds_add_run(struct estimates *estimates, const struct step_config *steps,
                         struct run run)
 {
@@ -153,8 +164,11 @@ void emi_speeds_add_run(struct estimates *estimates, const struct step_config *s
     known->is_sampled |= run.sampled > 0;
     if (!known->is_sampled && !is_timed)
         return;
-    const double time = is_timed ? periods(estimates, timed_weight * count_guess_periods) : (double)run.sampled;
-    const double counts = is_timed ? time / run.count_time : (double)run.counts;
+    const double usual = emi_estimate_count_time(estimates, steps, run.level, run.bytecode_size);
+    const double time =
+        is_timed ? periods(estimates, timed_weight * count_guess_periods) : (double)run.sampled;
+    const double counts =
+        is_timed ? time / at_least(run.count_time, usual / most_timed) : (double)run.counts;
     known->sums[COUNTS] += counts * count_weight(steps, run.bytecode_size);
     known->sums[COUNTED_NS] += time;
     limit_sums(&known->sums[COUNTS], 2, known->sums[COUNTED_NS], most_time);
@@ -171,17 +185,25 @@ static void add_comparison(double *sums, struct comparison comparison, double si
  * with itself. Samples are weighed as in the Mantel-Haenszel ratio of rates, which is sound even if
  * most methods have one sample or none. */
 void emi_speeds_compare(struct estimates *estimates, const struct step_config *steps,
-                        struct run earlier, struct run later, uint64_t later_counts, struct comparison *told)
+                        struct run earlier, struct run later, uint64_t later_counts,
+                        struct comparison *told)
 {
     double before = 0;
     double after = 0;
-    if (earlier.count_time > 0 && later.count_time > 0) {
+    const bool is_timed = earlier.count_time > 0 && later.count_time > 0;
+    if (is_timed) {
+        if (earlier.count_time >
+            most_timed *
+                emi_estimate_count_time(estimates, steps, earlier.level, earlier.bytecode_size))
+            return;
         const double scale =
             timed_weight * guess_weight(estimates) / (earlier.count_time + later.count_time);
         before = earlier.count_time * scale;
         after = later.count_time * scale;
     } else if (earlier.counts > 0 && later.counts > 0 &&
-               (double)later_counts * emi_estimate_count_time(estimates, steps, later.level, later.bytecode_size) >= periods(estimates, compared_periods)) {
+               (double)later_counts * emi_estimate_count_time(estimates, steps, later.level,
+                                                              later.bytecode_size) >=
+                   periods(estimates, compared_periods)) {
         const double counts = (double)earlier.counts + (double)later.counts;
         before = (double)earlier.sampled * (double)later.counts / counts;
         after = (double)later.sampled * (double)earlier.counts / counts;
@@ -196,6 +218,8 @@ void emi_speeds_compare(struct estimates *estimates, const struct step_config *s
     add_comparison(sums, *told, -1);
     *told = (struct comparison){(float)before, (float)after, reference == 0};
     add_comparison(sums, *told, 1);
+    if (is_timed)
+        limit_comparisons(sums, most_timed_methods * timed_weight * guess_weight(estimates));
 }
 
 void emi_speeds_add_gain(struct estimates *estimates, const struct step_config *step, double before,
@@ -212,9 +236,11 @@ void emi_speeds_find_gain(const struct estimates *estimates, const struct step_c
                           double *sums)
 {
     const struct step_config *steps = step - step->level;
-    if (step->level == 0 || sums[COMPARED_NS] + sums[FIRST_NS] + sums[AFTER_NS] + sums[BEFORE_NS] < 1)
+    if (step->level == 0 ||
+        sums[COMPARED_NS] + sums[FIRST_NS] + sums[AFTER_NS] + sums[BEFORE_NS] < 1)
         return;
     sums[GAINS] = 1;
-    sums[GAIN_THOUSANDTHS] = 1000 * emi_estimate_speed(estimates, steps, step->level) /
-                             emi_estimate_speed(estimates, steps, emi_level_below(steps, step->level));
+    sums[GAIN_THOUSANDTHS] =
+        1000 * emi_estimate_speed(estimates, steps, step->level) /
+        emi_estimate_speed(estimates, steps, emi_level_below(steps, step->level));
 }

@@ -44,7 +44,8 @@ void emi_speeds_add_run(struct estimates *estimates, const struct step_config *s
 /* Learns a step's speed from two whole runs of one method. `later_counts` are all that it has made
  * since the earlier, in any code. */
 void emi_speeds_compare(struct estimates *estimates, const struct step_config *steps,
-                        struct run earlier, struct run later, uint64_t later_counts, struct comparison *told);
+                        struct run earlier, struct run later, uint64_t later_counts,
+                        struct comparison *told);
 
 /* Likewise from the times of the same work in the step below and in this one. Their unit is what a
  * guess weighs. */

@@ -60,11 +60,11 @@ static struct verdict judge(const struct policy *policy, const struct candidate 
     const bool is_looping = evidence->top_backedge >= now.backedge;
     const bool has_long_calls =
         evidence->top_backedge / (evidence->entries + 1) >= evidence->collector->long_loop;
-    return (struct verdict){.is_hot = is_looping || evidence->entries >= now.entry,
-                            .has_hot_loop = is_looping && (has_long_calls || evidence->level < method->level),
-                            .more_counts =
-                                smaller(subtract_capped(least.entry, evidence->entries),
-                                        subtract_capped(least.backedge, evidence->top_backedge))};
+    return (struct verdict){
+        .is_hot = is_looping || evidence->entries >= now.entry,
+        .has_hot_loop = is_looping && (has_long_calls || evidence->level < method->level),
+        .more_counts = smaller(subtract_capped(least.entry, evidence->entries),
+                               subtract_capped(least.backedge, evidence->top_backedge))};
 }
 
 static void explain(const struct policy *policy, const struct candidate *method,
@@ -92,7 +92,8 @@ static void explain(const struct policy *policy, const struct candidate *method,
 static void justify(const struct policy *policy, const struct candidate *method,
                     const struct evidence *evidence, struct text *text)
 {
-    emi_say(text, evidence->top_backedge >= thresholds_at(load_of(policy, method), method, evidence).backedge
+    emi_say(text, evidence->top_backedge >=
+                          thresholds_at(load_of(policy, method), method, evidence).backedge
                       ? "a loop reached the backedge threshold"
                       : "its calls reached the entry threshold");
 }

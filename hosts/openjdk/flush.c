@@ -6,7 +6,8 @@
 
 /* What things take on HotSpot. */
 #define PAUSE_TIME (20 * MILLISECOND) /* stopping all threads to retransform a class */
-#define BYTE_TIME UINT64_C(20000) /* interpreting one byte of hot bytecode, and compiling it twice */
+#define BYTE_TIME                                                                                  \
+    UINT64_C(20000) /* interpreting one byte of hot bytecode, and compiling it twice */
 #define PROBES_PER_NANOSECOND 2
 
 static _Atomic int64_t hot_bytes;

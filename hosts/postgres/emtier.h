@@ -51,8 +51,8 @@ void settings_define(void);
 /* manager.c */
 struct manager {
     em_manager *em; /* NULL if the configuration is bad */
-    /* The earliest run at which the EM has wanted to hear of an expression; 0 before the first. Until
-     * then, a new one need not be started. */
+    /* The earliest run at which the EM has wanted to hear of an expression; 0 before the first.
+     * Until then, a new one need not be started. */
     uint64_t first_due;
     bool profiling;
 };

@@ -1,4 +1,5 @@
-/* Counts and times an expression's runs, reports them to the EM, and gives the EM its three steps. */
+/* Counts and times an expression's runs, reports them to the EM, and gives the EM its three steps.
+ */
 #include "hosts/postgres/emtier.h"
 
 #include <executor/execExpr.h>
@@ -31,7 +32,7 @@ static void report(struct expression *expression)
     em_error error;
     const bool is_new = !expression->info.name;
     const uint32_t runs = expression->timed_runs;
-    const uint64_t time = (uint64_t)Max(expression->timed, 0);
+    const uint64_t time = (uint64_t)Max(expression->timed, 1);
     if (is_new && query_start(expression, &error) != EM_OK &&
         error.status != EM_ERROR_UNSUPPORTED && error.status != EM_ERROR_COMPILE)
         deferred_say(LOG, "%s", error.message);

@@ -19,10 +19,10 @@ uint64_t em_sample_period(const em_manager *em);
  * method or level that the EM does not know, is counted in the figure `samples_lost`. */
 void em_sample(em_manager *em, em_method method, uint32_t level, uint64_t time);
 
-/* For a host that can time some runs of a method now and then: this method's code of this level took
- * `time` for this many entries and loop turns. A hundred or so at each level tell the cost-benefit
- * policy how long the method has run and what each step gains, even one whose code counts nothing.
- * Snapshots do not have this time. It takes the EM's lock. */
+/* For a host that can time some runs of a method now and then: this method's code of this level
+ * took `time` for this many entries and loop turns. A hundred or so at each level tell the
+ * cost-benefit policy how long the method has run and what each step gains, even one whose code
+ * counts nothing. Snapshots do not have this time. It takes the EM's lock. */
 em_status em_sample_runs(em_manager *em, em_method method, uint32_t level, uint64_t counts,
                          uint64_t time, em_error *error);
 

@@ -42,8 +42,8 @@ em_status em_method_report(em_manager *em, em_method method, const em_outcome *o
  * is one, it goes by the compiles on the EM's own threads. */
 em_status em_report_spare_core(em_manager *em, uint32_t percent, em_error *error);
 
-/* For a VM that can be rid of replaced code only by a flush, which drops all its compiled code. Says
- * how much time such stale code has lost since the last call, and what a flush would cost now.
+/* For a VM that can be rid of replaced code only by a flush, which drops all its compiled code.
+ * Says how much time such stale code has lost since the last call, and what a flush would cost now.
  * Returns true if the host should flush. */
 bool em_report_stale_code(em_manager *em, uint64_t lost, uint64_t cost);
 

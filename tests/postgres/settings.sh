@@ -30,7 +30,6 @@ long_query_is_compiled() {
 }
 check "a long query is compiled with no tuning, and the log gives the figures" long_query_is_compiled
 
-# The guesses alone decide a backend's first compile: about 1 ms, to save about 3 ns a run.
 short_queries_never_add_up() {
     local query="select count(*) from numbers a, generate_series(1, 20) b where a.n + b < 0;" queries=()
     for _ in {1..30}; do queries+=("$query"); done

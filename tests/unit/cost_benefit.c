@@ -77,8 +77,8 @@ static double worst_with_three_steps(const uint64_t speeds[3], const uint64_t co
     return worst;
 }
 
-/* No rule can do better than 2.47, with each step far faster than the last, and MID at 0.68 of OPT's
- * cost. */
+/* No rule can do better than 2.47, with each step far faster than the last, and MID at 0.68 of
+ * OPT's cost. */
 TEST(with_three_steps_it_stays_within_two_and_a_half_times_the_best_choice_in_hindsight)
 {
     static const uint64_t gains[] = {2, 4, 5, 10, 25, 100};

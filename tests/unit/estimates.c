@@ -112,10 +112,11 @@ TEST(timed_runs_show_the_gain_of_a_last_step_that_counts_nothing)
     for (size_t i = 0; i < 2; i++) {
         open_world("em.compilerLoadTime=0\n" BARE);
         world.call_time[1] = US * 1000 / gains[i];
-        for (size_t method = 0; method < 20; method++)
+        for (size_t method = 0; method < 40; method++)
             timed_calls_until_compiled(method, 500000);
         ABOUT(learned("OPT.gain_thousandths"), gains[i]);
-        ABOUT(timed_calls_until_compiled(20, 500000), 9000 * gains[i] / (gains[i] - 1000));
+        const uint64_t due = 9000 * gains[i] / (gains[i] - 1000);
+        ABOUT(timed_calls_until_compiled(40, 500000), due);
         mock_close();
     }
 }
@@ -125,6 +126,27 @@ TEST(a_timed_method_that_is_slow_for_its_size_is_not_believed)
     open_world(PLAIN);
     world.call_time[0] = 1000 * US; /* in what it calls */
     CHECK(timed_calls_until_compiled(0, 50000) > 1000);
+    mock_close();
+}
+
+TEST(odd_timings_among_usual_ones_spoil_neither_the_time_nor_the_gain)
+{
+    open_world(PLAIN);
+    for (size_t i = 0; i < 20; i++) {
+        world.call_time[0] = i % 2 ? 1000 * US : US;
+        world.call_time[1] = world.call_time[0] - 9 * US / 10;
+        timed_calls_until_compiled(i, 50000);
+    }
+    OK(em_sample_runs(vm.em, mock_start(20, 0), 0, 100, 1, NULL));
+    world = (struct world){{US, US / 10}, {0, 9 * MS}};
+    ABOUT(timed_calls_until_compiled(21, 500000), 10000);
+    mock_close();
+}
+
+TEST(a_host_that_measures_no_time_is_charged_no_load)
+{
+    open_world("BASE.countTime=1us\n" BARE);
+    ABOUT(calls_until_compiled(0, 500000), 8000);
     mock_close();
 }
 

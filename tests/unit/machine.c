@@ -248,11 +248,9 @@ static void reach(const struct world *world)
 static void try(struct world world, enum event_kind kind, uint32_t level, uint32_t from, bool flag)
 {
     const struct world before = world;
-    send(&world, (struct event){kind,
-                                level,
-                                from,
-                                {flag && kind == EVENT_HOT, 0},
-                                flag && kind == EVENT_REPORTED});
+    send(&world,
+         (struct event){
+             kind, level, from, {flag && kind == EVENT_HOT, 0}, flag && kind == EVENT_REPORTED});
     /* Most events change nothing. A difference in padding only costs time. */
     if (memcmp((const char *)&before, (const char *)&world, sizeof world) != 0)
         reach(&world);

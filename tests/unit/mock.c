@@ -34,7 +34,8 @@ static void describe(void *context, em_method handle, em_method_info *info)
     if (vm.on_describe)
         vm.on_describe(handle);
     const struct mock_method *method = use(handle);
-    *info = (em_method_info){"demo/Mock", method->name, "(I)I", "Mock.java", 21 + vm.more_bytes, method->checksum};
+    *info = (em_method_info){"demo/Mock", method->name,       "(I)I",
+                             "Mock.java", 21 + vm.more_bytes, method->checksum};
 }
 
 static void graph(void *context, em_method method, em_graph_sink *sink)

@@ -1,5 +1,8 @@
 #include "tests/unit/mock.h"
 
+#include <limits.h>
+#include <unistd.h>
+
 /* Saves a run in which m0 reached the middle step and no further. Returns the configuration to
  * start from it. */
 static const char *save_warm_run(const char *options)
@@ -43,6 +46,19 @@ TEST(methods_that_start_before_the_file_is_read_are_matched_once_and_so_are_late
         CHECK(method->level == 1 && stat_of("profiles_preloaded") == 1);
         mock_close();
     }
+}
+
+TEST(a_relative_path_is_from_the_folder_that_the_em_was_made_in)
+{
+    char here[PATH_MAX];
+    const char *config = save_warm_run("em.profile.in=warm.emprof\n");
+    CHECK(getcwd(here, sizeof here) && chdir(temporary("")) == 0);
+    mock_open(config);
+    EQUAL(chdir(here), 0);
+    struct mock_method *method = mock_start(0, 0);
+    OK(em_drain(vm.em, EM_FOREVER, NULL));
+    EQUAL(method->level, 1);
+    mock_close();
 }
 
 TEST(a_compiler_thread_reads_the_file)

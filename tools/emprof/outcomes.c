@@ -135,7 +135,8 @@ char *step_story(const struct profile *profile, const struct step_total *step)
     const uint64_t compared = learned(profile, step->name, "compared_ns");
     char speed[96] = "";
     if (gains)
-        snprintf(speed, sizeof speed, ", and the code measured %.1f times the speed of the step below",
+        snprintf(speed, sizeof speed,
+                 ", and the code measured %.1f times the speed of the step below",
                  (double)learned(profile, step->name, "gain_thousandths") / 1000 / (double)gains);
     else if (compared)
         snprintf(speed, sizeof speed, ", and the code measured %.1f times the first step's speed",

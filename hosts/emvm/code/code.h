@@ -36,7 +36,7 @@ struct code {
     uint32_t loop_count;
     em_trace *trace;       /* of PIECE_COUNTING */
     _Atomic bool is_valid; /* from its install to its revert */
-    struct code *older; /* the method's valid code before this, of no higher level */
+    struct code *older;    /* the method's valid code before this, of no higher level */
     struct code *next_in_loader;
     LIST_ENTRY(code) in_traced;
 };
