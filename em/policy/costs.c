@@ -20,7 +20,7 @@ static const double load_share = 1.0 / 16;
 
 static const double most_compiles = 256;
 
-/* What a guess at the line's slope weighs against measurement, in compiles. */
+/* What a guess at the line's slope weighs against measurement, in compiles; so does a saved run. */
 static const double guess_compiles = 8;
 
 static const double first_compile_share = 0.125;
@@ -33,7 +33,8 @@ static void forget_the_past(double *sums)
 void emi_costs_inherit(struct step_estimate *known)
 {
     known->is_inherited = known->sums[COMPILES] > 1;
-    forget_the_past(known->sums);
+    limit_sums(&known->sums[COMPILES], BYTE_NS - COMPILES + 1, known->sums[COMPILES],
+               guess_compiles);
 }
 
 /* A line through the mean compile. Its slope moves from the guess's to that of least squares. */

@@ -52,12 +52,14 @@ static void limit_comparisons(double *sums, double most)
                sums[COMPARED_NS] + sums[FIRST_NS] + sums[AFTER_NS] + sums[BEFORE_NS], most);
 }
 
+/* With samples, the time of a count is learned afresh: a run ends in tight loops, but starts in
+ * cold code. */
 void emi_speeds_inherit(const struct estimates *estimates, struct step_estimate *known)
 {
-    double *sums = known->sums;
-    const double most = most_inherited * guess_weight(estimates);
-    limit_sums(&sums[COUNTS], 2, sums[COUNTED_NS], most);
-    limit_comparisons(sums, most);
+    const bool has_samples = estimates->config->policy.sample_period > 0;
+    limit_sums(&known->sums[COUNTS], 2, known->sums[COUNTED_NS],
+               has_samples ? 0 : most_inherited * guess_weight(estimates));
+    limit_comparisons(known->sums, most_inherited * guess_weight(estimates));
 }
 
 uint32_t emi_level_below(const struct step_config *steps, uint32_t level)
