@@ -25,16 +25,15 @@ static const double guess_compiles = 8;
 
 static const double first_compile_share = 0.125;
 
-static void forget_the_past(double *sums)
+static void limit_compiles(double *sums, double most)
 {
-    limit_sums(&sums[COMPILES], BYTE_NS - COMPILES + 1, sums[COMPILES], most_compiles);
+    limit_sums(&sums[COMPILES], BYTE_NS - COMPILES + 1, sums[COMPILES], most);
 }
 
 void emi_costs_inherit(struct step_estimate *known)
 {
     known->is_inherited = known->sums[COMPILES] > 1;
-    limit_sums(&known->sums[COMPILES], BYTE_NS - COMPILES + 1, known->sums[COMPILES],
-               guess_compiles);
+    limit_compiles(known->sums, guess_compiles);
 }
 
 /* A line through the mean compile. Its slope moves from the guess's to that of least squares. */
@@ -114,7 +113,7 @@ void emi_costs_add_compile(struct estimates *estimates, const struct step_config
     sums[BYTES_SQUARED] += size * size;
     sums[COMPILE_NS] += time;
     sums[BYTE_NS] += size * time;
-    forget_the_past(sums);
+    limit_compiles(sums, most_compiles);
 }
 
 void emi_costs_find_load(const struct estimates *estimates, const struct step_config *step,

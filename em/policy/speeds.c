@@ -46,10 +46,14 @@ static double guess_weight(const struct estimates *estimates)
     return periods(estimates, speed_guess_periods);
 }
 
+static double all_compared(const double *sums)
+{
+    return sums[COMPARED_NS] + sums[FIRST_NS] + sums[AFTER_NS] + sums[BEFORE_NS];
+}
+
 static void limit_comparisons(double *sums, double most)
 {
-    limit_sums(&sums[COMPARED_NS], BEFORE_NS - COMPARED_NS + 1,
-               sums[COMPARED_NS] + sums[FIRST_NS] + sums[AFTER_NS] + sums[BEFORE_NS], most);
+    limit_sums(&sums[COMPARED_NS], BEFORE_NS - COMPARED_NS + 1, all_compared(sums), most);
 }
 
 /* With samples, the time of a count is learned afresh: a run ends in tight loops, but starts in
@@ -166,11 +170,14 @@ void emi_speeds_add_run(struct estimates *estimates, const struct step_config *s
     known->is_sampled |= run.sampled > 0;
     if (!known->is_sampled && !is_timed)
         return;
-    const double usual = emi_estimate_count_time(estimates, steps, run.level, run.bytecode_size);
-    const double time =
-        is_timed ? periods(estimates, timed_weight * count_guess_periods) : (double)run.sampled;
-    const double counts =
-        is_timed ? time / at_least(run.count_time, usual / most_timed) : (double)run.counts;
+    double time = (double)run.sampled;
+    double counts = (double)run.counts;
+    if (is_timed) {
+        const double usual =
+            emi_estimate_count_time(estimates, steps, run.level, run.bytecode_size);
+        time = periods(estimates, timed_weight * count_guess_periods);
+        counts = time / at_least(run.count_time, usual / most_timed);
+    }
     known->sums[COUNTS] += counts * count_weight(steps, run.bytecode_size);
     known->sums[COUNTED_NS] += time;
     limit_sums(&known->sums[COUNTS], 2, known->sums[COUNTED_NS], most_time);
@@ -238,8 +245,7 @@ void emi_speeds_find_gain(const struct estimates *estimates, const struct step_c
                           double *sums)
 {
     const struct step_config *steps = step - step->level;
-    if (step->level == 0 ||
-        sums[COMPARED_NS] + sums[FIRST_NS] + sums[AFTER_NS] + sums[BEFORE_NS] < 1)
+    if (step->level == 0 || all_compared(sums) < 1)
         return;
     sums[GAINS] = 1;
     sums[GAIN_THOUSANDTHS] =
