@@ -27,7 +27,7 @@ AS_IF([test "$enable_debug" = yes], [AC_DEFINE([EM_DEBUG], [1], [Assert invarian
 AC_ARG_VAR([JAVA_HOME], [the JDK, 17 or later, whose headers the agent is built with])
 AC_ARG_VAR([EMVM_JAVA_HOME], [the JDK 17 whose class library emvm runs])
 AC_ARG_VAR([LLVM_CONFIG], [llvm-config of LLVM 16 or later])
-AC_ARG_VAR([PG_CONFIG], [pg_config of PostgreSQL 15])
+AC_ARG_VAR([PG_CONFIG], [pg_config of PostgreSQL 15 to 18])
 
 postgres=yes agent=yes emvm=yes jit=yes tests=yes
 AS_IF([test "$enable_hosts" = no], [
@@ -42,7 +42,7 @@ AS_IF([test "$enable_hosts" = no], [
     AS_IF([test -z "$EMVM_JAVA_HOME" && test -x "$home/bin/javac" &&
            grep -qs '^JAVA_VERSION="17' "$home/release"], [EMVM_JAVA_HOME=`readlink -f "$home"`])
   done
-  AS_IF([test -n "$EMVM_JAVA_HOME"], [], [emvm="no (needs JDK 17; set EMVM_JAVA_HOME)"])
+  AS_IF([test -n "$EMVM_JAVA_HOME"], [], [emvm="no (needs JDK 17, which conda-forge has too; set EMVM_JAVA_HOME)"])
   PKG_CHECK_MODULES([EMVM], [bdw-gc libffi], [], [emvm="no (needs bdw-gc and libffi)"])
 
   AC_PATH_PROGS([LLVM_CONFIG], [llvm-config-19 llvm-config-18 llvm-config-17 llvm-config-16 llvm-config])
@@ -53,13 +53,14 @@ AS_IF([test "$enable_hosts" = no], [
   ], [jit="no (needs LLVM 16 or later; set LLVM_CONFIG)"])
   AS_IF([test "$emvm" = yes], [], [jit="no (needs emvm)"])
 
-  AC_PATH_PROG([PG_CONFIG], [pg_config], [], [/usr/lib/postgresql/15/bin$PATH_SEPARATOR$PATH])
+  AC_PATH_PROG([PG_CONFIG], [pg_config], [],
+    [`ls -dr /usr/lib/postgresql/1[[5-8]]/bin 2>/dev/null | tr '\n' "$PATH_SEPARATOR"`$PATH])
   AS_IF([test -n "$PG_CONFIG" && postgres_headers=`$PG_CONFIG --includedir-server` &&
          test -f "$postgres_headers/jit/jit.h" &&
-         grep -qs 'define PG_MAJORVERSION "15"' "$postgres_headers/pg_config.h"], [
+         grep -qs 'define PG_MAJORVERSION "1[[5-8]]"' "$postgres_headers/pg_config.h"], [
     AC_SUBST([POSTGRES_CFLAGS], ["-isystem $postgres_headers"])
     AC_SUBST([POSTGRES_LIBDIR], [`$PG_CONFIG --pkglibdir`])
-  ], [postgres="no (needs the server headers of PostgreSQL 15; set PG_CONFIG)"])
+  ], [postgres="no (needs the server headers of PostgreSQL 15 to 18; set PG_CONFIG)"])
 ])
 
 # The agent holds its libraries, if their archives can go into a shared object. The flags are given

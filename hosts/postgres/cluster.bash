@@ -12,7 +12,7 @@
 CLUSTER_BUILD=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)/build
 PG_CONFIG=$(sed -n 's/^PG_CONFIG = //p' "$CLUSTER_BUILD/obj/Makefile")
 if [[ ! -f $CLUSTER_BUILD/lib/libem/emtier.so ]]; then
-    echo "The provider is not built: it needs PostgreSQL 15 and its server headers." >&2
+    echo "The provider is not built: it needs PostgreSQL 15 to 18, and its server headers." >&2
     exit 1
 fi
 PATH=$("$PG_CONFIG" --bindir):$PATH
