@@ -12,7 +12,8 @@ emtier_la_LIBADD = libem.la
 emtier_la_SOURCES = \
 	hosts/postgres/deferred.c hosts/postgres/describe.c hosts/postgres/emtier.h \
 	hosts/postgres/expression.c hosts/postgres/manager.c hosts/postgres/provider.c \
-	hosts/postgres/query.c hosts/postgres/settings.c hosts/postgres/stock.c
+	hosts/postgres/query.c hosts/postgres/settings.c hosts/postgres/stock.c \
+	hosts/postgres/version.h
 
 # The server looks for a provider only in its own folder.
 install-postgres: install

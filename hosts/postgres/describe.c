@@ -2,7 +2,6 @@
 #include "hosts/postgres/emtier.h"
 
 #include <common/hashfn.h>
-#include <executor/execExpr.h>
 #include <executor/executor.h>
 #include <utils/builtins.h>
 #include <utils/json.h>
@@ -60,7 +59,7 @@ static uint32_t size(ExprState *state)
     int units = state->steps_len;
     for (int i = 0; i < state->steps_len; i++) {
         const ExprEvalOp kind = ExecEvalStepOp(state, &state->steps[i]);
-        if (kind >= EEOP_INNER_FETCHSOME && kind <= EEOP_SCAN_FETCHSOME)
+        if (kind >= EEOP_INNER_FETCHSOME && kind <= LAST_FETCH)
             units += state->steps[i].d.fetch.last_var;
     }
     return (uint32_t)units;

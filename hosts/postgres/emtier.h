@@ -6,11 +6,10 @@
 #ifndef EMTIER_H
 #define EMTIER_H
 
-#include <postgres.h>
+#include "hosts/postgres/version.h"
 
 #include <em/em.h>
 #include <jit/jit.h>
-#include <lib/ilist.h>
 #include <nodes/execnodes.h>
 
 /* These two live in the query's memory. */
@@ -23,7 +22,7 @@ struct query {
     /* llvmjit cannot mix plain and optimised code in one context, so there is one for each. The
      * first that is made is the query's es_jit, which PostgreSQL releases and EXPLAIN shows. */
     JitContext *contexts[2];
-    dlist_node link; /* in live_queries */
+    JitContext *second_context;
 };
 
 struct expression {
@@ -36,6 +35,8 @@ struct expression {
     uint32_t level;
     uint32_t timed_runs;
     int64_t timed; /* their time */
+    ExprStateEvalFunc first_run;
+    void *link; /* what llvmjit's code needs in evalfunc_private, for its first run */
     ExprState *state;
     struct query *query;
     uint32_t number;     /* within the query, from 1 */
@@ -61,7 +62,7 @@ void manager_follow_settings(void);
 void manager_save_if_due(void);
 
 /* query.c */
-extern dlist_head live_queries;
+extern uint32_t live_queries;
 struct query *query_of(EState *estate);
 em_status query_start(struct expression *expression, em_error *error);
 
@@ -74,10 +75,10 @@ void describe_expression(struct expression *expression);
 
 /* stock.c: PostgreSQL's own provider, llvmjit. */
 extern JitProviderCallbacks stock; /* zero until it is loaded */
-/* May raise an error. Returns NULL, with a `refusal`, if the expression must stay as it is. */
-ExprStateEvalFunc stock_compile(const struct expression *expression, bool optimise,
-                                const char **refusal);
-void stock_release(JitContext *context);
+/* Leaves the code in the ExprState, or returns why the expression must stay as it is. It may raise
+ * an error. */
+const char *stock_compile(const struct expression *expression, bool optimise);
+void stock_end_query(const struct query *query);
 
 /* deferred.c */
 void deferred_say(int level, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -2,7 +2,6 @@
  */
 #include "hosts/postgres/emtier.h"
 
-#include <executor/execExpr.h>
 #include <time.h>
 
 enum tier {
@@ -36,14 +35,12 @@ static void report(struct expression *expression)
     if (is_new && query_start(expression, &error) != EM_OK &&
         error.status != EM_ERROR_UNSUPPORTED && error.status != EM_ERROR_COMPILE)
         deferred_say(LOG, "%s", error.message);
+    if (getenv("EMDBG") && runs) fprintf(stderr, "DBG %s|%u|%u|%.1f\n", expression->info.full_name, expression->info.bytecode_size, expression->level, (double)time/runs);
     em_sample_runs(manager.em, expression, expression->level, runs, time, NULL);
     report_at(expression, em_profile_due(expression->profile));
-    /* Code that counts nothing is called directly. So is code for whose profile there is no memory.
-     */
     if (expression->profile)
         em_profile_reached(expression->profile, EM_NO_KEY, NULL);
-    else
-        expression->state->evalfunc = expression->code;
+    deferred_raise();
     em_drain(manager.em, EM_FOREVER, NULL);
     deferred_raise();
 }
@@ -79,6 +76,19 @@ static Datum count_and_run(ExprState *state, ExprContext *context, bool *is_null
     return expression->code(state, context, is_null);
 }
 
+/* llvmjit's code puts its true address in evalfunc as it first runs. */
+static Datum link_and_run(ExprState *state, ExprContext *context, bool *is_null)
+{
+    struct expression *expression = state->evalfunc_private;
+    state->evalfunc = expression->first_run;
+    state->evalfunc_private = expression->link;
+    const Datum result = state->evalfunc(state, context, is_null);
+    expression->code = state->evalfunc;
+    state->evalfunc = count_and_run;
+    state->evalfunc_private = expression;
+    return result;
+}
+
 static Datum run_first(ExprState *state, ExprContext *context, bool *is_null)
 {
     CheckExprStillValid(state, context);
@@ -103,7 +113,7 @@ void expression_interpret(ExprState *state, struct query *query)
 }
 
 /* An error is kept for later: only the end of its transaction can clean up after it. */
-static em_status run_stock(const struct expression *expression, bool optimise, void **code,
+static em_status run_stock(struct expression *expression, bool optimise, void **code,
                            em_error *error)
 {
     MemoryContext caller = MemoryContextSwitchTo(expression->query->estate->es_query_cxt);
@@ -113,11 +123,14 @@ static em_status run_stock(const struct expression *expression, bool optimise, v
     volatile em_status status = EM_ERROR_COMPILE;
     PG_TRY();
     {
-        const char *refusal = "";
-        const ExprStateEvalFunc function = stock_compile(expression, optimise, &refusal);
-        memcpy(code, &function, sizeof function);
-        strlcpy(error->message, refusal, sizeof error->message);
-        status = function ? EM_OK : EM_ERROR_UNSUPPORTED;
+        const char *refusal = stock_compile(expression, optimise);
+        strlcpy(error->message, refusal ? refusal : "", sizeof error->message);
+        status = refusal ? EM_ERROR_UNSUPPORTED : EM_OK;
+        if (!refusal) {
+            expression->first_run = state->evalfunc;
+            expression->link = state->evalfunc_private;
+            *code = expression->link;
+        }
     }
     PG_CATCH();
     {
@@ -138,7 +151,6 @@ static em_status compile(void *tier, em_job *job, void **code, em_error *error)
     struct expression *expression = job->method;
     if ((uintptr_t)tier != INTERPRETER)
         return run_stock(expression, (uintptr_t)tier == LLVMJIT_OPTIMISED, code, error);
-    memcpy(code, &expression->code, sizeof expression->code);
     return EM_OK;
 }
 
@@ -148,7 +160,8 @@ static void install(void *tier, const em_job *job, void *code)
     em_collector *collector = em_job_collector(job, EM_COLLECTOR_ENTRY_BACKEDGE);
     const bool is_first = job->reason == EM_JOB_FIRST_RUN;
     const uint64_t runs = is_first ? expression->own_runs : 0;
-    memcpy(&expression->code, &code, sizeof code);
+    if (code)
+        expression->code = link_and_run;
     expression->state->evalfunc = count_and_run;
     expression->level = job->level;
     expression->profile = NULL;

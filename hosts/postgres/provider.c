@@ -5,8 +5,6 @@
 
 PG_MODULE_MAGIC;
 
-void _PG_init(void); /* NOLINT(*-reserved-identifier,cert-dcl*): PostgreSQL's name */
-
 void _PG_init(void)
 {
     settings_define();
@@ -15,7 +13,7 @@ void _PG_init(void)
 /* With false, PostgreSQL interprets the expression by itself. */
 static bool compile_expr(ExprState *state)
 {
-    if (dlist_is_empty(&live_queries)) {
+    if (live_queries == 0) {
         manager_follow_settings();
         manager_save_if_due();
     }
@@ -31,7 +29,12 @@ static void reset_after_error(void)
         stock.reset_after_error();
 }
 
+static void release_context(JitContext *context)
+{
+    stock.release_context(context);
+}
+
 void _PG_jit_provider_init(JitProviderCallbacks *cb)
 {
-    *cb = (JitProviderCallbacks){reset_after_error, stock_release, compile_expr};
+    *cb = (JitProviderCallbacks){reset_after_error, release_context, compile_expr};
 }

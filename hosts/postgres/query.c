@@ -3,7 +3,7 @@
 
 #include <utils/memutils.h>
 
-dlist_head live_queries = DLIST_STATIC_INIT(live_queries);
+uint32_t live_queries;
 
 static void explain(struct expression *expression)
 {
@@ -15,7 +15,8 @@ static void explain(struct expression *expression)
 static void end_query(void *argument)
 {
     struct query *query = argument;
-    dlist_delete(&query->link);
+    live_queries--;
+    stock_end_query(query);
     if (!query->started || !manager.em)
         return;
     for (int i = 0; setting_log_level && i < list_length(query->started); i++)
@@ -34,7 +35,7 @@ struct query *query_of(EState *estate)
     struct query *query = MemoryContextAlloc(memory, sizeof *query);
     *query = (struct query){estate, CurrentResourceOwner, .ending = {end_query, query}};
     MemoryContextRegisterResetCallback(memory, &query->ending);
-    dlist_push_head(&live_queries, &query->link);
+    live_queries++;
     /* These were the planner's guess. From now on they tell EXPLAIN what was really done. */
     estate->es_jit_flags &= ~(PGJIT_OPT3 | PGJIT_INLINE);
     return query;

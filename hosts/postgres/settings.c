@@ -11,12 +11,14 @@ void settings_define(void)
 {
     static const struct config_enum_entry levels[] = {
         {"off", 0, false}, {"log", LOG, false}, {"notice", NOTICE, false}, {NULL, 0, false}};
+    /* A backend may load the provider during a parallel operation, and takes up the values then. */
+    const int flags = GUC_ALLOW_IN_PARALLEL;
     DefineCustomStringVariable("emtier.config", "An .emconf file, or a shipped one's name.", NULL,
-                               &setting_config, "postgres", PGC_SUSET, 0, NULL, NULL, NULL);
+                               &setting_config, "postgres", PGC_SUSET, flags, NULL, NULL, NULL);
     DefineCustomStringVariable("emtier.profile_directory", "Where each backend saves its profile.",
-                               NULL, &setting_profile_directory, "", PGC_SUSET, 0, NULL, NULL,
+                               NULL, &setting_profile_directory, "", PGC_SUSET, flags, NULL, NULL,
                                NULL);
     DefineCustomEnumVariable("emtier.log", "The level at which decisions are reported.", NULL,
-                             &setting_log_level, 0, levels, PGC_SUSET, 0, NULL, NULL, NULL);
+                             &setting_log_level, 0, levels, PGC_SUSET, flags, NULL, NULL, NULL);
     MarkGUCPrefixReserved("emtier");
 }

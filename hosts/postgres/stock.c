@@ -1,27 +1,13 @@
 /* Compiles one expression with PostgreSQL's own provider, which is loaded when first needed. */
 #include "hosts/postgres/emtier.h"
 
-#include <executor/execExpr.h>
+#include <executor/executor.h>
 #include <executor/nodeAgg.h>
+#include <nodes/makefuncs.h>
+#include <storage/ipc.h>
 #include <utils/syscache.h>
 
 JitProviderCallbacks stock;
-
-/* llvmjit leaves this in evalfunc_private, and would emit the code at the next evaluation. Emitting
- * is most of the cost, so we do it at once, where the EM can time it. */
-struct pending_code {
-    JitContext *context;
-    const char *function;
-};
-static ExprStateEvalFunc (*emit)(JitContext *context, const char *function);
-static void (*enter_llvm)(void);
-static void (*leave_llvm)(void);
-
-static void find(const char *name, void *function)
-{
-    void *address = load_external_function("$libdir/llvmjit", name, true, NULL);
-    memcpy(function, &address, sizeof address);
-}
 
 /* A failed load holds nothing that needs a rollback, so its error can become a warning. */
 static void load(void)
@@ -30,10 +16,9 @@ static void load(void)
     PG_TRY();
     {
         JitProviderInit initialise = NULL;
-        find("llvm_get_function", &emit);
-        find("llvm_enter_fatal_on_oom", &enter_llvm);
-        find("llvm_leave_fatal_on_oom", &leave_llvm);
-        find("_PG_jit_provider_init", &initialise);
+        void *address =
+            load_external_function("$libdir/llvmjit", "_PG_jit_provider_init", true, NULL);
+        memcpy(&initialise, &address, sizeof address);
         initialise(&stock);
     }
     PG_CATCH();
@@ -45,36 +30,57 @@ static void load(void)
     PG_END_TRY();
 }
 
-static const FmgrInfo *callee(ExprState *state, ExprEvalStep *step)
+static bool has_changed(const FmgrInfo *used)
 {
-    const ExprEvalOp kind = ExecEvalStepOp(state, step);
-    if ((kind >= EEOP_FUNCEXPR && kind <= EEOP_FUNCEXPR_STRICT_FUSAGE) || kind == EEOP_DISTINCT ||
-        kind == EEOP_NOT_DISTINCT || kind == EEOP_NULLIF)
-        return step->d.func.finfo;
-    if (kind >= EEOP_AGG_PLAIN_TRANS_INIT_STRICT_BYVAL && kind <= EEOP_AGG_PLAIN_TRANS_BYREF)
-        return &step->d.agg_trans.pertrans->transfn;
-    return NULL;
+    if (!used)
+        return false;
+    if (!SearchSysCacheExists1(PROCOID, ObjectIdGetDatum(used->fn_oid)))
+        return true;
+    FmgrInfo now;
+    fmgr_info(used->fn_oid, &now);
+    return now.fn_addr != used->fn_addr;
 }
 
-/* llvmjit looks functions up afresh, but a running query must go on with those that it began with.
- */
+/* These are the instructions whose functions llvmjit looks up afresh. */
+static bool callee_has_changed(ExprEvalOp kind, const ExprEvalStep *step)
+{
+    if ((kind >= EEOP_FUNCEXPR && kind <= EEOP_FUNCEXPR_STRICT_FUSAGE) || kind == EEOP_DISTINCT ||
+        kind == EEOP_NOT_DISTINCT || kind == EEOP_NULLIF)
+        return has_changed(step->d.func.finfo);
+    if (kind >= EEOP_AGG_PLAIN_TRANS_INIT_STRICT_BYVAL && kind <= EEOP_AGG_PLAIN_TRANS_BYREF)
+        return has_changed(&step->d.agg_trans.pertrans->transfn);
+    if (kind == EEOP_AGG_STRICT_DESERIALIZE || kind == EEOP_AGG_DESERIALIZE)
+        return has_changed(step->d.agg_deserialize.fcinfo_data->flinfo);
+    if (kind == EEOP_IOCOERCE)
+        return has_changed(step->d.iocoerce.finfo_out) || has_changed(step->d.iocoerce.finfo_in);
+    if (kind == EEOP_ROWCOMPARE_STEP)
+        return has_changed(step->d.rowcompare_step.finfo);
+    return has_changed(hash_function(kind, step));
+}
+
+/* A running query must go on with the functions that it began with. */
 static bool functions_changed(ExprState *state)
 {
-    for (int i = 0; i < state->steps_len; i++) {
-        const FmgrInfo *used = callee(state, &state->steps[i]);
-        if (!used)
-            continue;
-        if (!SearchSysCacheExists1(PROCOID, ObjectIdGetDatum(used->fn_oid)))
+    for (ExprEvalStep *step = state->steps; step < state->steps + state->steps_len; step++)
+        if (callee_has_changed(ExecEvalStepOp(state, step), step))
             return true;
-        FmgrInfo now;
-        fmgr_info(used->fn_oid, &now);
-        if (now.fn_addr != used->fn_addr)
-            return true;
-    }
     return false;
 }
 
-static ExprStateEvalFunc generate(struct query *query, ExprState *state, bool optimise)
+/* llvmjit emits all the code that it has generated when any of it first runs, and that is most of
+ * the cost. Running a constant has it do so now, where the EM can time it. */
+static void emit(PlanState *node)
+{
+    ExprState *constant = ExecInitExpr((Expr *)makeBoolConst(true, false), NULL);
+    ExprContext no_rows = {0};
+    bool is_null = false;
+    constant->parent = node;
+    stock.compile_expr(constant);
+    node->state->es_jit->instr.created_functions--;
+    ExecEvalExpr(constant, &no_rows, &is_null);
+}
+
+static void generate(struct query *query, ExprState *state, bool optimise)
 {
     EState *estate = query->estate;
     JitContext *const shown = estate->es_jit;
@@ -86,52 +92,40 @@ static ExprStateEvalFunc generate(struct query *query, ExprState *state, bool op
     CurrentResourceOwner = query->owner;
     PG_TRY();
     stock.compile_expr(state);
+    emit(state->parent);
     PG_FINALLY();
     query->contexts[optimise] = estate->es_jit;
     estate->es_jit = shown ? shown : estate->es_jit;
     estate->es_jit_flags = flags;
     PG_END_TRY();
 
-    const struct pending_code *pending = state->evalfunc_private;
-    enter_llvm();
-    const ExprStateEvalFunc code = emit(pending->context, pending->function);
-    leave_llvm();
-    if (pending->context != estate->es_jit) {
-        InstrJitAgg(&estate->es_jit->instr, &pending->context->instr);
-        pending->context->instr = (JitInstrumentation){0};
+    JitContext *used = query->contexts[optimise];
+    if (used != estate->es_jit) {
+        InstrJitAgg(&estate->es_jit->instr, &used->instr);
+        memset(&used->instr, 0, sizeof used->instr);
+        query->second_context = used;
     }
-    return code;
 }
 
-ExprStateEvalFunc stock_compile(const struct expression *expression, bool optimise,
-                                const char **refusal)
+const char *stock_compile(const struct expression *expression, bool optimise)
 {
     static bool tried;
     if (!tried) {
         tried = true;
         load();
     }
-    if (stock.compile_expr && !functions_changed(expression->state))
-        return generate(expression->query, expression->state, optimise);
-    *refusal = stock.compile_expr ? "a function that it calls was dropped or replaced"
-                                  : "llvmjit did not load";
+    if (!stock.compile_expr)
+        return "llvmjit did not load";
+    if (functions_changed(expression->state))
+        return "a function that it calls was dropped or replaced";
+    generate(expression->query, expression->state, optimise);
     return NULL;
 }
 
-/* A query's second context goes with its first. After an error, their owner releases both. */
-void stock_release(JitContext *context)
+/* A query that ends well has had its es_jit released by now. After an error, the contexts' resource
+ * owner releases both. */
+void stock_end_query(const struct query *query)
 {
-    JitContext *second = NULL;
-    dlist_iter each;
-    dlist_foreach (each, &live_queries) {
-        struct query *query = dlist_container(struct query, link, each.cur);
-        for (int i = 0; i < 2; i++)
-            if (query->contexts[i] == context) {
-                query->contexts[i] = NULL;
-                second = query->estate->es_jit == context ? query->contexts[!i] : NULL;
-            }
-    }
-    stock.release_context(context);
-    if (second)
-        jit_release_context(second);
+    if (query->second_context && !query->estate->es_jit && !proc_exit_inprogress)
+        jit_release_context(query->second_context);
 }
