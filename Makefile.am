@@ -29,7 +29,7 @@ eminclude_HEADERS = \
 	jit_intf/em/base.h jit_intf/em/code.h jit_intf/em/config.h jit_intf/em/em.h \
 	jit_intf/em/graph.h jit_intf/em/host.h jit_intf/em/manager.h jit_intf/em/profile.h \
 	jit_intf/em/report.h jit_intf/em/snapshot.h jit_intf/em/step.h jit_intf/em/trace.h \
-	jit_intf/em/file.h jit_intf/em/origin.h jit_intf/em/sample.h jit_intf/em/value.h jit_intf/em/vm.h
+	jit_intf/em/file.h jit_intf/em/horizon.h jit_intf/em/origin.h jit_intf/em/sample.h jit_intf/em/value.h jit_intf/em/vm.h
 
 # The unit tests link to libemcore, which has the internal names too.
 noinst_LTLIBRARIES = libemcore.la
@@ -76,7 +76,8 @@ libemcore_la_SOURCES = \
 	em/parts/event_log.c em/parts/event_log.h em/parts/queue.c em/parts/queue.h \
 	em/parts/stats.c em/parts/stats.h em/parts/watch.c em/parts/watch.h \
 	em/policy/cost_benefit.c em/policy/estimates.c em/policy/estimates.h em/policy/policy.h \
-	em/policy/costs.c em/policy/costs.h em/policy/discards.h em/policy/pace.c em/policy/pace.h \
+	em/policy/costs.c em/policy/costs.h em/policy/discards.h \
+	em/policy/history.c em/policy/history.h em/policy/pace.c em/policy/pace.h \
 	em/policy/price.c em/policy/price.h \
 	em/policy/speeds.c em/policy/speeds.h em/policy/thresholds.c
 

@@ -59,6 +59,7 @@ AS_IF([test "$enable_hosts" = no], [
          test -f "$postgres_headers/jit/jit.h" &&
          grep -qs 'define PG_MAJORVERSION "1[[5-8]]"' "$postgres_headers/pg_config.h"], [
     AC_SUBST([POSTGRES_CFLAGS], ["-isystem $postgres_headers"])
+    AC_SUBST([POSTGRES_SHAREDIR], [`$PG_CONFIG --sharedir`])
     AC_SUBST([POSTGRES_LIBDIR], [`$PG_CONFIG --pkglibdir`])
   ], [postgres="no (needs the server headers of PostgreSQL 15 to 18; set PG_CONFIG)"])
 ])

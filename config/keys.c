@@ -55,6 +55,7 @@ const struct key emi_step_keys[] = {
     {"onlyProfiles", KEY_WORD, STEP(only_profiles), WORDS("false", "true")},
     {"compileTime", KEY_TIME, STEP(compile_time), AUTOMATIC, .most = DAY},
     {"compileTimePerByte", KEY_TIME, STEP(compile_time_per_byte), AUTOMATIC, .most = SECOND},
+    {"loadTime", KEY_TIME, STEP(load_time), .most = DAY},
     {"speed", KEY_DECIMAL, STEP(speed), AUTOMATIC, .most = 1000000000},
     {"countTime", KEY_TIME, STEP(count_time), AUTOMATIC, 1, .most = SECOND},
     {"countTimePerByte", KEY_TIME, STEP(count_time_per_byte), AUTOMATIC, .most = SECOND},

@@ -71,6 +71,7 @@ struct step_config {
     uint64_t only_profiles;
     uint64_t compile_time;
     uint64_t compile_time_per_byte;
+    uint64_t load_time;
     uint64_t speed; /* in thousandths; 0 too stands for no hint */
     uint64_t count_time;
     uint64_t count_time_per_byte;

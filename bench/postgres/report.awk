@@ -1,9 +1,9 @@
 # Reads "MEASURE CASE MILLISECONDS", round by round, and prints CSV. The queries of a part, PART/QUERY,
-# are followed by their geometric means and their worst ratio.
+# are followed by their geometric means and their worst ratios.
 BEGIN {
     split(names, cases)
     gsub(/ /, ",", names)
-    print "measure," names ",ratio,least_ratio,greatest_ratio"
+    print "measure," names ",ratio,least,greatest,repeated_ratio,least,greatest,stock_ratio,least,greatest"
     gsub(/[^,]/, "", names)
 }
 
@@ -18,27 +18,41 @@ function median(values, n,    i, j, value) {
     return (values[int((n + 1) / 2)] + values[int(n / 2) + 1]) / 2
 }
 
-# The machine's speed drifts, so only times of the same round are divided.
-function end_measure(    i, n, round, own, ratios, time, ratio, range) {
+# One case's time over that of the best whose name matches `others`. The machine's speed drifts, so only
+# times of the same round are divided.
+function print_ratio(column, own, others,    i, n, round, ratios, ratio, range) {
+    for (i = 1; runs[own] && i in cases; i++) {
+        if (cases[i] ~ /^(emtier|repeated)$/ || cases[i] !~ others || !(n = runs[cases[i]]))
+            continue
+        for (round = 1; round <= n; round++)
+            ratios[round] = times[own, round] / times[cases[i], round]
+        if (median(ratios, n) > ratio) {
+            ratio = median(ratios, n)
+            range = sprintf("%.3f,%.3f", ratios[1], ratios[n])
+        }
+    }
+    printf ratio ? ",%.3f,%s" : ",,,", ratio, range
+    if (ratio)
+        logs["ratio", column] += log(ratio)
+    if (ratio > worst[column])
+        worst[column] = ratio
+}
+
+function end_measure(    i, n, round, own, time) {
     printf "%s", measure
     for (i = 1; i in cases; i++) {
         printf ","
         if (!(n = runs[cases[i]]))
             continue
-        for (round = 1; round <= n; round++) {
+        for (round = 1; round <= n; round++)
             own[round] = times[cases[i], round]
-            ratios[round] = times["emtier", round] / own[round]
-        }
         printf "%.5g", time = median(own, n)
         logs[i] += log(time)
-        if (i > 1 && median(ratios, n) > ratio) {
-            ratio = median(ratios, n)
-            range = sprintf("%.3f,%.3f", ratios[1], ratios[n])
-        }
     }
-    printf ",%.3f,%s\n", ratio, range
-    logs["ratio"] += log(ratio)
-    worst = ratio > worst ? ratio : worst
+    print_ratio(1, "emtier", ".")
+    print_ratio(2, "repeated", ".")
+    print_ratio(3, "emtier", "^stock$")
+    print ""
     queries++
     split("", runs)
 }
@@ -48,10 +62,16 @@ function end_part(    i) {
         printf "%s", part
         for (i = 1; i in cases; i++)
             printf ",%.5g", exp(logs[i] / queries)
-        printf ",%.3f,,\n%s_worst,%s,%.3f,,\n", exp(logs["ratio"] / queries), part, names, worst
+        for (i = 1; i <= 3; i++)
+            printf worst[i] ? ",%.3f,," : ",,,", exp(logs["ratio", i] / queries)
+        printf "\n%s_worst,%s", part, names
+        for (i = 1; i <= 3; i++)
+            printf worst[i] ? ",%.3f,," : ",,,", worst[i]
+        print ""
     }
-    queries = worst = 0
+    queries = 0
     split("", logs)
+    split("", worst)
 }
 
 {

@@ -75,7 +75,8 @@ static em_status init_policy(em_manager *em, em_error *error)
 {
     const bool learns = em->settings->kind == POLICY_COST_BENEFIT;
     em->policy = (struct policy){.ops = learns ? &emi_cost_benefit_policy : &emi_threshold_policy,
-                                 .config = em->config};
+                                 .config = em->config,
+                                 .time_left = EM_FOREVER};
     em_snapshot *figures = emi_preload_open(em);
     if (learns)
         em->policy.estimates = emi_estimates_create(em->config, figures, &em->store.fixed);

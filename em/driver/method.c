@@ -116,6 +116,7 @@ struct candidate emi_method_candidate(const struct method *method)
                               .back_off = machine.failures + machine.invalidations,
                               .is_eager = machine.is_eager,
                               .was_hot = machine.was_hot,
+                              .history = method->tiering ? method->tiering->history : NULL,
                               .queue_length = backlog(manager_of(method))};
 }
 
@@ -123,11 +124,12 @@ static void add_for_estimates(const struct tiering *tiering, struct evidence *ev
 {
     evidence->count_time = timed_count_time(&tiering->levels[evidence->level]);
     evidence->earlier_counts = emi_method_counts_below(tiering->method, evidence->level);
-    evidence->sureness = tiering->sureness;
-    if (tiering->sureness) {
-        const uint64_t counts = emi_method_counts_below(tiering->method, MAX_LEVELS);
-        evidence->to_horizon = larger(counts, tiering->horizon) - smaller(counts, tiering->horizon);
-    }
+    if (!tiering->horizon.sureness && !tiering->history)
+        return;
+    const uint64_t counts = emi_method_counts_below(tiering->method, MAX_LEVELS);
+    const struct horizon horizon = emi_history_horizon(tiering->history, tiering->horizon, counts);
+    evidence->sureness = horizon.sureness;
+    evidence->to_horizon = larger(counts, horizon.counts) - smaller(counts, horizon.counts);
 }
 
 struct evidence emi_profile_evidence(const em_profile *profile)

@@ -82,8 +82,8 @@ struct tiering {
     struct link dependencies;
     char *cause;             /* of its setback, or of a first step's failure; may be NULL */
     const char *why_dropped; /* its last request or job */
-    uint64_t horizon;        /* the counts that it is expected to end with */
-    uint8_t sureness;        /* of that, in per cent */
+    struct horizon horizon;  /* as the host gave it */
+    struct history *history; /* NULL unless the host has given one */
     bool is_being_reported;  /* as hot, to its step */
     struct level_record levels[];
 };

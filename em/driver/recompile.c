@@ -4,7 +4,7 @@
 #include "em/driver/dependencies.h"
 #include "em/driver/dispatch.h"
 #include "em/driver/job.h"
-#include "em/policy/estimates.h"
+#include "em/policy/costs.h"
 
 static enum event_kind result_of(em_status status)
 {
@@ -30,6 +30,11 @@ static void learn(em_manager *em, const struct job *job)
                                       .elapsed = job->compile_time,
                                       .on_core = job->core_time,
                                       .was_awaited = em->threads_started == 0 || em->drainers > 0};
+    /* Loading the compiler is no cost of this method's. */
+    const double time = (double)job->compile_time;
+    emi_history_add_cost(
+        job->method->tiering->history, job->config->level,
+        at_least(time - emi_estimate_load(em->policy.estimates, job->config), time / 4));
     emi_estimates_add_compile(em->policy.estimates, job->config, cost);
 }
 

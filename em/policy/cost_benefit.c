@@ -23,7 +23,11 @@ enum {
     CREDIT_DIVISOR = 16,
     /* A step that seems to gain nothing is still tried after this many times its cost, since only
      * that can correct the estimate. */
-    TRIAL_FACTOR = 1000
+    TRIAL_FACTOR = 1000,
+    /* A compile may take this many times its estimate. */
+    COST_MARGIN = 2,
+    /* A step waits for a later one that a horizon will allow before the counts have grown so. */
+    PATIENCE = 4
 };
 
 /* With two steps ahead, no rule can promise less than 1 + 1 / this times the best choice in
@@ -34,7 +38,8 @@ static const double balance = 0.6823;
 struct outlook {
     double past;
     double future;
-    double doubt; /* from 1, without a horizon, down to that of a sure one */
+    double doubt;      /* from 1, without a horizon, down to that of a sure one */
+    double count_time; /* that both stand for */
 };
 
 /* One step, weighed for one method. */
@@ -47,6 +52,7 @@ struct option {
     double cost;
     double bar;          /* the saving at which it pays */
     const char *because; /* why the bar is not just the cost at today's price, or NULL */
+    bool is_too_long;    /* for the time that the host has left */
 };
 
 /* A method's own time is not all that its compile can save, for that may inline its callees too.
@@ -81,31 +87,48 @@ static double count_time_of(const struct policy *policy, const struct candidate 
 
 static double cost_of(const struct policy *policy, const struct candidate *method, uint32_t level)
 {
-    return emi_estimate_cost(policy->estimates, &method->steps[level], method->bytecode_size);
+    return emi_estimate_cost(policy->estimates, &method->steps[level], method->bytecode_size,
+                             (double)emi_history_level(method->history, level)->cost);
+}
+
+/* What this method has shown itself counts before what all have. */
+static double own_gain_of(const struct policy *policy, const struct candidate *method,
+                          uint32_t from, uint32_t to, double count_time)
+{
+    const struct level_history *before = emi_history_level(method->history, from);
+    const struct level_history *after = emi_history_level(method->history, to);
+    if (!before->lives_left || !after->lives_left || count_time <= 0)
+        return gain_of(policy, method->steps, from, to);
+    return at_least((double)(after->saving - before->saving) / count_time, 1.0 / TRIAL_FACTOR);
 }
 
 static struct option weigh(const struct policy *policy, const struct candidate *method,
                            uint32_t from, uint32_t to, struct outlook outlook)
 {
     const double cost = cost_of(policy, method, to);
-    const double gain = gain_of(policy, method->steps, from, to);
+    const double gain = own_gain_of(policy, method, from, to, outlook.count_time);
+    const double longest =
+        COST_MARGIN * (cost + emi_load_paid(policy->estimates, &method->steps[to]));
     return (struct option){.level = to,
                            .next = to,
                            .outlook = outlook,
                            .gain = gain,
                            .saving = outlook.future * gain,
                            .cost = cost,
-                           .bar = bar_of(policy, cost, method->queue_length)};
+                           .bar = bar_of(policy, cost, method->queue_length),
+                           .is_too_long = longest > (double)policy->time_left};
 }
 
 static bool pays(const struct option *option)
 {
-    return option->saving >= option->bar;
+    return option->saving >= option->bar && !option->is_too_long;
 }
 
 /* Of those that pay, the one that pays most; else the one that will pay first. */
 static bool is_better(const struct option *a, const struct option *b)
 {
+    if (a->is_too_long != b->is_too_long)
+        return b->is_too_long;
     if (pays(a) || pays(b))
         return a->saving - a->bar > b->saving - b->bar;
     return a->saving * b->bar > b->saving * a->bar;
@@ -181,7 +204,8 @@ static struct option choose(const struct policy *policy, const struct candidate 
             continue;
         if (best.level == NO_LEVEL || is_better(&option, &best))
             best = option;
-        else if (option.next == level && option.gain > best.gain && outlook.doubt == 1)
+        else if (option.next == level && option.gain > best.gain && outlook.doubt == 1 &&
+                 !option.is_too_long)
             best = look_ahead(best, option);
     }
     return best;
@@ -194,8 +218,25 @@ static struct outlook outlook_of(const struct policy *policy, const struct candi
 {
     const double past = emi_estimate_time(policy->estimates, method->steps, run);
     const double doubt = horizon_doubt(evidence->sureness);
-    const double foretold = past / (double)larger(run.counts, 1) * (double)evidence->to_horizon;
-    return (struct outlook){past, within(foretold, past * doubt, past / doubt), doubt};
+    const double count_time = past / (double)larger(run.counts, 1);
+    const double foretold = count_time * (double)evidence->to_horizon;
+    return (struct outlook){past, within(foretold, past * doubt, past / doubt), doubt, count_time};
+}
+
+/* A far horizon is believed only bit by bit, so a cheap step would always come first. */
+static struct option choose_patiently(const struct policy *policy, const struct candidate *method,
+                                      const struct evidence *evidence, struct outlook outlook)
+{
+    const struct option now = choose(policy, method, evidence, outlook);
+    struct outlook soon = outlook;
+    soon.future =
+        at_most(outlook.count_time * (double)evidence->to_horizon, PATIENCE * outlook.future);
+    if (!pays(&now) || soon.future <= outlook.future)
+        return now;
+    struct option later = choose(policy, method, evidence, soon);
+    later.outlook = outlook;
+    later.saving = outlook.future * later.gain;
+    return later;
 }
 
 static struct option best_option(const struct policy *policy, const struct candidate *method,
@@ -212,7 +253,7 @@ static struct option best_option(const struct policy *policy, const struct candi
         return evidence->loop_level == NO_LEVEL || evidence->top_backedge == 0
                    ? (struct option){0}
                    : weigh(policy, method, evidence->level, evidence->loop_level, outlook);
-    return choose(policy, method, evidence, outlook);
+    return choose_patiently(policy, method, evidence, outlook);
 }
 
 static uint64_t to_count(double value)
@@ -236,7 +277,7 @@ static struct thresholds filter(const struct policy *policy,
             emi_estimate_count_time(policy->estimates, steps, step->level, LARGE_METHOD);
         for (uint32_t i = step->level + 1; i < config->chains[step->chain].step_count; i++) {
             const double bar =
-                bar_of(policy, emi_estimate_cost(policy->estimates, &steps[i], 0), 0);
+                bar_of(policy, emi_estimate_cost(policy->estimates, &steps[i], 0, 0), 0);
             if (!steps[i].only_profiles)
                 least = smaller(least, to_count(bar * doubt / count_time / FILTER_MARGIN));
         }
@@ -251,7 +292,7 @@ static struct verdict judge(const struct policy *policy, const struct candidate 
 {
     const struct option option = best_option(policy, method, evidence);
     const double counts = (double)evidence->counts;
-    if (option.level == NO_LEVEL)
+    if (option.level == NO_LEVEL || option.is_too_long)
         return (struct verdict){.more_counts = to_count(counts)};
     if (!pays(&option)) {
         const double missing = option.saving > 0 ? counts * (option.bar / option.saving - 1) : 0;
@@ -300,7 +341,10 @@ static void justify(const struct policy *policy, const struct candidate *method,
         emi_say(text, " (counted as %s, %s)", emi_duration(option.bar).text,
                 reason_for_bar(policy, method, &option));
     emi_say(text, " and save about %s", emi_duration(option.saving).text);
-    if (option.next != option.level)
+    if (option.is_too_long)
+        emi_say(text, ", but might not end in the %s that are left",
+                emi_duration((double)policy->time_left).text);
+    else if (option.next != option.level)
         emi_say(text, ", by way of %s", method->steps[option.next].name);
 }
 
@@ -324,7 +368,7 @@ static struct priority rank(const struct policy *policy, const struct candidate 
     const uint32_t from = method->level - (request->reason == EM_JOB_OSR && method->level > 0);
     const double time = rate * count_time_of(policy, method, from);
     const struct option option =
-        weigh(policy, method, from, request->level, (struct outlook){time, time, 1});
+        weigh(policy, method, from, request->level, (struct outlook){time, time, 1, 0});
     return (struct priority){is_short(policy, method, request->level) ? RANK_SHORT : RANK_FIRST,
                              option.saving / option.cost};
 }

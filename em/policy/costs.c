@@ -57,10 +57,16 @@ static double usual_cost(const struct estimates *estimates, const struct step_co
         const double share = count / (count + guess_compiles);
         slope += (within(fitted, 0, 0.95 * time / (size + 1)) - slope) * share;
     }
-    return time + slope * (bytecode_size - size);
+    const double cost = time + slope * (bytecode_size - size);
+    /* Small compiles say little of one far larger than any of them, so there a hint still holds. */
+    const double beyond = bytecode_size - 2 * size;
+    const bool is_far = beyond > 0 && beyond * beyond > 9 * variance;
+    return is_far && step->compile_time_per_byte != AUTOMATIC
+               ? at_least(cost, per_byte * bytecode_size)
+               : cost;
 }
 
-static double load_time(const struct estimates *estimates, const struct step_config *step)
+double emi_estimate_load(const struct estimates *estimates, const struct step_config *step)
 {
     const struct step_estimate *known = &estimates->steps[step->original];
     if (known->compiles > 0)
@@ -70,16 +76,21 @@ static double load_time(const struct estimates *estimates, const struct step_con
     const bool measures_time = estimates->config->policy.sample_period || estimates->run_time > 0;
     const bool is_leap =
         !estimates->cores.has_threads && step->compile_time == AUTOMATIC && measures_time;
-    return estimates->has_compiled
-               ? 0
-               : hint_or(estimates->config->policy.compiler_load_time, is_leap ? unknown_load : 0);
+    const double shared =
+        hint_or(estimates->config->policy.compiler_load_time, is_leap ? unknown_load : 0);
+    return (double)step->load_time + (estimates->has_compiled ? 0 : shared);
+}
+
+double emi_load_paid(const struct estimates *estimates, const struct step_config *step)
+{
+    return at_most(emi_estimate_load(estimates, step), estimates->run_time * load_share);
 }
 
 double emi_estimate_cost(const struct estimates *estimates, const struct step_config *step,
-                         uint32_t bytecode_size)
+                         uint32_t bytecode_size, double own)
 {
-    return usual_cost(estimates, step, bytecode_size) +
-           at_least(load_time(estimates, step) - estimates->run_time * load_share, 0);
+    return (own > 0 ? own : usual_cost(estimates, step, bytecode_size)) +
+           emi_estimate_load(estimates, step) - emi_load_paid(estimates, step);
 }
 
 /* A step's first compile also pays for its start, so it counts only in part, and only until there

@@ -5,9 +5,16 @@
 
 #include "em/policy/estimates.h"
 
-/* Of the next compile, so with the load if that is still to come. */
+/* Of the next compile, with what is still to be paid of a load. `own` is what this method's compile
+ * has taken before, or 0. */
 double emi_estimate_cost(const struct estimates *estimates, const struct step_config *step,
-                         uint32_t bytecode_size);
+                         uint32_t bytecode_size, double own);
+
+/* What the next compile will take to load its compiler. */
+double emi_estimate_load(const struct estimates *estimates, const struct step_config *step);
+
+/* The part of that which the program's time has gone towards. */
+double emi_load_paid(const struct estimates *estimates, const struct step_config *step);
 
 void emi_costs_add_compile(struct estimates *estimates, const struct step_config *step,
                            struct compile_cost cost);

@@ -8,6 +8,7 @@
 #include "config/model.h"
 #include "em/machine/machine.h"
 #include "em/policy/discards.h"
+#include "em/policy/history.h"
 #include "port/text.h"
 #include "profilers/slab.h"
 
@@ -24,6 +25,7 @@ struct candidate {
     bool is_eager;     /* hot in the saved profile, but it was too early to compile */
     bool was_hot;      /* and not merely forced to where it is, or put there by its VM */
     uint32_t queue_length;
+    const struct history *history; /* or NULL */
 };
 
 /* What one of its profiles has seen: in all, or since it last led to a request. */
@@ -77,6 +79,7 @@ struct policy {
     struct estimates *estimates; /* NULL for a policy that learns nothing */
     bool has_eager_methods;
     uint32_t most_sureness; /* of any horizon so far */
+    uint64_t time_left;     /* for a compile, as the host last said */
     struct flushes flushes;
 };
 

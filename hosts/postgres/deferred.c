@@ -2,8 +2,6 @@
  * be reported there: reporting it checks for a cancel, and so can raise an error. */
 #include "hosts/postgres/emtier.h"
 
-#include <miscadmin.h>
-
 struct message {
     struct message *next;
     int level;

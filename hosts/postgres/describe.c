@@ -79,3 +79,17 @@ void describe_expression(struct expression *expression)
     expression->info.full_name =
         psprintf("%s, %s", expression->info.class_name, expression->info.name);
 }
+
+/* A worker numbers its expressions otherwise than its leader, but not those of one node. */
+struct key describe_key(const struct expression *expression)
+{
+    uint64_t in_node = 0;
+    for (const struct expression *at = expression->next; at; at = at->next)
+        in_node += at->state->parent == expression->state->parent;
+    struct key key = expression->query->key;
+    key.hash = hash_combine64(key.hash, manager.config_hash);
+    key.hash = hash_combine64(key.hash, in_node << 32 | expression->info.bytecode_size);
+    const char *node = expression->info.class_name;
+    key.hash = hash_bytes_extended((const unsigned char *)node, (int)strlen(node), key.hash);
+    return key;
+}

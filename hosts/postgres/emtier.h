@@ -12,36 +12,83 @@
 #include <jit/jit.h>
 #include <nodes/execnodes.h>
 
-/* These two live in the query's memory. */
+/* Names a statement, or one of its expressions, in all backends. */
+struct key {
+    uint64_t hash;
+    Oid user;
+    Oid database;
+    int32_t place; /* of the statement, in the text that the client sent */
+};
+
+/* These two live in the query's memory. Times are in nanoseconds. */
 struct query {
     EState *estate;
     ResourceOwner owner; /* the one that the query started under */
     MemoryContextCallback ending;
+    struct expression *expressions; /* the newest first */
     List *started; /* the expressions that the EM knows; it knows the query if there are any */
-    uint32_t expression_count;
     /* llvmjit cannot mix plain and optimised code in one context, so there is one for each. The
      * first that is made is the query's es_jit, which PostgreSQL releases and EXPLAIN shows. */
     JitContext *contexts[2];
     JitContext *second_context;
+    struct key key; /* only its user, until the query has a statement */
+    bool has_statement;
+    uint32_t compiles;
+    int64_t compile_time;
+};
+
+/* Runs that are being timed. */
+struct batch {
+    uint32_t runs;
+    int64_t time;
+    int64_t shortest;
+    int64_t longest;
+};
+
+/* Where an expression stands in its plan, and how far the scan that drives it had come. */
+struct progress {
+    PlanState *driver; /* NULL until it has been looked for */
+    bool is_repeated;  /* for each of the driver's rows, its own node starts afresh */
+    bool may_end_early;
+    uint64_t marked_runs;
+    double marked_part;
 };
 
 struct expression {
     ExprStateEvalFunc code; /* of the installed step */
-    em_counter *runs;       /* the profile's entry counter, or own_runs while there is none */
-    em_counter time_at;     /* from this run on they are timed */
+    em_counter *runs;       /* in that code: the profile's entry counter, or else own_runs */
+    em_counter slow_at;     /* from this run on, it is timed or reported */
     em_counter report_at;
+    em_counter timing_ends_at; /* the next batch */
     em_counter own_runs;
-    em_profile *profile;
-    uint32_t level;
-    uint32_t timed_runs;
-    int64_t timed; /* their time */
-    ExprStateEvalFunc first_run;
-    void *link; /* what llvmjit's code needs in evalfunc_private, for its first run */
+    uint64_t earlier_runs; /* in the code of other steps */
+    struct batch batch;
     ExprState *state;
     struct query *query;
+    struct expression *next;
     uint32_t number;     /* within the query, from 1 */
     em_method_info info; /* zero until the EM knows the expression */
+
+    em_profile *profile;
+    uint32_t level;
+    const char *compiled_by; /* the step's name; NULL while it is interpreted */
+    /* llvmjit's evalfunc and evalfunc_private, for the first run of its code. */
+    ExprStateEvalFunc first_run;
+    void *link;
+
+    struct progress progress;
+    bool has_history;
+    struct key key;          /* of that */
+    uint32_t batches;        /* in the installed code */
+    double run_time;         /* their mean, for one run */
+    double interpreted_time; /* the same, for the interpreter; 0 if that was not timed */
+    double saved;            /* by the code of earlier steps */
 };
+
+static inline uint64_t all_runs(const struct expression *expression)
+{
+    return expression->earlier_runs + *expression->runs;
+}
 
 /* settings.c */
 extern char *setting_config;
@@ -55,23 +102,41 @@ struct manager {
     /* The earliest run at which the EM has wanted to hear of an expression; 0 before the first.
      * Until then, a new one need not be started. */
     uint64_t first_due;
+    uint32_t config_hash;
     bool profiling;
+    bool is_compiling;
 };
 extern struct manager manager;
 void manager_follow_settings(void);
 void manager_save_if_due(void);
+/* For a backend that a FATAL error may be ending inside a compile. */
+void manager_rescue(void);
 
 /* query.c */
 extern uint32_t live_queries;
 struct query *query_of(EState *estate);
 em_status query_start(struct expression *expression, em_error *error);
+void query_recall(struct expression *expression);
 
 /* expression.c */
 void expression_interpret(ExprState *state, struct query *query);
-em_status expression_register_steps(em_manager *em, em_error *error);
+void expression_install(struct expression *expression, const em_job *job, bool is_compiled);
+/* Against the interpreter, by the runs that were timed. */
+double expression_saved(const struct expression *expression);
+int64_t read_clock(void);
+
+/* steps.c */
+em_status steps_register(em_manager *em, em_error *error);
 
 /* describe.c */
 void describe_expression(struct expression *expression);
+/* The same in each execution of a plan, and in its parallel workers. */
+struct key describe_key(const struct expression *expression);
+
+/* horizon.c */
+/* Tells the EM how long the expression and its statement can go on. With `marks`, later calls go by
+ * the pace from now on. */
+void horizon_tell(struct expression *expression, bool marks);
 
 /* stock.c: PostgreSQL's own provider, llvmjit. */
 extern JitProviderCallbacks stock; /* zero until it is loaded */

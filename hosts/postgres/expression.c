@@ -1,55 +1,76 @@
-/* Counts and times an expression's runs, reports them to the EM, and gives the EM its three steps.
- */
+/* Counts and times an expression's runs, and reports them to the EM. */
 #include "hosts/postgres/emtier.h"
 
 #include <time.h>
 
-enum tier {
-    INTERPRETER,
-    LLVMJIT,
-    LLVMJIT_OPTIMISED
-};
-
 enum {
-    /* So many runs before each report are timed. Reading the clock costs as much as a run. */
+    /* The runs of a batch. Reading the clock costs as much as a run, so batches grow rarer. */
     TIMED_RUNS = 128,
-    /* Code that counts nothing is reported once, when it has had time to fill the caches. */
+    BATCH_SPACING = 4,
+    /* Compiled code is first timed when it has had time to fill the caches. */
     WARM_RUNS = 4096
 };
 
-static void report_at(struct expression *expression, uint64_t run)
+int64_t read_clock(void)
 {
-    expression->report_at = run;
-    expression->time_at = run - Min(run, TIMED_RUNS);
-    expression->timed_runs = 0;
-    expression->timed = 0;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+static void schedule(struct expression *expression, uint64_t due)
+{
+    const uint64_t end = expression->timing_ends_at;
+    expression->report_at = Min(due, end);
+    expression->slow_at = due < end ? due : end - Min(end, TIMED_RUNS);
+    expression->batch = (struct batch){.shortest = INT64_MAX, .longest = INT64_MIN};
+}
+
+/* The extremes are left out: one interruption can outweigh all the rest. */
+static void end_batch(struct expression *expression)
+{
+    const struct batch *batch = &expression->batch;
+    const uint32_t runs = batch->runs - 2;
+    const int64_t time = Max(batch->time - batch->shortest - batch->longest, 1);
+    em_sample_runs(manager.em, expression, expression->level, runs, (uint64_t)time, NULL);
+    expression->run_time += ((double)time / runs - expression->run_time) / ++expression->batches;
+    if (!expression->compiled_by)
+        expression->interpreted_time = expression->run_time;
+}
+
+double expression_saved(const struct expression *expression)
+{
+    if (!expression->batches || expression->interpreted_time == 0)
+        return expression->saved;
+    return expression->saved +
+           (double)*expression->runs * (expression->interpreted_time - expression->run_time);
 }
 
 /* The query waits here for whatever the EM decides to compile. */
 static void report(struct expression *expression)
 {
     em_error error;
-    const bool is_new = !expression->info.name;
-    const uint32_t runs = expression->timed_runs;
-    const uint64_t time = (uint64_t)Max(expression->timed, 1);
-    if (is_new && query_start(expression, &error) != EM_OK &&
+    const uint64_t runs = *expression->runs;
+    const bool ends_batch = runs > 1 && runs >= expression->timing_ends_at;
+    if (!expression->info.name && query_start(expression, &error) != EM_OK &&
         error.status != EM_ERROR_UNSUPPORTED && error.status != EM_ERROR_COMPILE)
         deferred_say(LOG, "%s", error.message);
-    if (getenv("EMDBG") && runs) fprintf(stderr, "DBG %s|%u|%u|%.1f\n", expression->info.full_name, expression->info.bytecode_size, expression->level, (double)time/runs);
-    em_sample_runs(manager.em, expression, expression->level, runs, time, NULL);
-    report_at(expression, em_profile_due(expression->profile));
-    if (expression->profile)
+    if (ends_batch && expression->batch.runs > 2)
+        end_batch(expression);
+    if (runs >= expression->timing_ends_at)
+        expression->timing_ends_at =
+            ends_batch ? runs * BATCH_SPACING : em_profile_due(expression->profile);
+    if (expression->profile && runs > 1) {
+        query_recall(expression);
+        horizon_tell(expression, ends_batch);
+    }
+    if (expression->profile) {
         em_profile_reached(expression->profile, EM_NO_KEY, NULL);
+        deferred_raise();
+        em_drain(manager.em, EM_FOREVER, NULL);
+    }
+    schedule(expression, em_profile_due(expression->profile));
     deferred_raise();
-    em_drain(manager.em, EM_FOREVER, NULL);
-    deferred_raise();
-}
-
-static int64_t read_clock(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
 /* The first two readings show what a reading itself takes. */
@@ -63,15 +84,19 @@ static pg_noinline Datum time_or_report(struct expression *expression, ExprConte
     const int64_t before = read_clock();
     const int64_t start = read_clock();
     const Datum result = expression->code(expression->state, context, is_null);
-    expression->timed += read_clock() - start - (start - before);
-    expression->timed_runs++;
+    const int64_t time = read_clock() - start - (start - before);
+    struct batch *batch = &expression->batch;
+    batch->runs++;
+    batch->time += time;
+    batch->shortest = Min(batch->shortest, time);
+    batch->longest = Max(batch->longest, time);
     return result;
 }
 
 static Datum count_and_run(ExprState *state, ExprContext *context, bool *is_null)
 {
     struct expression *expression = state->evalfunc_private;
-    if (unlikely(++*expression->runs >= expression->time_at))
+    if (unlikely(++*expression->runs >= expression->slow_at))
         return time_or_report(expression, context, is_null);
     return expression->code(state, context, is_null);
 }
@@ -100,91 +125,47 @@ void expression_interpret(ExprState *state, struct query *query)
 {
     struct expression *expression =
         MemoryContextAlloc(query->estate->es_query_cxt, sizeof *expression);
-    const bool watched = manager.profiling || setting_log_level;
+    const bool is_watched = manager.profiling || setting_log_level;
     ExecReadyInterpretedExpr(state);
-    *expression = (struct expression){.runs = &expression->own_runs,
-                                      .state = state,
-                                      .query = query,
-                                      .number = ++query->expression_count};
-    report_at(expression, watched ? 1 : manager.first_due);
+    *expression =
+        (struct expression){.runs = &expression->own_runs,
+                            .timing_ends_at = is_watched ? 1 : manager.first_due,
+                            .state = state,
+                            .query = query,
+                            .next = query->expressions,
+                            .number = query->expressions ? query->expressions->number + 1 : 1};
+    query->expressions = expression;
+    schedule(expression, UINT64_MAX);
     memcpy(&expression->code, &state->evalfunc_private, sizeof expression->code);
     state->evalfunc = run_first;
     state->evalfunc_private = expression;
 }
 
-/* An error is kept for later: only the end of its transaction can clean up after it. */
-static em_status run_stock(struct expression *expression, bool optimise, void **code,
-                           em_error *error)
+void expression_install(struct expression *expression, const em_job *job, bool is_compiled)
 {
-    MemoryContext caller = MemoryContextSwitchTo(expression->query->estate->es_query_cxt);
-    ResourceOwner owner = CurrentResourceOwner;
-    ExprState *state = expression->state;
-    const ExprState before = *state;
-    volatile em_status status = EM_ERROR_COMPILE;
-    PG_TRY();
-    {
-        const char *refusal = stock_compile(expression, optimise);
-        strlcpy(error->message, refusal ? refusal : "", sizeof error->message);
-        status = refusal ? EM_ERROR_UNSUPPORTED : EM_OK;
-        if (!refusal) {
-            expression->first_run = state->evalfunc;
-            expression->link = state->evalfunc_private;
-            *code = expression->link;
-        }
-    }
-    PG_CATCH();
-    {
-        MemoryContextSwitchTo(caller);
-        deferred_keep_error();
-        strlcpy(error->message, "an error ended the query", sizeof error->message);
-    }
-    PG_END_TRY();
-    state->evalfunc = before.evalfunc;
-    state->evalfunc_private = before.evalfunc_private;
-    CurrentResourceOwner = owner;
-    MemoryContextSwitchTo(caller);
-    return status;
-}
-
-static em_status compile(void *tier, em_job *job, void **code, em_error *error)
-{
-    struct expression *expression = job->method;
-    if ((uintptr_t)tier != INTERPRETER)
-        return run_stock(expression, (uintptr_t)tier == LLVMJIT_OPTIMISED, code, error);
-    return EM_OK;
-}
-
-static void install(void *tier, const em_job *job, void *code)
-{
-    struct expression *expression = job->method;
     em_collector *collector = em_job_collector(job, EM_COLLECTOR_ENTRY_BACKEDGE);
     const bool is_first = job->reason == EM_JOB_FIRST_RUN;
-    const uint64_t runs = is_first ? expression->own_runs : 0;
-    if (code)
+    const uint64_t runs = *expression->runs;
+    if (!is_first) {
+        expression->saved = expression_saved(expression);
+        expression->earlier_runs += runs;
+        expression->batches = 0;
+        expression->timing_ends_at = WARM_RUNS;
+    }
+    if (is_compiled) {
         expression->code = link_and_run;
-    expression->state->evalfunc = count_and_run;
+        expression->compiled_by = job->step;
+    }
     expression->level = job->level;
     expression->profile = NULL;
     if (collector)
         em_profile_create(collector, expression, NULL, &expression->profile, NULL);
-    const uint64_t due = em_profile_due(expression->profile);
+    /* A first step that compiles must have its expressions from their first run. */
+    const uint64_t due =
+        !is_compiled && expression->profile ? em_profile_due(expression->profile) : 1;
+    if (is_first && (!manager.first_due || due < manager.first_due))
+        manager.first_due = due;
     expression->runs =
         expression->profile ? em_profile_entries(expression->profile) : &expression->own_runs;
-    *expression->runs = runs;
-    report_at(expression, expression->profile ? due : WARM_RUNS);
-    /* A first step that compiles must have its expressions from their first run. */
-    const uint64_t first_due = (uintptr_t)tier == INTERPRETER && expression->profile ? due : 1;
-    if (is_first && (!manager.first_due || first_due < manager.first_due))
-        manager.first_due = first_due;
-}
-
-em_status expression_register_steps(em_manager *em, em_error *error)
-{
-    static const char *const names[] = {"interpreter", "llvmjit", "llvmjit_optimised"};
-    em_status status = EM_OK;
-    for (uintptr_t tier = 0; status == EM_OK && tier < lengthof(names); tier++) {
-        const em_step step = {sizeof step, (void *)tier, compile, install};
-        status = em_step_register(em, names[tier], &step, error);
-    }
-    return status;
+    *expression->runs = is_first ? runs : 0;
 }

@@ -2,6 +2,7 @@
 #include "hosts/postgres/emtier.h"
 
 #include <access/parallel.h>
+#include <common/hashfn.h>
 #include <storage/ipc.h>
 #include <utils/memutils.h>
 
@@ -38,7 +39,8 @@ static em_status create(em_error *error)
 {
     char out[2 * MAXPGPATH];
     snprintf(out, sizeof out, "em.profile.out=%s/%%p.emprof", used_directory);
-    const char *const overrides[] = {out, "em.profile.keepUnloaded=10000"};
+    /* A backend may have several EMs in turn, and a process id is used again. */
+    const char *const overrides[] = {out, "em.profile.add=true", "em.profile.keepUnloaded=10000"};
     const em_config_source source = {.size = sizeof source,
                                      .name = used_config,
                                      .overrides = overrides,
@@ -52,7 +54,7 @@ static em_status create(em_error *error)
     em_status status = em_config_load(&source, &config, error);
     if (status == EM_OK)
         status = em_create(&host, config, &manager.em, error);
-    return status == EM_OK ? expression_register_steps(manager.em, error) : status;
+    return status == EM_OK ? steps_register(manager.em, error) : status;
 }
 
 static void destroy(void)
@@ -63,9 +65,22 @@ static void destroy(void)
     manager.em = NULL;
 }
 
+/* A FATAL error never returns to the EM, so that can be stopped but not destroyed. It must save the
+ * profile before any query's memory goes. */
+void manager_rescue(void)
+{
+    em_error error;
+    if (!manager.is_compiling || !manager.em)
+        return;
+    if (em_stop(manager.em, 0, &error) != EM_OK)
+        warn(NULL, error.message);
+    manager.em = NULL;
+}
+
 static void at_exit(int status, Datum unused)
 {
     (void)status, (void)unused;
+    manager_rescue();
     destroy();
     deferred_raise();
 }
@@ -96,7 +111,8 @@ void manager_follow_settings(void)
     }
     used_config = config;
     used_directory = directory;
-    manager = (struct manager){.profiling = *directory != '\0'};
+    manager = (struct manager){.config_hash = string_hash(config, SIZE_MAX),
+                               .profiling = *directory != '\0'};
 
     em_error error;
     if (create(&error) != EM_OK) {

@@ -1,5 +1,5 @@
 /* What PostgreSQL calls. */
-#include "hosts/postgres/emtier.h"
+#include "hosts/postgres/memory.h"
 
 #include <fmgr.h>
 
@@ -8,6 +8,7 @@ PG_MODULE_MAGIC;
 void _PG_init(void)
 {
     settings_define();
+    memory_share();
 }
 
 /* With false, PostgreSQL interprets the expression by itself. */

@@ -5,6 +5,7 @@
 #include <postgres.h>
 
 #include <executor/execExpr.h>
+#include <miscadmin.h>
 #include <storage/proc.h>
 #include <utils/timeout.h>
 

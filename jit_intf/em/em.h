@@ -7,6 +7,7 @@
 #include <em/config.h>
 #include <em/file.h>
 #include <em/graph.h>
+#include <em/horizon.h>
 #include <em/host.h>
 #include <em/manager.h>
 #include <em/origin.h>

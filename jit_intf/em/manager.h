@@ -109,14 +109,6 @@ em_status em_method_invalidate_code(em_manager *em, em_method method, uint64_t c
 em_status em_method_guess_failed(em_manager *em, em_method method, uint64_t code_id,
                                  const char *reason, em_error *error);
 
-/* Gives a method a horizon, in place of any earlier one: from now on it is expected to make `more`
- * entries and loop turns. The cost-benefit policy then compiles early what will pay, and leaves
- * what is about to end; the threshold policy takes no notice. `sureness` is from 0, for no horizon,
- * to 100. It bounds the harm of a wrong one: with 75, a compile comes at most four times as early
- * or late as it would have, and with 99 or 100, a hundred times. */
-em_status em_method_expect(em_manager *em, em_method method, uint64_t more, uint32_t sureness,
-                           em_error *error);
-
 typedef struct em_explanation {
     size_t size;
     em_state state;
