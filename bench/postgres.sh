@@ -156,7 +156,7 @@ cluster_copy preloaded stock
 taskset -pc 0 $$ >/dev/null
 settings=(-c shared_buffers=1GB -c work_mem=64MB -c autovacuum=off -c max_parallel_workers_per_gather=0)
 for name in emtier stock; do cluster_start "$name" "${settings[@]}"; done
-cluster_start preloaded "${settings[@]}" -c "shared_preload_libraries=$CLUSTER/emtier.so"
+cluster_start preloaded "${settings[@]}" -c "$(preloading)"
 wide_queries >"$CLUSTER/wide.sql"
 for case in "${cases[@]}"; do connect "$case"; done
 for part in "${parts[@]}"; do

@@ -51,6 +51,7 @@ em_status em_collector_describe(const em_collector *collector, em_collector_info
                                      .counting = collector->counting,
                                      .sync = config->sync,
                                      .entry_threshold = config->entry_threshold,
-                                     .backedge_threshold = config->backedge_threshold};
+                                     .backedge_threshold = config->backedge_threshold,
+                                     .may_estimate = collector->may_estimate};
     return FILL_SIZED(info, &known, em_collector_info, backedge_threshold, error);
 }

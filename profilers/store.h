@@ -39,6 +39,7 @@ struct stored_method {
 struct em_collector {
     struct store *store;
     const struct collector_config *config;
+    bool may_estimate; /* nothing reads its counts but a policy that weighs time */
     const struct kind *kind;
     void *owner; /* for calls that are given only the collector */
     uint32_t index;

@@ -116,6 +116,8 @@ static em_status init(em_manager *em, em_error *error)
         em->steps.slots[i].log = emi_log_open("em.", config->steps[i].name);
     for (uint32_t i = 0; i < config->collector_count; i++) {
         em->store.collectors[i].owner = em;
+        em->store.collectors[i].may_estimate = em->settings->kind == POLICY_COST_BENEFIT &&
+                                               !em->settings->profile_out && !em->settings->reports;
         init_schedule(&em->schedules[i], &config->collectors[i]);
     }
     TRY(emi_origin_init(em, error));

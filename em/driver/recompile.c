@@ -30,11 +30,8 @@ static void learn(em_manager *em, const struct job *job)
                                       .elapsed = job->compile_time,
                                       .on_core = job->core_time,
                                       .was_awaited = em->threads_started == 0 || em->drainers > 0};
-    /* Loading the compiler is no cost of this method's. */
-    const double time = (double)job->compile_time;
-    emi_history_add_cost(
-        job->method->tiering->history, job->config->level,
-        at_least(time - emi_estimate_load(em->policy.estimates, job->config), time / 4));
+    emi_history_add_cost(job->method->tiering->history, job->config->level,
+                         emi_costs_own_part(em->policy.estimates, job->config, cost));
     emi_estimates_add_compile(em->policy.estimates, job->config, cost);
 }
 

@@ -66,7 +66,7 @@ static double usual_cost(const struct estimates *estimates, const struct step_co
                : cost;
 }
 
-double emi_estimate_load(const struct estimates *estimates, const struct step_config *step)
+static double load_time(const struct estimates *estimates, const struct step_config *step)
 {
     const struct step_estimate *known = &estimates->steps[step->original];
     if (known->compiles > 0)
@@ -83,14 +83,32 @@ double emi_estimate_load(const struct estimates *estimates, const struct step_co
 
 double emi_load_paid(const struct estimates *estimates, const struct step_config *step)
 {
-    return at_most(emi_estimate_load(estimates, step), estimates->run_time * load_share);
+    return at_most(load_time(estimates, step), estimates->run_time * load_share);
 }
 
 double emi_estimate_cost(const struct estimates *estimates, const struct step_config *step,
                          uint32_t bytecode_size, double own)
 {
     return (own > 0 ? own : usual_cost(estimates, step, bytecode_size)) +
-           emi_estimate_load(estimates, step) - emi_load_paid(estimates, step);
+           load_time(estimates, step) - emi_load_paid(estimates, step);
+}
+
+/* Waiting for a core is no cost of the step's, but one that waits for another process has one. */
+static double time_of(struct compile_cost cost)
+{
+    return (double)(cost.was_awaited ? cost.elapsed : larger(cost.on_core, cost.elapsed / 4));
+}
+
+/* A load varies too much to be taken off, unless the compile was far dearer than both should be. */
+double emi_costs_own_part(const struct estimates *estimates, const struct step_config *step,
+                          struct compile_cost cost)
+{
+    if (estimates->steps[step->original].compiles > 0)
+        return time_of(cost);
+    const double load = load_time(estimates, step);
+    const bool is_dear =
+        time_of(cost) > 2 * (usual_cost(estimates, step, cost.bytecode_size) + load);
+    return is_dear ? time_of(cost) - load : 0;
 }
 
 /* A step's first compile also pays for its start, so it counts only in part, and only until there
@@ -100,10 +118,7 @@ void emi_costs_add_compile(struct estimates *estimates, const struct step_config
 {
     struct step_estimate *known = &estimates->steps[step->original];
     double *sums = known->sums;
-    /* Waiting for a core is no cost of the step's, but one that waits for another process has one.
-     */
-    double time =
-        (double)(cost.was_awaited ? cost.elapsed : larger(cost.on_core, cost.elapsed / 4));
+    double time = time_of(cost);
     const uint32_t earlier = known->compiles;
     known->compiles += earlier < 2;
     estimates->has_compiled = true;

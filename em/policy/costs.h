@@ -10,11 +10,13 @@
 double emi_estimate_cost(const struct estimates *estimates, const struct step_config *step,
                          uint32_t bytecode_size, double own);
 
-/* What the next compile will take to load its compiler. */
-double emi_estimate_load(const struct estimates *estimates, const struct step_config *step);
-
-/* The part of that which the program's time has gone towards. */
+/* The rest of the load: that which the program's time has gone towards. */
 double emi_load_paid(const struct estimates *estimates, const struct step_config *step);
+
+/* The part of a compile's time that is due to its method; 0 if that is unknown. Call it before
+ * emi_costs_add_compile. */
+double emi_costs_own_part(const struct estimates *estimates, const struct step_config *step,
+                          struct compile_cost cost);
 
 void emi_costs_add_compile(struct estimates *estimates, const struct step_config *step,
                            struct compile_cost cost);

@@ -39,12 +39,13 @@ static float blend(float old, bool is_known, double measured)
     return (float)(is_known ? ((double)old + measured) / 2 : measured);
 }
 
+/* Chance makes a compile slower, and never faster. */
 void emi_history_add_cost(struct history *history, uint32_t level, double cost)
 {
-    if (!history || level >= HISTORY_LEVELS)
+    if (!history || level >= HISTORY_LEVELS || cost <= 0)
         return;
     struct level_history *known = &history->levels[level];
-    known->cost = blend(known->cost, known->cost > 0, cost);
+    known->cost = blend(known->cost, known->cost > 0 && cost > (double)known->cost, cost);
 }
 
 void emi_history_add_life(struct history *history, uint64_t counts)

@@ -5,6 +5,7 @@
 #   cluster_create            makes the folder $CLUSTER, with a server named emtier that is not started
 #   cluster_copy FROM TO      makes another server, from one that is stopped
 #   cluster_start NAME [OPTION]...   a server whose name starts with "stock" has the stock provider
+#   cluster_start NAME -c "$(preloading)"   one that can have the view, which cluster_add_view NAME makes
 #   cluster_stop NAME
 #   cluster_remove            stops them all, and removes the folder: call it on exit
 #   sql NAME [ARGUMENT]...    psql, with bare output
@@ -63,6 +64,15 @@ cluster_remove() {
         [[ ! -f $file ]] || cluster_stop "${file%/*}" immediate || true
     done
     rm -rf "$CLUSTER"
+}
+
+preloading() {
+    echo "shared_preload_libraries=$CLUSTER/emtier.so"
+}
+
+# What CREATE EXTENSION does, with nothing installed.
+cluster_add_view() {
+    sed "/^\\\\echo/d; s|MODULE_PATHNAME|$CLUSTER/emtier|" "$CLUSTER_BUILD/../hosts/postgres/emtier--1.sql" | sql "$1"
 }
 
 sql() {

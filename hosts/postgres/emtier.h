@@ -11,6 +11,8 @@
 #include <em/em.h>
 #include <jit/jit.h>
 #include <nodes/execnodes.h>
+#include <signal.h>
+#include <time.h>
 
 /* Names a statement, or one of its expressions, in all backends. */
 struct key {
@@ -54,15 +56,35 @@ struct progress {
     double marked_part;
 };
 
+enum doze_stage {
+    DOZE_AWAKE,
+    DOZE_ASLEEP,
+    DOZE_WOKEN /* and has not run since */
+};
+
+/* Times are those of the processor, and runs those in all steps' code. */
+struct doze {
+    volatile sig_atomic_t stage;
+    volatile int64_t woken_at;
+    struct expression *volatile next;
+    uint64_t check_at;    /* the run for doze_check */
+    uint64_t window_runs; /* 0 before the first window */
+    int64_t since;        /* the window or the doze began */
+    uint64_t runs_then;
+    double pace; /* runs in a nanosecond */
+};
+
 struct expression {
     ExprStateEvalFunc code; /* of the installed step */
     em_counter *runs;       /* in that code: the profile's entry counter, or else own_runs */
-    em_counter slow_at;     /* from this run on, it is timed or reported */
+    em_counter slow_at;     /* from this run on, it is timed, reported or may doze */
+    em_counter timed_from;
     em_counter report_at;
     em_counter timing_ends_at; /* the next batch */
     em_counter own_runs;
     uint64_t earlier_runs; /* in the code of other steps */
     struct batch batch;
+    struct doze doze;
     ExprState *state;
     struct query *query;
     struct expression *next;
@@ -104,6 +126,7 @@ struct manager {
     uint64_t first_due;
     uint32_t config_hash;
     bool profiling;
+    bool may_estimate; /* counts */
     bool is_compiling;
 };
 extern struct manager manager;
@@ -121,9 +144,21 @@ void query_recall(struct expression *expression);
 /* expression.c */
 void expression_interpret(ExprState *state, struct query *query);
 void expression_install(struct expression *expression, const em_job *job, bool is_compiled);
-/* Against the interpreter, by the runs that were timed. */
+/* Against the interpreter, by the runs that were timed; NaN if the interpreter's were not. */
 double expression_saved(const struct expression *expression);
-int64_t read_clock(void);
+/* Has it counted again, after a doze. */
+void expression_resume(struct expression *expression);
+int64_t read_clock(clockid_t clock);
+
+/* doze.c */
+enum {
+    FIRST_WINDOW_AT = 1024 /* runs */
+};
+void doze_check(struct expression *expression);
+void doze_wake_all(void);
+/* That time went to a compile, with all expressions awake. */
+void doze_leave_out(int64_t processor_time);
+void doze_end_query(const struct query *query);
 
 /* steps.c */
 em_status steps_register(em_manager *em, em_error *error);

@@ -1,7 +1,7 @@
 /* Counts and times an expression's runs, and reports them to the EM. */
 #include "hosts/postgres/emtier.h"
 
-#include <time.h>
+#include <math.h>
 
 enum {
     /* The runs of a batch. Reading the clock costs as much as a run, so batches grow rarer. */
@@ -11,18 +11,25 @@ enum {
     WARM_RUNS = 4096
 };
 
-int64_t read_clock(void)
+int64_t read_clock(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+static void choose_slow_run(struct expression *expression)
+{
+    const uint64_t check_at = Max(expression->doze.check_at, expression->earlier_runs);
+    expression->slow_at = Min(expression->timed_from, check_at - expression->earlier_runs);
 }
 
 static void schedule(struct expression *expression, uint64_t due)
 {
     const uint64_t end = expression->timing_ends_at;
     expression->report_at = Min(due, end);
-    expression->slow_at = due < end ? due : end - Min(end, TIMED_RUNS);
+    expression->timed_from = due < end ? due : end - Min(end, TIMED_RUNS);
+    choose_slow_run(expression);
     expression->batch = (struct batch){.shortest = INT64_MAX, .longest = INT64_MIN};
 }
 
@@ -40,7 +47,9 @@ static void end_batch(struct expression *expression)
 
 double expression_saved(const struct expression *expression)
 {
-    if (!expression->batches || expression->interpreted_time == 0)
+    if (expression->compiled_by && expression->interpreted_time == 0)
+        return NAN;
+    if (!expression->batches)
         return expression->saved;
     return expression->saved +
            (double)*expression->runs * (expression->interpreted_time - expression->run_time);
@@ -73,6 +82,8 @@ static void report(struct expression *expression)
     deferred_raise();
 }
 
+static Datum link_and_run(ExprState *state, ExprContext *context, bool *is_null);
+
 /* The first two readings show what a reading itself takes. */
 static pg_noinline Datum time_or_report(struct expression *expression, ExprContext *context,
                                         bool *is_null)
@@ -81,10 +92,17 @@ static pg_noinline Datum time_or_report(struct expression *expression, ExprConte
         report(expression);
         return expression->code(expression->state, context, is_null);
     }
-    const int64_t before = read_clock();
-    const int64_t start = read_clock();
+    if (*expression->runs < expression->timed_from) {
+        const ExprStateEvalFunc code = expression->code;
+        if (code != link_and_run)
+            doze_check(expression);
+        choose_slow_run(expression);
+        return code(expression->state, context, is_null);
+    }
+    const int64_t before = read_clock(CLOCK_MONOTONIC);
+    const int64_t start = read_clock(CLOCK_MONOTONIC);
     const Datum result = expression->code(expression->state, context, is_null);
-    const int64_t time = read_clock() - start - (start - before);
+    const int64_t time = read_clock(CLOCK_MONOTONIC) - start - (start - before);
     struct batch *batch = &expression->batch;
     batch->runs++;
     batch->time += time;
@@ -114,6 +132,18 @@ static Datum link_and_run(ExprState *state, ExprContext *context, bool *is_null)
     return result;
 }
 
+/* A batch that it has dozed past is timed now. */
+void expression_resume(struct expression *expression)
+{
+    const uint64_t runs = *expression->runs;
+    expression->state->evalfunc = count_and_run;
+    if (runs + TIMED_RUNS >= expression->timing_ends_at) {
+        expression->timing_ends_at = runs + TIMED_RUNS;
+        schedule(expression, UINT64_MAX);
+    }
+    choose_slow_run(expression);
+}
+
 static Datum run_first(ExprState *state, ExprContext *context, bool *is_null)
 {
     CheckExprStillValid(state, context);
@@ -127,13 +157,14 @@ void expression_interpret(ExprState *state, struct query *query)
         MemoryContextAlloc(query->estate->es_query_cxt, sizeof *expression);
     const bool is_watched = manager.profiling || setting_log_level;
     ExecReadyInterpretedExpr(state);
-    *expression =
-        (struct expression){.runs = &expression->own_runs,
-                            .timing_ends_at = is_watched ? 1 : manager.first_due,
-                            .state = state,
-                            .query = query,
-                            .next = query->expressions,
-                            .number = query->expressions ? query->expressions->number + 1 : 1};
+    *expression = (struct expression){
+        .runs = &expression->own_runs,
+        .timing_ends_at = is_watched ? 1 : manager.first_due,
+        .doze = {.check_at = manager.may_estimate ? FIRST_WINDOW_AT : UINT64_MAX},
+        .state = state,
+        .query = query,
+        .next = query->expressions,
+        .number = query->expressions ? query->expressions->number + 1 : 1};
     query->expressions = expression;
     schedule(expression, UINT64_MAX);
     memcpy(&expression->code, &state->evalfunc_private, sizeof expression->code);
@@ -160,6 +191,12 @@ void expression_install(struct expression *expression, const em_job *job, bool i
     expression->profile = NULL;
     if (collector)
         em_profile_create(collector, expression, NULL, &expression->profile, NULL);
+    em_collector_info info = {.size = sizeof info};
+    if (is_first && collector && em_collector_describe(collector, &info, NULL) == EM_OK) {
+        manager.may_estimate = info.may_estimate;
+        if (info.may_estimate)
+            expression->doze.check_at = Min(expression->doze.check_at, runs + FIRST_WINDOW_AT);
+    }
     /* A first step that compiles must have its expressions from their first run. */
     const uint64_t due =
         !is_compiled && expression->profile ? em_profile_due(expression->profile) : 1;

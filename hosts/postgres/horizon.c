@@ -51,6 +51,13 @@ static double part_of_append(const AppendState *node)
     return in_current < 0 || all <= 0 ? UNKNOWN : done / all;
 }
 
+static double part_of_limit(const LimitState *node)
+{
+    const double below = part_done(outerPlanState(node));
+    const double wanted = (double)node->offset + (double)node->count;
+    return node->noCount || below < 0 ? below : Max(below, (double)node->position / Max(wanted, 1));
+}
+
 /* From 0 to 1. It is unknown for a node that has read all its input, as a sort has. */
 static double part_done(const PlanState *node)
 {
@@ -58,6 +65,8 @@ static double part_done(const PlanState *node)
         return part_of_table((const SeqScanState *)node);
     if (IsA(node, AppendState))
         return part_of_append((const AppendState *)node);
+    if (IsA(node, LimitState))
+        return part_of_limit((const LimitState *)node);
     if (IsA(node, SubqueryScanState))
         return part_done(((const SubqueryScanState *)node)->subplan);
     return outerPlanState(node) ? part_done(outerPlanState(node)) : UNKNOWN;

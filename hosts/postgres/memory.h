@@ -18,7 +18,7 @@ struct statement {
     int64_t executions;
     int64_t compiles;
     double compile_time;
-    double saved_time;
+    double saved_time; /* NaN if some of it is unknown */
     char text[STATEMENT_TEXT];
     char compiled[STATEMENT_TEXT]; /* a line for each expression and step */
 };

@@ -24,8 +24,10 @@ static bool compile_expr(ExprState *state)
     return true;
 }
 
+/* The server has just cancelled all timers, and a cursor may live on. */
 static void reset_after_error(void)
 {
+    doze_wake_all();
     if (stock.reset_after_error)
         stock.reset_after_error();
 }

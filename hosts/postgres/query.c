@@ -21,6 +21,7 @@ static void end_query(void *argument)
 {
     struct query *query = argument;
     live_queries--;
+    doze_end_query(query);
     manager_rescue();
     stock_end_query(query);
     if (!query->started || !manager.em)

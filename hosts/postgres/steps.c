@@ -45,11 +45,14 @@ static em_status compile(void *tier, em_job *job, void **code, em_error *error)
     if ((uintptr_t)tier == INTERPRETER)
         return EM_OK;
     struct expression *expression = job->method;
-    const int64_t began = read_clock();
+    doze_wake_all();
+    const int64_t began = read_clock(CLOCK_MONOTONIC);
+    const int64_t on_core = read_clock(CLOCK_THREAD_CPUTIME_ID);
     manager.is_compiling = true;
     const em_status status = run_stock(expression, (uintptr_t)tier == LLVMJIT_OPTIMISED, error);
     manager.is_compiling = false;
-    expression->query->compile_time += read_clock() - began;
+    expression->query->compile_time += read_clock(CLOCK_MONOTONIC) - began;
+    doze_leave_out(read_clock(CLOCK_THREAD_CPUTIME_ID) - on_core);
     expression->query->compiles += status == EM_OK;
     return status;
 }

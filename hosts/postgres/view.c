@@ -3,6 +3,7 @@
 
 #include <catalog/pg_authid.h>
 #include <funcapi.h>
+#include <math.h>
 #include <utils/acl.h>
 #include <utils/builtins.h>
 #include <utils/timestamp.h>
@@ -17,7 +18,8 @@ static void put_row(const ReturnSetInfo *result, const struct statement *stateme
         Int64GetDatum(statement->compiles),          Float8GetDatum(statement->compile_time / 1e6),
         Float8GetDatum(statement->saved_time / 1e6), CStringGetTextDatum(statement->compiled),
         TimestampTzGetDatum(statement->since)};
-    bool nulls[lengthof(values)] = {[1] = statement->query_id == 0};
+    bool nulls[lengthof(values)] = {
+        [1] = statement->query_id == 0, [6] = isnan(statement->saved_time)};
     if (result->setDesc->natts != lengthof(values))
         elog(ERROR, "emtier_statements was declared for another version of emtier");
     tuplestore_putvalues(result->setResult, result->setDesc, values, nulls);

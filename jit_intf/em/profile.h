@@ -45,6 +45,9 @@ typedef struct em_collector_info {
     bool sync; /* running code calls em_profile_reached at a threshold */
     uint64_t entry_threshold;
     uint64_t backedge_threshold;
+    /* The policy weighs time, and no profile or report is configured. So a host that takes no
+     * snapshots may count for part of the time, and add an estimate for the rest. */
+    bool may_estimate;
 } em_collector_info;
 
 /* The collector of this name in the configuration, or NULL. */

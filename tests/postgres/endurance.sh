@@ -37,13 +37,21 @@ caught_by_plpgsql() {
 }
 check "PL/pgSQL can catch it, and go on" caught_by_plpgsql
 
+# terminated ROW: the profile has an earlier query, and the one that was being compiled.
 terminated() {
-    contains "$(session "$EARLY $(profile_into ended) set client_min_messages = debug1;" "$(signal_at 3 terminate)")" \
-        "FATAL:  terminating connection due to administrator command"
+    local output
+    : >"$CLUSTER/emtier.log"
+    output=$(session "$EARLY $(profile_into "ended$1") set client_min_messages = debug1;" \
+        "select sum(n) from generate_series(1, 2) n;" "$(signal_at "$1" terminate)" || true)
+    contains "$output" "FATAL:  terminating connection due to administrator command"
+    await_count "$(echo "$CLUSTER/ended$1"/*.emprof)" 2 'Agg 0, aggregates'
+    emprof top "$CLUSTER/ended$1"/*.emprof | grep 'FunctionScan 0 on n, output'
     await_backends
+    finds_nothing WARNING "$CLUSTER/emtier.log" - <<<"$output"
     same 1 "$(session "select 1;")"
 }
-check "a backend can be terminated inside a compile" terminated
+check "a backend that is terminated inside a compile saves its profile, with no warning" terminated 3
+check "so does one inside an optimising compile" terminated 8
 
 # stays_flat SETTINGS QUERIES ROWS KB: after a tenth as many to settle, the queries add less memory than
 # that. Every tenth one fails at its last row.
@@ -67,6 +75,12 @@ stays_flat() {
 # Here the second step is the interpreter again, so that each query is promoted at little cost.
 check "a million queries in one backend, each promoted, leave memory flat" \
     stays_flat "$(variant cheap compiler.file=interpreter interpreted.entryThreshold=1 em.events=100)" 1000000 1 500
-SETTLE=200 check "so do 1,000 that llvmjit compiles" stays_flat "$EARLY" 1000 4 3000
+
+optimised_stay_flat() {
+    contains "$(session "$EARLY explain analyze select n + 1 from generate_series(1, 9) n;")" "Inlining true"
+    SETTLE=200 stays_flat "$EARLY" 600 9 3000
+}
+check "so do 600 that llvmjit compiles, inlines and optimises" optimised_stay_flat
+check "so do 2,000 that doze, and have a history" stays_flat "$(shipped often interpreted.entryThreshold=2000 em.events=100)" 2000 15000 500
 
 check "the server ends soundly" server_is_sound

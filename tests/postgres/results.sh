@@ -96,6 +96,19 @@ check "a function that is dropped while a query runs" changes_function "drop fun
 check "a function that is replaced while a query runs" changes_function \
     "create or replace function pg_temp.f(int) returns int language internal strict as 'int4inc'"
 
+check "a type that is dropped while a query casts to it" agrees "
+    create extension ltree;
+    begin;
+    declare a cursor for select id::text::ltree is null from sales;
+    fetch 1 from a; drop extension ltree; fetch 20 from a; rollback;
+    drop extension ltree;" "dropped or replaced"
+check "an operator class that is dropped while a query compares rows with it" agrees "
+    create extension citext;
+    begin;
+    declare a cursor for select (note::citext, id) < ('g', 3) from sales;
+    fetch 1 from a; drop extension citext; fetch 20 from a; rollback;
+    drop extension citext;" "dropped or replaced"
+
 PARALLEL="set parallel_setup_cost = 0; set parallel_tuple_cost = 0; set min_parallel_table_scan_size = 0;
     set parallel_leader_participation = off;"
 check "parallel workers, and errors in them" agrees "$PARALLEL

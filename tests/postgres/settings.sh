@@ -20,7 +20,7 @@ misestimated_queries_are_interpreted() {
 check "misestimated queries compile nothing, and do not even load LLVM" misestimated_queries_are_interpreted
 
 long_query_is_compiled() {
-    local output figures='ran .* so far; (compiler|optimiser) would cost about .* and save about'
+    local output figures='ran .* so far.*; (compiler|optimiser) would cost about .* and save about'
     output=$(session "$LOG $EXPLAIN select count(*) from numbers a, numbers b, (values (1), (2)) v(n)
         where (a.n * b.n + v.n) % 7 = (a.n - b.n) % 5 + v.n;")
     contains "$output" "JIT:"
@@ -99,6 +99,44 @@ each_backend_has_a_profile() {
 }
 check "each backend saves a profile, with exact counts" each_backend_has_a_profile
 
+settings_and_process_ids_share_a_profile() {
+    local settings profiles
+    settings="$(variant counting interpreted.entryThreshold=never) $(profile_into changed)"
+    session "$settings $SUM" "$(variant other interpreted.entryThreshold=1000000) $SUM"
+    await_backends
+    profiles=("$CLUSTER"/changed/*.emprof)
+    await_count "${profiles[0]}" 6,000
+    # The next backend finds that profile under its own process id.
+    session "select pg_backend_pid() as pid \\gset" "\\setenv PID :pid" \
+        "\\! cp -p ${profiles[0]} $CLUSTER/changed/\$PID.emprof && rm ${profiles[0]}" "$settings $SUM"
+    profiles=("$CLUSTER"/changed/*.emprof)
+    same 1 "${#profiles[@]}"
+    await_count "${profiles[0]}" 9,000
+}
+check "a change of configuration, or a process id used again, adds to the profile" settings_and_process_ids_share_a_profile
+
+shipped_profile_is_exact() {
+    session "$(profile_into exact) select count(*) from numbers a, generate_series(1, 300) b where a.n + b < 0;"
+    await_count "$(echo "$CLUSTER"/exact/*.emprof)" 900,000 'NestLoop.*join_filter'
+}
+check "with the shipped configuration too, a profile has exact counts" shipped_profile_is_exact
+
+loaded_in_parallel_operation() {
+    sql emtier -c "create table few with (parallel_workers = 2) as select n from generate_series(1, 100) n" \
+        -c "create function triangle(int) returns int8 language plpgsql immutable parallel safe
+            as 'begin return (select sum(i) from generate_series(1, \$1 % 4) i); end'"
+    same notice "$(PGOPTIONS='-c emtier.log=notice -c client_min_messages=warning' \
+        session "create index on few (triangle(n));" "show emtier.log;")"
+}
+check "a provider that is first loaded in a parallel operation keeps its settings" loaded_in_parallel_operation
+
+# With debug1, llvmjit reports in the middle of its work.
+hot_comes_first() {
+    session "$EARLY $LOG set client_min_messages = debug1; select n + 1 from numbers limit 4;" >output
+    same $'hot:\ntime to inline\ncompiler took' "$(grep -oE 'hot:|time to inline|compiler took' output)"
+}
+check "the notice that an expression is hot comes before its compile" hot_comes_first
+
 names_stay_text() {
     local output
     output=$(session "$EARLY $LOG" $'select n + 1 from numbers "%s%n\nERROR: \e[0m/é.x" limit 9;')
@@ -137,20 +175,21 @@ installs() {
     local root=$CLUSTER/root bin share
     bin=$("$PG_CONFIG" --bindir) share=$("$PG_CONFIG" --sharedir)
     make -C "$BUILD/obj" -o install install-postgres DESTDIR="$root" pkglibdir=/..
-    mkdir -p "$root$bin" "$root${share%/*}"
+    mkdir -p "$root$bin"
     cp "$bin"/{postgres,pg_ctl} "$root$bin"
-    ln -s "$share" "$root$share"
+    cp -rn "$share"/. "$root$share"
     chmod -R a+rX "$root"
     cluster_copy emtier stock_copy
-    PATH=$root$bin:$PATH cluster_start stock_copy -c jit_provider=emtier -c jit_above_cost=0
+    PATH=$root$bin:$PATH cluster_start stock_copy -c jit_provider=emtier -c jit_above_cost=0 -c shared_preload_libraries=emtier
     SERVER=stock_copy session "$EARLY $LOG $SUM $SUM" >output
     same 1 "$(grep -c '^WARNING:  emtier: .*llvmjit.*queries run interpreted' output)"
     same 2 "$(grep -cx 3003000 output)"
     ln -s "$("$PG_CONFIG" --pkglibdir)"/{llvmjit*,bitcode} "$root$("$PG_CONFIG" --pkglibdir)"
     contains "$(SERVER=stock_copy session "$EARLY $EXPLAIN $SUM")" "Optimization true"
+    same 1 "$(SERVER=stock_copy session "create extension emtier; select count(*) from emtier_statements where query like 'explain%';")"
 }
 check "the server ends soundly" server_is_sound
-check "make install-postgres is enough for jit_provider=emtier; without llvmjit there is a warning" installs
+check "make install-postgres is enough for the provider and its view; without llvmjit there is a warning" installs
 
 needs_no_ldconfig() {
     mkdir default && cd default

@@ -12,7 +12,7 @@ tests_unit_unit_SOURCES = tests/unit/harness.c tests/unit/harness.h tests/unit/m
 	tests/unit/await.c tests/unit/remove.c \
 	tests/unit/cost_benefit.c tests/unit/machine.c tests/unit/model.c tests/unit/sample.c \
 	tests/unit/reports.c tests/unit/world.c tests/unit/world.h tests/unit/estimates.c \
-	tests/unit/horizon.c tests/unit/pace.c tests/unit/discards.c
+	tests/unit/history.c tests/unit/horizon.c tests/unit/pace.c tests/unit/discards.c
 tests_unit_unit_CPPFLAGS = $(libemcore_la_CPPFLAGS) $(CUNIT_CFLAGS) \
 	-DPLUGIN_DIRECTORY='"$(abs_builddir)/tests/unit/.libs"'
 tests_unit_unit_CFLAGS = -std=c11 -pthread -Wall -Wno-format-truncation -Wno-unknown-warning-option
