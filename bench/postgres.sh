@@ -149,7 +149,7 @@ for file in "${configs[@]}"; do
 done
 cluster_copy emtier preloaded
 for name in emtier preloaded; do cluster_start "$name"; done
-for part in $(for part in "${parts[@]}"; do echo "${schema[$part]:-$part}"; done | sort -u); do load "$part"; done
+for part in "${parts[@]}"; do echo "${schema[$part]:-$part}"; done | sort -u | while read -r name; do load "$name"; done
 for name in emtier preloaded; do cluster_stop "$name"; done
 cluster_copy preloaded stock
 # Cores differ in speed from moment to moment, and a round trip between two is a matter of luck.

@@ -97,9 +97,9 @@ static double own_gain_of(const struct policy *policy, const struct candidate *m
 {
     const struct level_history *before = emi_history_level(method->history, from);
     const struct level_history *after = emi_history_level(method->history, to);
-    if (!before->lives_left || !after->lives_left || count_time <= 0)
+    if (!before->saving_lives || !after->saving_lives || count_time <= 0)
         return gain_of(policy, method->steps, from, to);
-    return at_least((double)(after->saving - before->saving) / count_time, 1.0 / TRIAL_FACTOR);
+    return within((double)(after->saving - before->saving) / count_time, 1.0 / TRIAL_FACTOR, 1);
 }
 
 static struct option weigh(const struct policy *policy, const struct candidate *method,
@@ -228,9 +228,11 @@ static struct option choose_patiently(const struct policy *policy, const struct 
                                       const struct evidence *evidence, struct outlook outlook)
 {
     const struct option now = choose(policy, method, evidence, outlook);
+    /* It must not come later than the horizon's sureness allows. */
+    const double patience = at_most(PATIENCE, 1 / (outlook.doubt * outlook.doubt));
     struct outlook soon = outlook;
     soon.future =
-        at_most(outlook.count_time * (double)evidence->to_horizon, PATIENCE * outlook.future);
+        at_most(outlook.count_time * (double)evidence->to_horizon, patience * outlook.future);
     if (!pays(&now) || soon.future <= outlook.future)
         return now;
     struct option later = choose(policy, method, evidence, soon);

@@ -7,7 +7,7 @@
 enum {
     SURENESS_OF_ONE = 90,
     SURENESS_OF_MORE = 99,
-    /* A step that seemed to save nothing is not taken again, so only forgetting can correct that.
+    /* A step that seemed not to pay is not taken again, so only forgetting can correct that.
      */
     LIVES_BELIEVED = 16
 };
@@ -46,6 +46,7 @@ void emi_history_add_cost(struct history *history, uint32_t level, double cost)
         return;
     struct level_history *known = &history->levels[level];
     known->cost = blend(known->cost, known->cost > 0 && cost > (double)known->cost, cost);
+    known->cost_lives = LIVES_BELIEVED + 1; /* with the present one */
 }
 
 void emi_history_add_life(struct history *history, uint64_t counts)
@@ -53,8 +54,10 @@ void emi_history_add_life(struct history *history, uint64_t counts)
     memmove(&history->lives[1], history->lives, sizeof history->lives - sizeof counts);
     history->lives[0] = counts;
     for (struct level_history *at = history->levels; at < history->levels + HISTORY_LEVELS; at++) {
-        if (at->lives_left > 0 && --at->lives_left == 0)
-            *at = (struct level_history){0};
+        if (at->saving_lives > 0)
+            at->saving_lives--;
+        if (at->cost_lives > 0 && --at->cost_lives == 0)
+            at->cost = 0;
     }
 }
 
@@ -63,6 +66,6 @@ void emi_history_add_saving(struct history *history, uint32_t level, double savi
     if (level >= HISTORY_LEVELS)
         return;
     struct level_history *known = &history->levels[level];
-    known->saving = blend(known->saving, known->lives_left > 0, saving);
-    known->lives_left = LIVES_BELIEVED;
+    known->saving = blend(known->saving, known->saving_lives > 0, saving);
+    known->saving_lives = LIVES_BELIEVED;
 }

@@ -11,9 +11,11 @@ enum {
 };
 
 struct level_history {
-    float cost;         /* of its compile; 0 if that is not known */
-    float saving;       /* for each count, against the method's first code */
-    uint8_t lives_left; /* for which the saving is still believed */
+    float cost;   /* of its compile; 0 if that is not known */
+    float saving; /* for each count, against the method's first code */
+    /* For how many more lives each is believed. */
+    uint8_t cost_lives;
+    uint8_t saving_lives;
 };
 
 struct history {

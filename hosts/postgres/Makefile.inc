@@ -12,9 +12,9 @@ emtier_la_LDFLAGS += -Wl,-rpath,$(libdir)
 emtier_la_LIBADD = libem.la
 emtier_la_SOURCES = \
 	hosts/postgres/deferred.c hosts/postgres/describe.c hosts/postgres/doze.c \
-	hosts/postgres/emtier.h \
-	hosts/postgres/expression.c hosts/postgres/horizon.c hosts/postgres/manager.c \
-	hosts/postgres/memory.c hosts/postgres/memory.h hosts/postgres/provider.c \
+	hosts/postgres/driver.c hosts/postgres/emtier.h hosts/postgres/expression.c \
+	hosts/postgres/horizon.c hosts/postgres/manager.c hosts/postgres/memory.c \
+	hosts/postgres/memory.h hosts/postgres/progress.c hosts/postgres/provider.c \
 	hosts/postgres/query.c hosts/postgres/settings.c hosts/postgres/steps.c \
 	hosts/postgres/stock.c hosts/postgres/version.h hosts/postgres/view.c
 

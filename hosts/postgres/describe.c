@@ -18,7 +18,7 @@ static const char *const node_names[T_Limit + 1] = {
     NODE(Agg),           NODE(WindowAgg),      NODE(Unique),          NODE(Gather),
     NODE(GatherMerge),   NODE(Hash),           NODE(SetOp),           NODE(Limit)};
 
-static const char *role(const ExprState *state)
+const char *describe_role(const ExprState *state)
 {
     const PlanState *node = state->parent;
     const NodeTag kind = nodeTag(node->plan);
@@ -73,7 +73,7 @@ void describe_expression(struct expression *expression)
     const char *name = kind <= T_Limit && node_names[kind] ? node_names[kind] : "Node";
     expression->info = (em_method_info){
         .class_name = psprintf("%s %d%s", name, node->plan->plan_node_id, scanned(node)),
-        .name = psprintf("%s %u", role(expression->state), expression->number),
+        .name = psprintf("%s %u", describe_role(expression->state), expression->number),
         .bytecode_size = size(expression->state),
         .checksum = string_hash(text, SIZE_MAX)};
     expression->info.full_name =
@@ -83,12 +83,11 @@ void describe_expression(struct expression *expression)
 /* A worker numbers its expressions otherwise than its leader, but not those of one node. */
 struct key describe_key(const struct expression *expression)
 {
-    uint64_t in_node = 0;
-    for (const struct expression *at = expression->next; at; at = at->next)
-        in_node += at->state->parent == expression->state->parent;
     struct key key = expression->query->key;
     key.hash = hash_combine64(key.hash, manager.config_hash);
-    key.hash = hash_combine64(key.hash, in_node << 32 | expression->info.bytecode_size);
+    key.hash = hash_combine64(key.hash,
+                              (uint64_t)expression->in_node << 32 | expression->info.bytecode_size);
+    key.hash = hash_combine64(key.hash, string_hash(describe_role(expression->state), SIZE_MAX));
     const char *node = expression->info.class_name;
     key.hash = hash_bytes_extended((const unsigned char *)node, (int)strlen(node), key.hash);
     return key;

@@ -12,15 +12,25 @@ enum {
     DOZE_MS = 8
 };
 
-/* The expressions that have begun a window. The signal's handler reads the list, so each change to
- * it is one store. */
-static struct expression *volatile dozers;
+static _Atomic(struct expression *) sleepers;
+static int64_t left_out;
 
-static void credit(struct expression *expression, int64_t until, double share)
+static int64_t read_time(void)
+{
+    return read_clock(CLOCK_THREAD_CPUTIME_ID) - left_out;
+}
+
+void doze_leave_out(int64_t processor_time)
+{
+    left_out += processor_time;
+}
+
+static void credit(struct expression *expression, double share)
 {
     struct doze *doze = &expression->doze;
-    *expression->runs += (uint64_t)(share * doze->pace * (double)Max(until - doze->since, 0));
-    doze->stage = DOZE_AWAKE;
+    *expression->runs +=
+        (uint64_t)(share * doze->pace * (double)Max(doze->woken_at - doze->since, 0));
+    doze->is_uncredited = false;
 }
 
 static void begin_window(struct expression *expression, int64_t now)
@@ -34,31 +44,36 @@ static void begin_window(struct expression *expression, int64_t now)
 static Datum wake_and_run(ExprState *state, ExprContext *context, bool *is_null)
 {
     struct expression *expression = state->evalfunc_private;
-    credit(expression, expression->doze.woken_at, 1);
+    credit(expression, 1);
     begin_window(expression, expression->doze.woken_at);
     expression_resume(expression);
     return state->evalfunc(state, context, is_null);
 }
 
-/* It is safe in the signal's handler, and if that interrupts it. */
+/* It is the signal's handler too. */
 void doze_wake_all(void)
 {
-    const int64_t now = dozers ? read_clock(CLOCK_THREAD_CPUTIME_ID) : 0;
-    for (struct expression *at = dozers; at; at = at->doze.next) {
-        if (at->doze.stage == DOZE_ASLEEP) {
-            at->doze.woken_at = now;
-            at->doze.stage = DOZE_WOKEN;
-            at->state->evalfunc = wake_and_run;
-        }
+    struct expression *at = atomic_exchange(&sleepers, NULL);
+    for (const int64_t now = at ? read_time() : 0; at; at = at->doze.next) {
+        at->doze.woken_at = now;
+        at->state->evalfunc = wake_and_run;
     }
 }
 
-void doze_leave_out(int64_t processor_time)
+static void wake_for_memory(void *unused)
 {
-    for (struct expression *at = dozers; at; at = at->doze.next) {
-        at->doze.since += processor_time;
-        at->doze.woken_at += processor_time;
-    }
+    (void)unused;
+    doze_wake_all();
+}
+
+/* The handler must not write to an ExprState that has gone, as a hash table's does with the table.
+ */
+static void watch_home(struct expression *expression)
+{
+    MemoryContextCallback *call = MemoryContextAlloc(expression->home, sizeof *call);
+    *call = (MemoryContextCallback){wake_for_memory};
+    MemoryContextRegisterResetCallback(expression->home, call);
+    expression->home = NULL;
 }
 
 static void fall_asleep(struct expression *expression)
@@ -66,9 +81,14 @@ static void fall_asleep(struct expression *expression)
     static TimeoutId timer;
     if (timer < USER_TIMEOUT)
         timer = RegisterTimeout(USER_TIMEOUT, doze_wake_all);
+    if (expression->home)
+        watch_home(expression);
+    expression->query->has_dozed = true;
+    expression->doze.is_uncredited = true;
     expression->state->evalfunc = expression->code;
-    atomic_signal_fence(memory_order_seq_cst);
-    expression->doze.stage = DOZE_ASLEEP;
+    expression->doze.next = sleepers;
+    while (!atomic_compare_exchange_weak(&sleepers, &expression->doze.next, expression)) {
+    }
     if (!get_timeout_active(timer))
         enable_timeout_after(timer, DOZE_MS);
 }
@@ -76,13 +96,10 @@ static void fall_asleep(struct expression *expression)
 void doze_check(struct expression *expression)
 {
     struct doze *doze = &expression->doze;
-    const int64_t now = read_clock(CLOCK_THREAD_CPUTIME_ID);
+    const int64_t now = read_time();
     if (!doze->window_runs) {
         doze->window_runs = FIRST_WINDOW_AT;
         begin_window(expression, now);
-        doze->next = dozers;
-        atomic_signal_fence(memory_order_seq_cst);
-        dozers = expression;
         return;
     }
     const uint64_t runs = all_runs(expression) - doze->runs_then;
@@ -96,19 +113,9 @@ void doze_check(struct expression *expression)
     fall_asleep(expression);
 }
 
-/* One that was woken, and has not run since, stopped at some time during its doze. */
-void doze_end_query(const struct query *query)
+/* One that has not run since it was woken stopped at some time during its doze. */
+void doze_settle(struct expression *expression)
 {
-    for (struct expression *volatile *link = &dozers; *link;) {
-        struct expression *expression = *link;
-        if (expression->query != query) {
-            link = &expression->doze.next;
-            continue;
-        }
-        *link = expression->doze.next;
-        if (expression->doze.stage == DOZE_WOKEN)
-            credit(expression, expression->doze.woken_at, 0.5);
-        else if (expression->doze.stage == DOZE_ASLEEP && expression->info.name)
-            credit(expression, read_clock(CLOCK_THREAD_CPUTIME_ID), 1);
-    }
+    if (expression->doze.is_uncredited)
+        credit(expression, 0.5);
 }

@@ -11,7 +11,6 @@
 #include <em/em.h>
 #include <jit/jit.h>
 #include <nodes/execnodes.h>
-#include <signal.h>
 #include <time.h>
 
 /* Names a statement, or one of its expressions, in all backends. */
@@ -35,6 +34,8 @@ struct query {
     JitContext *second_context;
     struct key key; /* only its user, until the query has a statement */
     bool has_statement;
+    bool has_dozed;
+    HTAB *families; /* for driver.c; NULL until it is needed */
     uint32_t compiles;
     int64_t compile_time;
 };
@@ -56,20 +57,14 @@ struct progress {
     double marked_part;
 };
 
-enum doze_stage {
-    DOZE_AWAKE,
-    DOZE_ASLEEP,
-    DOZE_WOKEN /* and has not run since */
-};
-
 /* Times are those of the processor, and runs those in all steps' code. */
 struct doze {
-    volatile sig_atomic_t stage;
+    bool is_uncredited; /* it has not run since it fell asleep */
     volatile int64_t woken_at;
-    struct expression *volatile next;
-    uint64_t check_at;    /* the run for doze_check */
-    uint64_t window_runs; /* 0 before the first window */
-    int64_t since;        /* the window or the doze began */
+    struct expression *next; /* of those asleep */
+    uint64_t check_at;       /* the run for doze_check */
+    uint64_t window_runs;    /* 0 before the first window */
+    int64_t since;           /* the window or the doze began */
     uint64_t runs_then;
     double pace; /* runs in a nanosecond */
 };
@@ -85,10 +80,13 @@ struct expression {
     uint64_t earlier_runs; /* in the code of other steps */
     struct batch batch;
     struct doze doze;
-    ExprState *state;
+    ExprState *state;   /* it may go before the query, with its memory */
+    MemoryContext home; /* that memory; NULL if it is the query's */
+    PlanState *node;
     struct query *query;
     struct expression *next;
     uint32_t number;     /* within the query, from 1 */
+    uint32_t in_node;    /* likewise among its node's, from 0 */
     em_method_info info; /* zero until the EM knows the expression */
 
     em_profile *profile;
@@ -158,15 +156,25 @@ void doze_check(struct expression *expression);
 void doze_wake_all(void);
 /* That time went to a compile, with all expressions awake. */
 void doze_leave_out(int64_t processor_time);
-void doze_end_query(const struct query *query);
+/* For an expression whose query ends. */
+void doze_settle(struct expression *expression);
 
 /* steps.c */
 em_status steps_register(em_manager *em, em_error *error);
 
 /* describe.c */
+const char *describe_role(const ExprState *state);
 void describe_expression(struct expression *expression);
 /* The same in each execution of a plan, and in its parallel workers. */
 struct key describe_key(const struct expression *expression);
+
+/* progress.c */
+#define UNKNOWN (-1.0)
+/* From 0 to 1. It is UNKNOWN for an index scan, say, or a sort that has read all its input. */
+double part_done(const PlanState *node);
+
+/* driver.c */
+void driver_find(struct expression *expression);
 
 /* horizon.c */
 /* Tells the EM how long the expression and its statement can go on. With `marks`, later calls go by

@@ -156,15 +156,19 @@ void expression_interpret(ExprState *state, struct query *query)
     struct expression *expression =
         MemoryContextAlloc(query->estate->es_query_cxt, sizeof *expression);
     const bool is_watched = manager.profiling || setting_log_level;
+    const struct expression *last = query->expressions;
     ExecReadyInterpretedExpr(state);
     *expression = (struct expression){
         .runs = &expression->own_runs,
         .timing_ends_at = is_watched ? 1 : manager.first_due,
         .doze = {.check_at = manager.may_estimate ? FIRST_WINDOW_AT : UINT64_MAX},
         .state = state,
+        .home = CurrentMemoryContext == query->estate->es_query_cxt ? NULL : CurrentMemoryContext,
+        .node = state->parent,
         .query = query,
         .next = query->expressions,
-        .number = query->expressions ? query->expressions->number + 1 : 1};
+        .number = last ? last->number + 1 : 1,
+        .in_node = last && last->node == state->parent ? last->in_node + 1 : 0};
     query->expressions = expression;
     schedule(expression, UINT64_MAX);
     memcpy(&expression->code, &state->evalfunc_private, sizeof expression->code);

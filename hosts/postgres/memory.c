@@ -146,22 +146,25 @@ static struct statement *add_statement(struct key key, const char *text, int len
     return statement;
 }
 
+static bool is_placed(const PlannedStmt *plan)
+{
+    return plan->stmt_location > 0 || plan->stmt_len > 0;
+}
+
 /* Finds the statement in a text that may hold several, some of them another user's. The plan of a
- * query within EXPLAIN or the like does not say, but the portal's may. */
+ * query within EXPLAIN or the like does not say, but the portal's may. A command such as REFRESH
+ * MATERIALIZED VIEW runs its caller's text as the owner. */
 static const char *cut_statement(const PlannedStmt *plan, const char *text, int *place, int *length)
 {
-    const bool is_placed = plan->stmt_location > 0 || plan->stmt_len > 0;
-    const bool is_portals = ActivePortal && ActivePortal->sourceText == text &&
-                            ActivePortal->stmts &&
-                            !(ActivePortal->cursorOptions & CURSOR_OPT_FAST_PLAN);
-    if (!is_placed && is_portals)
+    if (!is_placed(plan) && ActivePortal && ActivePortal->sourceText == text && ActivePortal->stmts)
         plan = linitial(ActivePortal->stmts);
     *place = Max(plan->stmt_location, 0);
     *length = plan->stmt_len;
     const char *end = strchr(text, ';');
-    if ((!is_placed && !is_portals && end && end[strspn(end, "; \t\r\n")]) ||
+    const bool may_be_several = !is_placed(plan) && end && end[strspn(end, "; \t\r\n")];
+    if (may_be_several || InSecurityRestrictedOperation() ||
         (size_t)*place + (size_t)*length > strlen(text)) {
-        text = "<one of several statements>";
+        text = "<not shown>";
         *length = (int)strlen(text);
         return text;
     }

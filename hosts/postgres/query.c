@@ -10,6 +10,7 @@ static void end_expression(struct expression *expression)
 {
     em_explanation why = {.size = sizeof why};
     em_history history;
+    doze_settle(expression);
     if (setting_log_level && em_method_explain(manager.em, expression, &why, NULL) == EM_OK)
         deferred_say(setting_log_level, "%s: %s", expression->info.full_name, why.text);
     if (expression->has_history &&
@@ -21,7 +22,8 @@ static void end_query(void *argument)
 {
     struct query *query = argument;
     live_queries--;
-    doze_end_query(query);
+    if (query->has_dozed)
+        doze_wake_all();
     manager_rescue();
     stock_end_query(query);
     if (!query->started || !manager.em)

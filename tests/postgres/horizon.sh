@@ -35,11 +35,15 @@ finish() {
 }
 
 check "a scan's place in its table gives the horizon" left 35 43 "select $SUM from big;"
-check "so it does across partitions" left 35 43 "select $SUM from parts;"
-check "and for the outer table of a nested loop" left 35 50 \
-    "select $SUM from (select a.n * 1000 + b.n + 1 as n from thousand a left join thousand b on a.n + b.n is not null) as pairs;"
-WHICH='on b, filter' check "a scan that starts afresh for each row goes by the outer one" left 35 50 \
-    "select sum((select count(*) from thousand b where 1 / (a.n * 1000 + b.n + 1 - 25000) < 9)) from thousand a;"
+check "so it does across partitions" left 19 24 "select $SUM from parts;" 45000
+check "and for the outer table of a nested loop" left 19 27 \
+    "select $SUM from (select a.n * 1000 + b.n + 1 as n from thousand a left join thousand b on a.n + b.n is not null) as pairs;" 45000
+WHICH='on b, filter' check "a scan that starts afresh for each row goes by the outer one" left 19 27 \
+    "select sum((select count(*) from thousand b where 1 / (a.n * 1000 + b.n + 1 - 45000) < 9)) from thousand a;"
+check "a loop with one outer row does not go by that row's place" left 0 2.2 \
+    "select $SUM from big a(m), generate_series(1, m * 30) n where m = 1000;"
+check "a hash join in batches goes by those" left 16 27 \
+    "set work_mem = '4MB'; select $SUM from (select row_number() over ()::int as n from big join big b using (n)) as joined;" 45000
 check "the planner's estimate shortens a scan whose later rows will be filtered out" left 6 8 \
     "select $SUM from big where n <= 200000;"
 check "so does a limit" left 0.8 1.2 "select $SUM from (select n from big limit (select 50000)) as first;"

@@ -58,7 +58,13 @@ check "a user sees only that user's statements, of this database" users_see_only
 other_statements_of_a_text_stay_hidden() {
     session "$COLD select 'password' \\; set role bob \\; explain analyze select sum(n) as explained from numbers
         \\; declare c cursor for select n + 1 from numbers \\; move all in c \\; reset role \\; select 'password';"
+    session "create table ruled (n int); grant all on ruled to bob;
+        create rule sums as on update to ruled do instead select sum(n) from numbers;
+        create materialized view sums as select sum(n) from numbers; alter materialized view sums owner to bob;" \
+        "$COLD select 'password' \; set role bob \; update ruled set n = 1 \; reset role;" \
+        "refresh /* password */ materialized view sums;"
     PGUSER=bob shown query '' >output
+    (($(grep -cx '<not shown>' output) >= 2))
     grep -x 'explain analyze select sum(n) as explained from numbers' output
     finds_nothing password output
 }

@@ -89,12 +89,14 @@ TEST(a_step_that_saved_this_method_nothing_is_left_until_that_is_forgotten)
     CHECK(live(30000) <= 150);
 }
 
-TEST(a_compile_that_was_dear_for_this_method_is_priced_so)
+TEST(a_compile_that_was_dear_for_this_method_is_priced_so_for_a_while)
 {
     forget();
     compile_time = 90 * MS;
     ABOUT(live(50000), 10000);
-    EQUAL(live(50000), 50000);
+    for (int i = 0; i < 16; i++)
+        EQUAL(live(50000), 50000);
+    CHECK(live(50000) <= 150);
 }
 
 TEST(no_compile_is_chosen_that_might_outlast_the_time_left)
