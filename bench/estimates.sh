@@ -2,8 +2,9 @@
 # Usage: scripts/bench estimates [emvm|steer|postgres|gains [ARGUMENT]...]
 # How little the cost-benefit policy depends on hints.
 #   emvm, steer, postgres  the host's shipped configuration, beside the same with the hints of bench/estimates:
-#                          as they are, ten times too high, and ten times too low. The arguments are those
-#                          of the suite apps or postgres.
+#                          as they are, ten times too high, and ten times too low. PostgreSQL's has its
+#                          hints, and runs beside itself with none. The arguments are those of the suite
+#                          apps or postgres.
 #   gains [PROGRAM]...     the last step's gain as a long run has learned it, beside that which the run's
 #                          time shows against a run without the step. It is empty if none was learned.
 # With none of these, it runs all four.
@@ -21,7 +22,7 @@ fi
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# Writes hinted.emconf, high.emconf and low.emconf. A value is kept within its key's range.
+# add_hints CONFIGURATION HINTS: writes hinted.emconf, high.emconf and low.emconf. A value is kept within its key's range.
 add_hints() {
     local variant
     for variant in hinted=1 high=10 low=0.1; do
@@ -32,14 +33,14 @@ add_hints() {
             value > 0 && value < 1 { value = 1 }
             $1 ~ /Price$/ { printf "%s=%d\n", $1, (value > 100 ? 100 : value); next }
             { printf "%s=%dns\n", $1, value }' \
-            "$top/config/$1.emconf" "$top/bench/estimates/$1.hints" >"$work/${variant%=*}.emconf"
+            "$1" "$2" >"$work/${variant%=*}.emconf"
     done
 }
 
 # compare_apps CONFIGURATION COMMAND ARGUMENT...: the command ends where a configuration's name follows.
 compare_apps() {
     local variant vms=(-v "shipped=$2$1")
-    add_hints "$1"
+    add_hints "$top/config/$1.emconf" "$top/bench/estimates/$1.hints"
     for variant in hinted high low; do vms+=(-v "$variant=$2$work/$variant.emconf"); done
     "$top/bench/apps.sh" "${vms[@]}" "${@:3}"
 }
@@ -80,8 +81,10 @@ for part in ${1:-emvm steer postgres gains}; do
     emvm) compare_apps auto "emvm -Xem:" "${@:2}" ;;
     steer) compare_apps steer "java $agent=-Xem:" "${@:2}" ;;
     postgres)
-        add_hints postgres
-        "$top/bench/postgres.sh" -c "$work/hinted.emconf" -c "$work/high.emconf" -c "$work/low.emconf" "${@:2}"
+        grep -vE '(Time|PerByte|speed)=' "$top/config/postgres.emconf" >"$work/none.emconf"
+        grep -E '(Time|PerByte|speed)=' "$top/config/postgres.emconf" >"$work/postgres.hints"
+        add_hints "$work/none.emconf" "$work/postgres.hints"
+        "$top/bench/postgres.sh" -c "$work/none.emconf" -c "$work/high.emconf" -c "$work/low.emconf" "${@:2}"
         ;;
     gains) gains "${@:2}" ;;
     esac

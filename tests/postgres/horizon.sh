@@ -23,8 +23,9 @@ left() {
     : >"$CLUSTER/${SERVER:-emtier}.log"
     session "${SETTINGS:-$EXACT} set t.stop = ${4:-25000}; set emtier.log = log;" "$3" | grep 'division by zero'
     await_backends
-    grep -E "${WHICH:-aggregates} .*taken to be left" "$CLUSTER/${SERVER:-emtier}.log" | head -n 1 |
-        sed -E 's/.* ran (.*) so far, with (.*) taken.*/\1 \2/' | awk -v least="$1" -v most="$2" '
+    grep -E "${WHICH:-aggregates} .* so far" "$CLUSTER/${SERVER:-emtier}.log" | head -n 1 |
+        sed -E 's/.* ran (.*) so far, with (.*) taken.*/\1 \2/; s/.* ran (.*) so far;.*/\1 \1/' |
+        awk -v least="$1" -v most="$2" '
             BEGIN { unit["us"] = 1; unit["ms"] = 1e3; unit["s"] = 1e6 }
             { print ratio = $3 * unit[$4] / ($1 * unit[$2]) }
             END { exit !(ratio >= least && ratio <= most) }'
@@ -40,7 +41,7 @@ check "and for the outer table of a nested loop" left 19 27 \
     "select $SUM from (select a.n * 1000 + b.n + 1 as n from thousand a left join thousand b on a.n + b.n is not null) as pairs;" 45000
 WHICH='on b, filter' check "a scan that starts afresh for each row goes by the outer one" left 19 27 \
     "select sum((select count(*) from thousand b where 1 / (a.n * 1000 + b.n + 1 - 45000) < 9)) from thousand a;"
-check "a loop with one outer row does not go by that row's place" left 0 2.2 \
+check "a loop with one outer row does not go by that row's place" left 0.9 2.2 \
     "select $SUM from big a(m), generate_series(1, m * 30) n where m = 1000;"
 check "a hash join in batches goes by those" left 16 27 \
     "set work_mem = '4MB'; select $SUM from (select row_number() over ()::int as n from big join big b using (n)) as joined;" 45000
