@@ -18,7 +18,8 @@
 # length has the geometric means, and the plain means of the percentages, and the highest ratio of a program.
 set -euo pipefail
 top=$(cd "$(dirname "$0")/.." && pwd)
-PATH=$top/build/bin:$(sed -n 's/^EMVM_JAVA_HOME = //p' "$top/build/obj/Makefile")/bin:$PATH
+# shellcheck source=bench/jdk.bash
+source "$top/bench/jdk.bash"
 export LC_ALL=C.UTF-8
 # shellcheck source=bench/apps/programs.bash
 source "$top/bench/apps/programs.bash"
@@ -41,6 +42,7 @@ while getopts l:n:k:v: option; do
 done
 programs=("${@:OPTIND}")
 ((${#vms[@]})) || vms=(emvm=emvm "c1=java -XX:TieredStopAtLevel=1" hotspot=java)
+[[ " ${vms[*]#*=} " != *" emvm "* && ${vms[*]} != *'{profile}'* ]] || need_emvm
 if ((${#programs[@]} == 0)); then
     programs=("${APPS[@]}")
     if [[ " ${vms[*]#*=} " == *[\ /]emvm\ * ]]; then

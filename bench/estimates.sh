@@ -9,7 +9,8 @@
 # With none of these, it runs all four.
 set -euo pipefail
 top=$(cd "$(dirname "$0")/.." && pwd)
-PATH=$top/build/bin:$(sed -n 's/^EMVM_JAVA_HOME = //p' "$top/build/obj/Makefile")/bin:$PATH
+# shellcheck source=bench/jdk.bash
+source "$top/bench/jdk.bash"
 agent=-agentpath:$top/build/lib/libem/libemagent.so
 export LC_ALL=C.UTF-8
 # shellcheck source=bench/apps/programs.bash
@@ -18,6 +19,7 @@ if [[ ! ${1:-emvm} =~ ^(emvm|steer|postgres|gains)$ ]]; then
     sed -n '2s/^# //p' "$0" >&2
     exit 2
 fi
+[[ ${1:-emvm} =~ ^(steer|postgres)$ ]] || need_emvm
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 

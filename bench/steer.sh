@@ -7,8 +7,9 @@
 # With none of these, it runs all three.
 set -euo pipefail
 top=$(cd "$(dirname "$0")/.." && pwd)
-home=$(sed -n 's/^EMVM_JAVA_HOME = //p' "$top/build/obj/Makefile")
-java=$home/bin/java
+# shellcheck source=bench/jdk.bash
+source "$top/bench/jdk.bash"
+java=$jdk/bin/java
 if [[ ${1:-} == -j && $# -ge 2 ]]; then
     java=$2
     shift 2
@@ -19,7 +20,7 @@ if [[ ! ${1:-apps} =~ ^(apps|one-core|warm)$ ]]; then
 fi
 
 fixed=$top/build/fixed.so
-cc -O2 -D_GNU_SOURCE -shared -fPIC -I"$top" -I"$home"/include{,/linux} -o "$fixed" \
+cc -O2 -D_GNU_SOURCE -shared -fPIC -I"$top" -I"$jdk"/include{,/linux} -o "$fixed" \
     "$top"/{bench/steer/fixed.c,hosts/openjdk/vm_tables.c}
 vms=(-v "hotspot=$java" -v "steer=$java -agentpath:$top/build/lib/libem/libemagent.so=-Xem:steer"
     -v "c1=$java -XX:TieredStopAtLevel=1" -v "fixed16=$java -agentpath:$fixed=16,19"

@@ -3,7 +3,8 @@
 # and sets `programs` to the suite's arguments, or to all of them.
 set -euo pipefail
 top=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-PATH=$top/build/bin:$(sed -n 's/^EMVM_JAVA_HOME = //p' "$top/build/obj/Makefile")/bin:$PATH
+# shellcheck source=bench/jdk.bash
+source "$top/bench/jdk.bash"
 export LC_ALL=C
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

@@ -5,6 +5,7 @@
 # Each is the median of three runs. The cases take turns, so that drift hits all.
 # shellcheck source=bench/vm.bash
 source "$(dirname "$0")/vm.bash"
+need_emvm
 
 call_heavy=" Shapes Closures Evaluator Tables "
 c1=(java -XX:TieredStopAtLevel=1)

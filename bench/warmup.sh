@@ -5,6 +5,7 @@
 # round at the peak, to show whether a warm start ends in code as good. Each is a median of five runs.
 # shellcheck source=bench/vm.bash
 source "$(dirname "$0")/vm.bash"
+need_emvm
 
 # Prints, for each 20 ms or more of a run, how long after the process they began, and their nanoseconds a round.
 curve() {
