@@ -2,7 +2,11 @@
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../lib.sh"
 
-check "clang-format, clang-tidy, shellcheck and tsc find nothing" "$TOP/scripts/lint"
+lint() {
+    "$TOP/scripts/lint" | tee lint.out
+}
+check "the linters find nothing" lint
+sed -n '/^skipped - /p' lint.out
 
 only_port_names_apr_and_log4c() {
     cd "$TOP"
