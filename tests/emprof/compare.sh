@@ -127,10 +127,12 @@ Shrank
 }
 check "diff exits with 3 if the total or a method grew past its limit" growth_limits
 
+# jq 1.7 prints 10.0 as it was written, and as 10 after any arithmetic.
 growth_formats() {
     same '[false,1,9900,10890,990,10,"a/A.big()I",12.5,null,-495]' \
         "$(emprof diff --format json --max-growth 5 base.emprof more.emprof | jq -c '[.passed, (.failures | length),
-            .old.total, .new.total, .change, .growth, .grew[0].method, .grew[0].growth, .grew[2].growth, .shrank[0].change]')"
+            .old.total, .new.total, .change, .growth * 1, .grew[0].method, .grew[0].growth,
+            .grew[2].growth, .shrank[0].change]')"
     fails 3 "### Failed: +990 opcodes (+10.00%)" emprof diff --format markdown --max-growth 5 base.emprof more.emprof
     fails 0 "| a/A.small()I | +396 | +200.00% | 198 | 594 |" emprof diff --format markdown base.emprof more.emprof
     ./mockvm marked.emprof '<b>|*x*' '[a](b)' 1

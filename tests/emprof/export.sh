@@ -38,7 +38,8 @@ DA:3,50 DA:4,550 DA:5,500 DA:6,50 DA:7,0 LF:5 LH:4 end_of_record" \
     fails 0 "incomplete for 1 method" emprof export --format lcov --source src -o demo.info demo.emprof
     local summary
     summary=$(genhtml --branch-coverage -o coverage demo.info 2>&1)
-    lacks "$summary" WARNING
+    # genhtml 2 warns of any file without the last lines of functions, which lcov 1 would misread.
+    lacks "${summary/WARNING: (unsupported) Function begin\/end line exclusions/}" WARNING
     contains "$summary" "(8 of 10 lines)"
     contains "$summary" "(3 of 4 functions)"
     contains "$summary" "(6 of 16 branches)"
@@ -72,13 +73,14 @@ callgrind_costs() {
 }
 check "callgrind: callgrind_annotate finds the costs, lines and names" callgrind_costs
 
+# jq 1.7 prints 10.0 as it was written, and as 10 after any arithmetic.
 trace_events() {
     emprof export --format trace -o trace.json demo.emprof
     same 0 "$(jq -f "$TOP/tests/emprof/nesting.jq" trace.json)"
     same '["demo/Loop.sum()I",51000,3000]["inline",51000,1000]["emit",52000,2000]' \
-        "$(jq -jc '[.traceEvents[] | select(.ph == "X")][:3][] | [.name, .ts, .dur]' trace.json)"
+        "$(jq -jc '[.traceEvents[] | select(.ph == "X")][:3][] | [.name, .ts * 1, .dur * 1]' trace.json)"
     same '[["b",50000],["e",51000]][["b",50000],["e",54000]]' \
-        "$(jq -jc '.traceEvents | map(select(.id)) | group_by(.id)[] | map([.ph, .ts])' trace.json)"
+        "$(jq -jc '.traceEvents | map(select(.id)) | group_by(.id)[] | map([.ph, .ts * 1])' trace.json)"
     same "promoted purged queued" \
         "$(jq -r '[.traceEvents[] | select(.ph == "i").name] | unique | join(" ")' trace.json)"
     same "$(lines "${SHOWN[@]}" | sort)" "$(emprof export --format trace hostile.emprof |

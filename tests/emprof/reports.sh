@@ -159,7 +159,7 @@ by_time() {
     contains "$(emprof why timed.emprof sumAll | tr -s ' ')" "$(lines " time 45.0 ms (64.3% of all)")"
     contains "$(emprof why timed.emprof sumAll)" "expected opt to cost 2.0 ms and save 30.0 ms. It cost 3.0 ms"
     contains "$(emprof events timed.emprof)" "2 compiles by opt to cost 4.0 ms and save 45.0 ms. The cost was 6.0 ms"
-    same '[121000]' "$(emprof export --format trace timed.emprof | jq -c '[.traceEvents[] | select(.cat == "dropped").dur]')"
+    same '[121000]' "$(emprof export --format trace timed.emprof | jq -c '[.traceEvents[] | select(.cat == "dropped").dur * 1]')"
 }
 check "with time samples, top ranks by time, and why and events say what the policy expected and got" by_time
 
