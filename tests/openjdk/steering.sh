@@ -65,7 +65,8 @@ profiles_callees() {
 on_each_jdk "a callee behind a virtual call, with only virtual calls itself, is profiled first" profiles_callees
 
 survives_stall() {
-    until_c2 hot stalled "$STEER" 2>errors
+    cc -shared -fPIC -I"$JAVA_HOME/include" -I"$JAVA_HOME/include/linux" -o libsuspend.so "$TOP/tests/openjdk/suspend.c"
+    until_c2 hot stalled "$STEER" -Djava.library.path=. 2>errors
     same 'libem: the steering thread has stalled, so it writes no profile' "$(<errors)"
     until_c2 loop loop "$STEER,-XX:C2.compileTime=1440min"
 }

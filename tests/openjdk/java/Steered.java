@@ -42,13 +42,21 @@ public class Steered {
         return value;
     }
 
-    public static void main(String[] args) throws Exception {
-        for (Thread agent = null; args[0].equals("stalled") && agent == null;) {
+    static native boolean suspend(Thread thread);
+
+    static void stallAgent() {
+        System.loadLibrary("suspend");
+        for (;;) {
             for (Thread thread : Thread.getAllStackTraces().keySet()) {
-                if (thread.getName().equals("libem steering"))
-                    Thread.class.getMethod("suspend").invoke(agent = thread);
+                if (!thread.getName().equals("libem steering")) continue;
+                if (!suspend(thread)) throw new IllegalStateException("cannot suspend " + thread);
+                return;
             }
         }
+    }
+
+    public static void main(String[] args) throws Exception {
+        if (args[0].equals("stalled")) stallAgent();
         long sum = 0;
         for (int burst = 0; burst < 20 && args[0].equals("calls"); burst++, Thread.sleep(2)) {
             for (int i = 0; i < 1000; i++)
