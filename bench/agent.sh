@@ -21,7 +21,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-path=classes:$(jars xz js h2 eclipse-jdt-core)
+path=classes:$(jars xz js h2):${APP_JARS[ecj]}
 javac -cp "$path" -d classes "$top"/bench/java/*.java "$top"/bench/agent/*.java
 jar -xf "$(jars org.jacoco.agent)" jacocoagent.jar
 mapfile -t small < <(java -cp classes Harness list)

@@ -21,7 +21,8 @@ jars() {
 }
 
 declare -gA APP_JARS=(
-    [ecj]=$(jars eclipse-jdt-core)
+    # From Debian 13 on, ecj has a jar of its own.
+    [ecj]=$(jars eclipse-jdt-core-compiler-batch | grep . || jars eclipse-jdt-core)
     [h2]=$(jars h2)
     [rhino]=$(jars js)
     [clojure]=$(jars 'clojure-1.[0-9][0-9]')

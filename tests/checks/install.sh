@@ -31,13 +31,22 @@ installed_programs_work() {
     expected=$(java -cp classes Harness "$name" run 300)
     same "$expected" "$("$prefix/bin/emprof" record -o jdk.emprof -- java -cp classes Harness "$name" run 300)"
     contains "$("$prefix/bin/emprof" top -n 0 jdk.emprof)" Harness.main
-    same "$expected" "$("$prefix/bin/emvm" -XX:em.profile.out=vm.emprof -cp classes Harness "$name" run 300)"
+    contains "$("$prefix/bin/emprof" export --format html jdk.emprof)" '</html>'
+    "$prefix/bin/emprof" check "$prefix/share/libem/server.emconf"
+    ls "$prefix/share/man/man1/emprof.1" "$prefix/share/doc/libem/embedding.md"
+}
+check "emprof and the agent work with the source deleted" installed_programs_work
+
+installed_emvm_works() {
+    local name
+    name=$(java -cp classes Harness list | head -n 1)
+    same "$(java -cp classes Harness "$name" run 300)" \
+        "$("$prefix/bin/emvm" -XX:em.profile.out=vm.emprof -cp classes Harness "$name" run 300)"
     "$prefix/bin/emprof" stats vm.emprof | grep '^recompiled=[1-9]'
     contains "$("$prefix/bin/emprof" export --format html vm.emprof)" '</html>'
-    "$prefix/bin/emprof" check "$prefix/share/libem/server.emconf"
-    ls "$prefix"/share/man/man1/{emprof,emvm}.1 "$prefix/share/doc/libem/embedding.md"
+    ls "$prefix/share/man/man1/emvm.1"
 }
-check "emprof, the agent, emvm and its compilers work with the source deleted" installed_programs_work
+if_emvm check "so do emvm and its compilers" installed_emvm_works
 
 moved_prefix_works() {
     mv "$prefix" moved

@@ -51,11 +51,11 @@ in_leaky() {
 }
 
 after_throw() {
-    in_leaky emvm -Xem:counting -XX:em.profile.out=leaky.emprof
     in_leaky emprof record -o leaky.emprof -- java
     contains "$(arcs callees Leaky.last leaky.emprof)" "estimate 6 java/lang/Thread.yield"
 }
 check "a call that an exception sometimes prevents is an estimate, within its callee's count" after_throw
+if_emvm check "so it is in emvm" in_leaky emvm -Xem:counting -XX:em.profile.out=leaky.emprof
 
 virtual() {
     same "30 estimate 27 Zoo.main" "$(arcs callers Base.legs)"
@@ -69,16 +69,20 @@ virtual() {
 }
 check "virtual calls are shared among the classes that fit, and marked as estimates" virtual
 
-other_hosts() {
+in_emvm() {
     sed '/getDeclaredMethod/s/.*//' "$TOP/tests/emprof/java/Zoo.java" >Zoo.java
     javac -J-XX:TieredStopAtLevel=1 -g -d plain Zoo.java
     emvm -Xem:counting -XX:em.profile.out=vm.emprof -cp plain Zoo
     same "30 estimate 27 Zoo.main" "$(arcs callers Base.legs vm.emprof)"
+}
+if_emvm check "emvm's profiles have callers" in_emvm
+
+other_profiles() {
     emprof merge -o twice.emprof zoo.emprof zoo.emprof
     same "6 exact 25 Zoo.main" "$(arcs callers Base.id twice.emprof)"
     fails 1 "has no call sites" emprof callers "$TOP/tests/library/version-1.emprof" m0
 }
-check "emvm's profiles and merged ones have callers, and an old one says that it has none" other_hosts
+check "merged profiles have callers, and an old one says that it has none" other_profiles
 
 call_graph() {
     emprof export --format callgrind -o zoo.callgrind zoo.emprof

@@ -2,6 +2,7 @@
 # The exports on real profiles from emvm, which have the class library's methods and real compiles.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../lib.sh"
+file_needs_emvm
 # shellcheck source=tests/emprof/browser.bash
 source "$TOP/tests/emprof/browser.bash"
 

@@ -36,7 +36,7 @@ emvm_no_program() {
     emvm -XX:em.profile.out=vm.emprof Work
     same "1 vm.emprof" "$(steps vm.emprof) $(files)"
 }
-apart "so does emvm" emvm_no_program
+if_emvm apart "so does emvm" emvm_no_program
 
 exported() {
     export JAVA_TOOL_OPTIONS=$EXACT
@@ -75,10 +75,14 @@ steered_dump() {
 }
 apart "a steered JVM has saved by the time that jcmd returns" steered_dump
 
-not_ours() {
+make_files_to_keep() {
     cp "$TOP/tests/emprof/java/Work.java" .
     sed 1s/1/2/ "$TMP/good.emprof" >newer.emprof
     cp "$TMP/good.emprof" kept.emprof && chmod a-w kept.emprof
+}
+
+not_ours() {
+    make_files_to_keep
     local file before good=$TMP/good.emprof
     before=$(cksum ./*)
     for file in Work.java newer.emprof kept.emprof; do
@@ -88,6 +92,16 @@ not_ours() {
         fails 1 "$file is " emprof merge -o $file "$good"
         fails 1 "$file is " emprof subtract -o $file "$good" "$good"
         fails 1 "$file " emprof export --format dot -o $file "$good"
+    done
+    same "$before" "$(cksum ./*)"
+}
+apart "no command replaces a source file, a newer profile or a read-only one" not_ours
+
+emvm_not_ours() {
+    make_files_to_keep
+    local file before
+    before=$(cksum ./*)
+    for file in Work.java newer.emprof kept.emprof; do
         fails 1 "$file " emvm -XX:em.report=top -XX:em.report.out=$file Work
     done
     fails 1 "holds something else" emvm -XX:em.compile.csv=Work.java Work
@@ -95,20 +109,27 @@ not_ours() {
     fails 1 "This run's profile is Work.java." emvm -XX:em.profile.out=Work.java Work
     same "1 $before" "$(steps Work.java.*) $(cksum ./{Work.java,kept.emprof,newer.emprof})"
 }
-apart "no command replaces a source file, a newer profile or a read-only one" not_ours
+if_emvm apart "nor does emvm" emvm_not_ours
 
 own_output() {
     local format
     for format in html dot lcov callgrind trace inline-csv html; do
         emprof export --format $format -o out "$TMP/good.emprof"
     done
+    same out "$(files)"
+}
+apart "an export replaces an earlier one" own_output
+
+emvm_own_output() {
+    local format
     for format in top blocks traces top; do
         emvm -XX:em.report=$format -XX:em.report.out=report -XX:em.compile.csv=csv Work
     done
-    same "csv out report" "$(files)"
+    same "csv report" "$(files)"
 }
-apart "an export or a report replaces an earlier one" own_output
+if_emvm apart "so does a report of emvm" emvm_own_output
 
+# bad_input RUNS FUNCTION: the function makes that many runs, which read and write the file that it is given.
 bad_input() {
     head -c -40 "$TMP/good.emprof" >cut.emprof
     sed 1s/1/2/ "$TMP/good.emprof" >newer.emprof
@@ -116,13 +137,21 @@ bad_input() {
     local file before
     for file in cut.emprof newer.emprof text; do
         before=$(cksum $file)
-        fails 0 "starting cold" emvm -Xem:server -XX:em.profile.{in,out}=$file Work
-        fails 0 "This run's profile is $file." java "$EXACT,-XX:em.profile.in=$file,-XX:em.profile.out=$file" Work
-        fails 0 "starting cold" emprof record -XX:em.profile.in=$file -o $file -- java Work
-        same "$before 3" "$(cksum $file) $(compgen -G "$file.*" | wc -l)"
+        "$2" $file
+        same "$before $1" "$(cksum $file) $(compgen -G "$file.*" | wc -l)"
     done
 }
-apart "an input that cannot be read is not replaced by the run that starts cold" bad_input
+
+cold_in_openjdk() {
+    fails 0 "This run's profile is $1." java "$EXACT,-XX:em.profile.in=$1,-XX:em.profile.out=$1" Work
+    fails 0 "starting cold" emprof record "-XX:em.profile.in=$1" -o "$1" -- java Work
+}
+apart "an input that cannot be read is not replaced by the run that starts cold" bad_input 2 cold_in_openjdk
+
+cold_in_emvm() {
+    fails 0 "starting cold" emvm -Xem:server -XX:em.profile.{in,out}="$1" Work
+}
+if_emvm apart "nor by such a run of emvm" bad_input 1 cold_in_emvm
 
 # shellcheck disable=SC2129 # each program is to open the log for itself
 streams() {

@@ -24,23 +24,23 @@ endings() {
 }
 apart_on_each_jdk "a recorded profile says how its program ended" endings emprof record -- java
 apart "so does a steered one" endings emprof run -o libem.emprof -- java
-apart "so does emvm's" endings emvm -XX:em.profile.out=libem.emprof
+if_emvm apart "so does emvm's" endings emvm -XX:em.profile.out=libem.emprof
 
+# no_secrets LAUNCHER PROFILE VM
 no_secrets() {
     jar -cfe "my app.jar" Work -C "$CLASSPATH" .
-    local before vm
+    local before
     before=$(date +%s)
-    for vm in emvm java; do
-        TOKEN=hunter2 emprof record -- $vm -XX:+IgnoreUnrecognizedVMOptions -XX:em.profile.out=vm.emprof \
-            -Dtoken=hunter2 -jar "my app.jar" 0 hunter2
-    done
-    finds_nothing hunter2 libem.emprof vm.emprof
-    contains "$(emprof origin vm.emprof)" "(my app.jar) on emvm 1."
-    contains "$(emprof origin libem.emprof)" "(my app.jar) on OpenJDK 64-Bit Server VM 17."
-    (($(date -d "$(emprof origin libem.emprof | head -c 23)" +%s) >= before))
+    TOKEN=hunter2 emprof record -- "$1" -XX:+IgnoreUnrecognizedVMOptions -XX:em.profile.out=vm.emprof \
+        -Dtoken=hunter2 -jar "my app.jar" 0 hunter2
+    finds_nothing hunter2 ./*.emprof
+    contains "$(emprof origin "$2")" "(my app.jar) on $3."
+    (($(date -d "$(emprof origin "$2" | head -c 23)" +%s) >= before))
     fails 1 "earlier release" emprof origin "$TOP/tests/library/version-1.emprof"
 }
-apart "it names the jar, the VM and the date, and no argument or variable" no_secrets
+apart "it names the jar, the VM and the date, and no argument or variable" \
+    no_secrets java libem.emprof "OpenJDK 64-Bit Server VM $JDK_VERSION"
+if_emvm apart "so it does in emvm" no_secrets emvm vm.emprof "emvm 1"
 
 two_processes() {
     emprof record -o one.emprof -- java Work
@@ -82,7 +82,7 @@ apart "the gate misses no program whose JVM failed before the agent loaded" miss
 other_jdk() {
     emprof record --jdk -o base.emprof -- java Work
     on_newest emprof record --jdk -o change.emprof -- java Work
-    fails 1 "only base.emprof ran on OpenJDK 64-Bit Server VM 17" gate
+    fails 1 "only base.emprof ran on OpenJDK 64-Bit Server VM $JDK_VERSION" gate
     emprof record -o base.emprof -- java Work
     on_newest emprof record -o change.emprof -- java Work
     gate
@@ -125,7 +125,7 @@ redeployed() {
     same "20 complete" "$(row App.serve)"
 }
 apart "a bare agent keeps the counts of a class that is loaded anew" redeployed java "-agentpath:$AGENT"
-apart "so does emvm" redeployed emvm -XX:em.profile.out=libem.emprof
+if_emvm apart "so does emvm" redeployed emvm -XX:em.profile.out=libem.emprof
 
 inexact() {
     emvm -XX:em.profile.out=libem.emprof "${REDEPLOY[@]}"
@@ -134,4 +134,4 @@ inexact() {
     emvm -XX:em.profile.out=libem.emprof "${REDEPLOY[@]}" thread
     same "11 sampled" "$(row Redeploy.deploy)"
 }
-apart "emvm calls no count complete that inlining or threads may have cut, and no unknown one 0" inexact
+if_emvm apart "emvm calls no count complete that inlining or threads may have cut, and no unknown one 0" inexact

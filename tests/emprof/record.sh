@@ -115,12 +115,12 @@ checks_first() {
 check "record refuses a mistake before the program runs" checks_first
 
 ecj_exports() {
-    local path=wrapper:/usr/share/java/eclipse-jdt-core.jar
+    local path=wrapper:$ECJ_JARS
     # The page is to have a method that is skipped, which an empty finalize() is.
     echo 'package batch; public class Main { protected void finalize() { } public static void main(String[] a) {
         org.eclipse.jdt.internal.compiler.batch.Main.main(a); } }' >Main.java
-    javac -nowarn -cp $path -d wrapper Main.java
-    emprof record -o ecj.emprof -- java -cp $path batch.Main -17 -proc:none -d classes Echo.java
+    javac -nowarn -cp "$path" -d wrapper Main.java
+    emprof record -o ecj.emprof -- java -cp "$path" batch.Main -17 -proc:none -d classes Echo.java
     local opcodes
     opcodes=$(emprof top --format json ecj.emprof | jq .opcodes)
     ((opcodes > 100000))

@@ -17,7 +17,7 @@ on_newest() {
 
 # apart_on_each_jdk NAME COMMAND...
 apart_on_each_jdk() {
-    apart "$1, on JDK 17" "${@:2}"
+    apart "$1, on JDK $JDK_VERSION" "${@:2}"
     if [[ -n $NEWEST_JAVA_HOME ]]; then
         apart "$1, on JDK 25" on_newest "${@:2}"
     else

@@ -3,6 +3,7 @@
 # or with ALL_CONFIGURATIONS=1 under all. Arguments name the programs to run.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../lib.sh"
+file_needs_emvm
 # shellcheck source=bench/apps/programs.bash
 source "$TOP/bench/apps/programs.bash"
 

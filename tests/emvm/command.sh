@@ -2,6 +2,7 @@
 # emvm's command line.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../lib.sh"
+file_needs_emvm
 
 javac -d "class es" "$TOP/tests/emvm/java/Echo.java" || exit
 mkdir lib empty

@@ -2,6 +2,7 @@
 # What the interpreter counts: the same as the OpenJDK agent, into every kind of collector.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../lib.sh"
+file_needs_emvm
 # shellcheck source=tests/emvm/programs.bash
 source "$TOP/tests/emvm/programs.bash"
 

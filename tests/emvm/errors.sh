@@ -2,6 +2,7 @@
 # Malformed and mismatched classes, and what emvm leaves out: each gives an error that names it.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../lib.sh"
+file_needs_emvm
 
 ASM=/usr/share/java/asm.jar
 javac -cp "$ASM" -d . "$TOP"/tests/emvm/java/{Assemble,Outside,Echo}.java || exit

@@ -2,6 +2,7 @@
 # What emvm takes from the JDK: its modules, JNI, jars and launcher. Each does the same as in java.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../lib.sh"
+file_needs_emvm
 
 javac -encoding UTF-8 -d classes "$TOP"/tests/emvm/{java/Platform,java/Launched,jni/Native}.java || exit
 

@@ -2,6 +2,7 @@
 # Loaders that the program has dropped go, with their classes and profiles.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../lib.sh"
+file_needs_emvm
 
 javac -d classes "$TOP"/tests/emvm/{programs/Loaders,java/Unloading,java/Generated}.java || exit
 

@@ -2,6 +2,7 @@
 # Java's corners and random methods give what java gives, in the code of each step.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../lib.sh"
+file_needs_emvm
 # shellcheck source=tests/jit/lib.bash
 source "$TOP/tests/jit/lib.bash"
 

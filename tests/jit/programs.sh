@@ -2,6 +2,7 @@
 # The programs that test the interpreter do the same as in java under the compilers too.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../lib.sh"
+file_needs_emvm
 # shellcheck source=tests/emvm/programs.bash
 source "$TOP/tests/emvm/programs.bash"
 # shellcheck source=tests/jit/lib.bash

@@ -2,6 +2,7 @@
 # What the compilers do with the EM: counters, loops, invalidation, unloading and saved profiles.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../lib.sh"
+file_needs_emvm
 # shellcheck source=tests/jit/lib.bash
 source "$TOP/tests/jit/lib.bash"
 

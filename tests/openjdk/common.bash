@@ -5,8 +5,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/../lib.sh"
 
 SOURCES=$TOP/tests/openjdk/java
 ASM=/usr/share/java/asm.jar:/usr/share/java/asm-tree.jar
-ECJ_JAR=/usr/share/java/eclipse-jdt-core.jar
-ECJ=(-cp "$ECJ_JAR" org.eclipse.jdt.internal.compiler.batch.Main -16 -proc:none -nowarn)
+ECJ=(-cp "$ECJ_JARS" org.eclipse.jdt.internal.compiler.batch.Main -16 -proc:none -nowarn)
 export ASM ECJ
 
 compile() {
@@ -26,7 +25,7 @@ on_jdk_25() {
 
 # on_each_jdk NAME COMMAND...: one test for each JDK, whose launcher is $JAVA.
 on_each_jdk() {
-    JAVA=$JAVA_HOME/bin/java check "$1, on JDK 17" "${@:2}"
+    JAVA=$JAVA_HOME/bin/java check "$1, on JDK $JDK_VERSION" "${@:2}"
     on_jdk_25 "$1, on JDK 25" "${@:2}"
 }
 

@@ -18,14 +18,14 @@ same_output() {
     [[ $1 != adaptive ]] || (($(figure recompiled) > 100))
 }
 JAVAC=(-m jdk.compiler/com.sun.tools.javac.Main)
-check "javac 17 gives the same bytes under exact" same_output exact "${JAVAC[@]}"
+check "javac $JDK_VERSION gives the same bytes under exact" same_output exact "${JAVAC[@]}"
 on_jdk_25 "javac 25 gives the same bytes under adaptive" \
     same_output adaptive "${JAVAC[@]}"
 check "ecj gives the same bytes under adaptive" same_output adaptive "${ECJ[@]}"
 
-# verifies CONFIGURATION MODULE|JAR: some classes of ecj need Eclipse, with or without the agent.
+# verifies CONFIGURATION MODULE|JARS: some classes of ecj need Eclipse, with or without the agent.
 verifies() {
-    local run=("${QUICK[@]}" -cp "classes:$ECJ_JAR" LinkAll "$2") plain
+    local run=("${QUICK[@]}" -cp "classes:$ECJ_JARS" LinkAll "$2") plain
     plain=$("$JAVA" "${run[@]}")
     same "$plain" "$(profiled "-Xem:$1" "${run[@]}")"
     [[ $plain != *VerifyError* ]]
@@ -34,6 +34,6 @@ verifies() {
 }
 on_each_jdk "every class of jdk.compiler verifies with exact probes" verifies exact jdk.compiler
 JAVA=java check "every class of jdk.compiler verifies with sparse probes" verifies periodic jdk.compiler
-JAVA=java check "every class of ecj verifies with exact probes" verifies exact "$ECJ_JAR"
+JAVA=java check "every class of ecj verifies with exact probes" verifies exact "$ECJ_JARS"
 on_jdk_25 "every class of ecj verifies with sparse probes" \
-    verifies periodic "$ECJ_JAR"
+    verifies periodic "$ECJ_JARS"

@@ -4,14 +4,20 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * Usage: LinkAll MODULE|JAR. Has the JVM verify each class, which is on the class path, without
- * initialising it. Prints those that fail, then how many did not.
+ * Usage: LinkAll MODULE|JAR[:JAR]... Has the JVM verify each class, which is on the class path,
+ * without initialising it. Prints those that fail, then how many did not.
  */
 public class LinkAll {
     public static void main(String[] args) throws Exception {
-        Path root = args[0].endsWith(".jar")
-                ? FileSystems.newFileSystem(Path.of(args[0])).getPath("/")
-                : Path.of(URI.create("jrt:/" + args[0]));
+        int linked = 0;
+        for (String place : args[0].split(":")) linked += link(place);
+        System.out.println(linked);
+    }
+
+    static int link(String place) throws Exception {
+        Path root = place.endsWith(".jar")
+                ? FileSystems.newFileSystem(Path.of(place)).getPath("/")
+                : Path.of(URI.create("jrt:/" + place));
         int linked = 0;
         for (Path file : Files.walk(root).sorted().toList()) {
             String name = root.relativize(file).toString();
@@ -25,6 +31,6 @@ public class LinkAll {
                 System.out.println(name + ": " + e.getClass().getSimpleName());
             }
         }
-        System.out.println(linked);
+        return linked;
     }
 }
