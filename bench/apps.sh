@@ -44,6 +44,7 @@ programs=("${@:OPTIND}")
 ((${#vms[@]})) || vms=(emvm=emvm "c1=java -XX:TieredStopAtLevel=1" hotspot=java)
 [[ " ${vms[*]#*=} " != *" emvm "* && ${vms[*]} != *'{profile}'* ]] || need_emvm
 if ((${#programs[@]} == 0)); then
+    drop_too_new
     programs=("${APPS[@]}")
     if [[ " ${vms[*]#*=} " == *[\ /]emvm\ * ]]; then
         echo "A VM is emvm, so these are left out: ${HOTSPOT_APPS[*]}." >&2

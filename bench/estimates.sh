@@ -63,7 +63,7 @@ gain_row() {
 
 gains() {
     local program programs=("$@") with without save=-XX:em.profile.out=$work/run.emprof
-    (($#)) || programs=("${APPS[@]}")
+    (($#)) || { drop_too_new && programs=("${APPS[@]}"); }
     prepare_apps "$work" "${programs[@]}" >&2
     echo measure,seconds_in_last_step,measured_gain,learned_gain,ratio
     for program in "${programs[@]}"; do

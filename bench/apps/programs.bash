@@ -7,6 +7,8 @@
 #                                  long take HotSpot about 0.5 s, 3 s and 15 s; quick is for tests. Starting
 #                                  alone takes javac, ecj, Clojure and Maven longer than 0.5 s.
 #   fork_with COMMAND...           names the VM for the JVMs that a program starts. Maven needs it.
+#   drop_too_new                   moves from APPS to TOO_NEW the programs that need a newer JDK than that
+#                                  of `java`, as Debian 13's ecj and Clojure do on JDK 17.
 
 APPS=(javac ecj h2 rhino clojure lucene jackson xalan xz asm)
 # These are for comparing settings of HotSpot, and need `scripts/packages hotspot`.
@@ -56,6 +58,20 @@ declare -gA APP_SIZES=(
     [jsoup]='1|8|1200|10000'
     [bcprov]='1|20|450|2100'
 )
+
+drop_too_new() {
+    local name answer
+    local -A start=([ecj]='org.eclipse.jdt.internal.compiler.batch.Main -version' [clojure]='clojure.main -e nil')
+    TOO_NEW=()
+    for name in ecj clojure; do
+        # shellcheck disable=SC2086 # a class and its arguments
+        answer=$(java -cp "${APP_JARS[$name]}" ${start[$name]} 2>&1 || true)
+        [[ $answer =~ UnsupportedClassVersionError|ClassNotFoundException:\ java\. ]] || continue
+        TOO_NEW+=("$name")
+        read -ra APPS <<<"${APPS[*]/$name/}"
+    done
+    ((${#TOO_NEW[@]} == 0)) || echo "These need a newer JDK, and are left out: ${TOO_NEW[*]}." >&2
+}
 
 prepare_apps() {
     local names=("${@:2}") name drivers=() path=

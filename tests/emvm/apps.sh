@@ -14,6 +14,7 @@ TOMCAT=$(jars tomcat10-embed-core jakarta-annotation-api)
 programs=("$@")
 (($#)) || programs=(javac ecj h2 rhino clojure lucene jackson junit tomcat)
 
+drop_too_new
 prepare_apps "$TMP" || exit
 mkdir -p webapp/WEB-INF/lib
 cp /usr/share/java/{xz,jackson-core}.jar webapp/WEB-INF/lib
@@ -62,7 +63,12 @@ turn=0
 for program in "${programs[@]}"; do
     for i in "${!CONFIGURATIONS[@]}"; do
         [[ ${ALL_CONFIGURATIONS:-} ]] || ((i % 2 == turn % 2)) || continue
-        check "$program agrees with java: ${CONFIGURATIONS[i]}" agrees "$program" "${CONFIGURATIONS[i]}"
+        name="$program agrees with java: ${CONFIGURATIONS[i]}"
+        if [[ " ${TOO_NEW[*]} " == *" $program "* ]]; then
+            skip "$name" "this version of it needs a newer JDK than 17"
+        else
+            check "$name" agrees "$program" "${CONFIGURATIONS[i]}"
+        fi
     done
     turn=$((turn + 1))
     [[ $program != tomcat ]] ||
