@@ -5,7 +5,7 @@
 #                           The command runs in a subshell with errexit, so any failing line fails it.
 #   skip NAME REASON
 #   if_emvm check NAME COMMAND...  skips the test where there is no JDK 17, and so no emvm
-#   file_needs_emvm                the same for a whole file, which it ends
+#   file_needs_emvm                the same for a whole file, which it ends; or else the file goes on with emvm's JDK
 #   same EXPECTED ACTUAL
 #   contains TEXT PART
 #   fails STATUS PART COMMAND...   the command exits so, with PART in what it prints
@@ -18,16 +18,15 @@ set -uo pipefail
 TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 BUILD=$TOP/build
 AGENT=$BUILD/lib/libem/libemagent.so
-# Tests compare emvm with java, so their JDK is emvm's, if it has one.
 EMVM_JAVA_HOME=$(sed -n 's/^EMVM_JAVA_HOME = //p' "$BUILD/obj/Makefile")
-JAVA_HOME=${EMVM_JAVA_HOME:-$(sed -n 's/^JAVA_HOME = //p' "$BUILD/obj/Makefile")}
+JAVA_HOME=$(sed -n 's/^JAVA_HOME = //p' "$BUILD/obj/Makefile")
 JDK_VERSION=$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$JAVA_HOME/release")
 NEWEST_JAVA_HOME=${NEWEST_JAVA_HOME:-$("$TOP/scripts/jdk25")}
 # From Debian 13 on, the Eclipse compiler is in two jars.
 ECJ_JARS=$(find /usr/share/java -name eclipse-jdt-core.jar -o -name eclipse-jdt-core-compiler-batch.jar | paste -sd :)
 PATH=$BUILD/bin:$JAVA_HOME/bin:$PATH
 TMP=$(mktemp -d)
-export TOP BUILD AGENT JAVA_HOME JDK_VERSION NEWEST_JAVA_HOME ECJ_JARS TMP LC_ALL=C.UTF-8
+export TOP BUILD AGENT EMVM_JAVA_HOME JAVA_HOME JDK_VERSION NEWEST_JAVA_HOME ECJ_JARS TMP LC_ALL=C.UTF-8
 unset JAVA_TOOL_OPTIONS _JAVA_OPTIONS JDK_JAVA_OPTIONS CLASSPATH
 trap 'rm -rf "$TMP"' EXIT
 cd "$TMP" || exit
@@ -79,9 +78,11 @@ if_emvm() {
 }
 
 file_needs_emvm() {
-    [[ -z $EMVM_JAVA_HOME ]] || return 0
-    skip "every test in tests/${0##*tests/}, counted here as one" "$NO_EMVM"
-    exit 0
+    if [[ -z $EMVM_JAVA_HOME ]]; then
+        skip "every test in tests/${0##*tests/}, counted here as one" "$NO_EMVM"
+        exit 0
+    fi
+    JAVA_HOME=$EMVM_JAVA_HOME JDK_VERSION=17 PATH=$BUILD/bin:$EMVM_JAVA_HOME/bin:$PATH
 }
 
 same() {

@@ -25,7 +25,7 @@ install_from_tarball() {
 check "the tarball builds with strict warnings as errors, and installs" install_from_tarball
 
 installed_programs_work() {
-    javac -d classes "$TOP/bench/java/"*.java
+    javac --release 17 -d classes "$TOP/bench/java/"*.java
     local name expected
     name=$(java -cp classes Harness list | head -n 1)
     expected=$(java -cp classes Harness "$name" run 300)

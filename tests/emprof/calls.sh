@@ -39,7 +39,7 @@ public class Leaky {
     }
 }
 JAVA
-javac -J-XX:TieredStopAtLevel=1 -d leaky Leaky.java
+javac -J-XX:TieredStopAtLevel=1 --release 17 -d leaky Leaky.java
 
 # in_leaky COMMAND...
 in_leaky() {
@@ -71,7 +71,7 @@ check "virtual calls are shared among the classes that fit, and marked as estima
 
 in_emvm() {
     sed '/getDeclaredMethod/s/.*//' "$TOP/tests/emprof/java/Zoo.java" >Zoo.java
-    javac -J-XX:TieredStopAtLevel=1 -g -d plain Zoo.java
+    javac -J-XX:TieredStopAtLevel=1 --release 17 -g -d plain Zoo.java
     emvm -Xem:counting -XX:em.profile.out=vm.emprof -cp plain Zoo
     same "30 estimate 27 Zoo.main" "$(arcs callers Base.legs vm.emprof)"
 }

@@ -111,7 +111,7 @@ sanitized() {
 }
 apart "a program that is built with AddressSanitizer runs under record and run" sanitized
 
-javac -J-XX:TieredStopAtLevel=1 -d "$TMP/deployed" "$TOP/tests/emprof/java/Redeploy.java"
+javac -J-XX:TieredStopAtLevel=1 --release 17 -d "$TMP/deployed" "$TOP/tests/emprof/java/Redeploy.java"
 REDEPLOY=(-cp "$TMP/deployed" Redeploy "$TMP/deployed")
 
 # row METHOD: its calls and counts.

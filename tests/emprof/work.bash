@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Sourced after lib.sh by the tests that run java/Work.java, each in an empty folder of its own.
-javac -J-XX:TieredStopAtLevel=1 -d "$TMP/classes" "$TOP/tests/emprof/java/Work.java" || exit
+javac -J-XX:TieredStopAtLevel=1 --release 17 -d "$TMP/classes" "$TOP/tests/emprof/java/Work.java" || exit
 export CLASSPATH=$TMP/classes
 exec </dev/null
 cases=0
