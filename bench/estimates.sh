@@ -10,7 +10,8 @@
 # With none of these, it runs all four.
 set -euo pipefail
 top=$(cd "$(dirname "$0")/.." && pwd)
-PATH=$top/build/bin:$(sed -n 's/^EMVM_JAVA_HOME = //p' "$top/build/obj/Makefile")/bin:$PATH
+# shellcheck source=bench/jdk.bash
+source "$top/bench/jdk.bash"
 agent=-agentpath:$top/build/lib/libem/libemagent.so
 export LC_ALL=C.UTF-8
 # shellcheck source=bench/apps/programs.bash
@@ -19,6 +20,7 @@ if [[ ! ${1:-emvm} =~ ^(emvm|steer|postgres|gains)$ ]]; then
     sed -n '2s/^# //p' "$0" >&2
     exit 2
 fi
+[[ ${1:-emvm} =~ ^(steer|postgres)$ ]] || need_emvm
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -62,7 +64,7 @@ gain_row() {
 
 gains() {
     local program programs=("$@") with without save=-XX:em.profile.out=$work/run.emprof
-    (($#)) || programs=("${APPS[@]}")
+    (($#)) || { drop_too_new && programs=("${APPS[@]}"); }
     prepare_apps "$work" "${programs[@]}" >&2
     echo measure,seconds_in_last_step,measured_gain,learned_gain,ratio
     for program in "${programs[@]}"; do

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Sourced after lib.sh by the tests that run java/Work.java, each in an empty folder of its own.
-javac -J-XX:TieredStopAtLevel=1 -d "$TMP/classes" "$TOP/tests/emprof/java/Work.java" || exit
+javac -J-XX:TieredStopAtLevel=1 --release 17 -d "$TMP/classes" "$TOP/tests/emprof/java/Work.java" || exit
 export CLASSPATH=$TMP/classes
 exec </dev/null
 cases=0
@@ -17,7 +17,7 @@ on_newest() {
 
 # apart_on_each_jdk NAME COMMAND...
 apart_on_each_jdk() {
-    apart "$1, on JDK 17" "${@:2}"
+    apart "$1, on JDK $JDK_VERSION" "${@:2}"
     if [[ -n $NEWEST_JAVA_HOME ]]; then
         apart "$1, on JDK 25" on_newest "${@:2}"
     else
