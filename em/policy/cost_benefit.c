@@ -9,26 +9,24 @@
 #include "em/policy/speeds.h"
 #include "port/number.h"
 
-enum {
-    /* A method's counts may each take this many times the mean before the scan is late for it. */
-    FILTER_MARGIN = 16,
-    LARGE_METHOD = 256, /* bytes */
-    /* A frame is worth a way into new code if a call lasts this part of the compile's time. */
-    LOOP_DIVISOR = 16,
-    /* Estimates move, so a method is looked at again once its counts have grown by this part. */
-    REVIEW_DIVISOR = 4,
-    /* A method in a step that only profiles has met the bar once, and needs this part again. */
-    PROFILING_DIVISOR = 4,
-    /* What a method has spent on its way takes the bar down to no less than this part. */
-    CREDIT_DIVISOR = 16,
-    /* A step that seems to gain nothing is still tried after this many times its cost, since only
-     * that can correct the estimate. */
-    TRIAL_FACTOR = 1000,
-    /* A compile may take this many times its estimate. */
-    COST_MARGIN = 2,
-    /* A step waits for a later one that a horizon will allow before the counts have grown so. */
-    PATIENCE = 4
-};
+/* A method's counts may each take this many times the mean before the scan is late for it. */
+static const double filter_margin = 16;
+static const uint32_t large_method = 256; /* bytes */
+/* A frame is worth a way into new code if a call lasts this part of the compile's time. */
+static const double loop_divisor = 16;
+/* Estimates move, so a method is looked at again once its counts have grown by this part. */
+static const double review_divisor = 4;
+/* A method in a step that only profiles has met the bar once, and needs this part again. */
+static const double profiling_divisor = 4;
+/* What a method has spent on its way takes the bar down to no less than this part. */
+static const double credit_divisor = 16;
+/* A step that seems to gain nothing is still tried after this many times its cost, since only that
+ * can correct the estimate. */
+static const double trial_factor = 1000;
+/* A compile may take this many times its estimate. */
+static const double cost_margin = 2;
+/* A step waits for a later one that a horizon will allow before the counts have grown so. */
+static const double most_patience = 4;
 
 /* With two steps ahead, no rule can promise less than 1 + 1 / this times the best choice in
  * hindsight. It is the root of x^3 + x = 1. */
@@ -76,7 +74,7 @@ static double gain_of(const struct policy *policy, const struct step_config *ste
 {
     return at_least(1 - emi_estimate_speed(policy->estimates, steps, from) /
                             emi_estimate_speed(policy->estimates, steps, to),
-                    1.0 / TRIAL_FACTOR);
+                    1 / trial_factor);
 }
 
 static double count_time_of(const struct policy *policy, const struct candidate *method,
@@ -99,7 +97,7 @@ static double own_gain_of(const struct policy *policy, const struct candidate *m
     const struct level_history *after = emi_history_level(method->history, to);
     if (!before->saving_lives || !after->saving_lives || count_time <= 0)
         return gain_of(policy, method->steps, from, to);
-    return within((double)(after->saving - before->saving) / count_time, 1.0 / TRIAL_FACTOR, 1);
+    return within((double)(after->saving - before->saving) / count_time, 1 / trial_factor, 1);
 }
 
 static struct option weigh(const struct policy *policy, const struct candidate *method,
@@ -108,7 +106,7 @@ static struct option weigh(const struct policy *policy, const struct candidate *
     const double cost = cost_of(policy, method, to);
     const double gain = own_gain_of(policy, method, from, to, outlook.count_time);
     const double longest =
-        COST_MARGIN * (cost + emi_load_paid(policy->estimates, &method->steps[to]));
+        cost_margin * (cost + emi_load_paid(policy->estimates, &method->steps[to]));
     return (struct option){.level = to,
                            .next = to,
                            .outlook = outlook,
@@ -162,7 +160,7 @@ static void give_credit(const struct policy *policy, const struct candidate *met
     const double credit = earlier * option->gain +
                           bar_of(policy, cost_of(policy, method, now->level), method->queue_length);
     scale_bar(option,
-              at_least(1 - option->outlook.doubt * credit / option->bar, 1.0 / CREDIT_DIVISOR),
+              at_least(1 - option->outlook.doubt * credit / option->bar, 1 / credit_divisor),
               "as it has come part of the way");
 }
 
@@ -196,7 +194,7 @@ static struct option choose(const struct policy *policy, const struct candidate 
         struct option option = weigh(policy, method, method->level, level, outlook);
         option.next = first_stop(method, level);
         if (method->was_hot && method->steps[method->level].only_profiles)
-            scale_bar(&option, 1.0 / PROFILING_DIVISOR, "as it is being profiled for that");
+            scale_bar(&option, 1 / profiling_divisor, "as it is being profiled for that");
         else if (method->was_hot)
             give_credit(policy, method, evidence, &option);
         scale_bar(&option, (double)(UINT64_C(1) << method->back_off), "after a setback");
@@ -229,7 +227,7 @@ static struct option choose_patiently(const struct policy *policy, const struct 
 {
     const struct option now = choose(policy, method, evidence, outlook);
     /* It must not come later than the horizon's sureness allows. */
-    const double patience = at_most(PATIENCE, 1 / (outlook.doubt * outlook.doubt));
+    const double patience = at_most(most_patience, 1 / (outlook.doubt * outlook.doubt));
     struct outlook soon = outlook;
     soon.future =
         at_most(outlook.count_time * (double)evidence->to_horizon, patience * outlook.future);
@@ -276,12 +274,12 @@ static struct thresholds filter(const struct policy *policy,
             continue;
         const struct step_config *steps = step - step->level;
         const double count_time =
-            emi_estimate_count_time(policy->estimates, steps, step->level, LARGE_METHOD);
+            emi_estimate_count_time(policy->estimates, steps, step->level, large_method);
         for (uint32_t i = step->level + 1; i < config->chains[step->chain].step_count; i++) {
             const double bar =
                 bar_of(policy, emi_estimate_cost(policy->estimates, &steps[i], 0, 0), 0);
             if (!steps[i].only_profiles)
-                least = smaller(least, to_count(bar * doubt / count_time / FILTER_MARGIN));
+                least = smaller(least, to_count(bar * doubt / count_time / filter_margin));
         }
     }
     /* A power of two seldom changes, and each change has the scan look at every profile again. */
@@ -300,11 +298,11 @@ static struct verdict judge(const struct policy *policy, const struct candidate 
         const double missing = option.saving > 0 ? counts * (option.bar / option.saving - 1) : 0;
         const double further = evidence->sureness ? counts : at_least(missing, counts);
         return (struct verdict){.more_counts =
-                                    smaller(to_count(missing), to_count(further / REVIEW_DIVISOR))};
+                                    smaller(to_count(missing), to_count(further / review_divisor))};
     }
     const bool has_long_calls =
         evidence->top_backedge > evidence->entries &&
-        option.outlook.past * LOOP_DIVISOR >= option.bar * (double)evidence->entries;
+        option.outlook.past * loop_divisor >= option.bar * (double)evidence->entries;
     /* The figures are those of the step that was weighed, and say nothing of one on the way. */
     const bool is_direct = option.next == option.level;
     return (struct verdict){.is_hot = true,

@@ -8,9 +8,10 @@
 #include <stdatomic.h>
 
 enum {
-    WINDOW_NS = 500000,
     DOZE_MS = 8
 };
+
+static const int64_t window = 500000; /* nanoseconds */
 
 static _Atomic(struct expression *) sleepers;
 static int64_t left_out;
@@ -104,10 +105,11 @@ void doze_check(struct expression *expression)
     }
     const uint64_t runs = all_runs(expression) - doze->runs_then;
     doze->pace = (double)runs / (double)Max(now - doze->since, 1);
-    doze->window_runs =
-        (uint64_t)Max(Min(1.2 * WINDOW_NS * doze->pace, 16.0 * (double)runs), FIRST_WINDOW_AT);
+    /* The next check comes just after the window should end. */
+    const double expected = Min(1.2 * (double)window * doze->pace, 16 * (double)runs);
+    doze->window_runs = Max((uint64_t)expected, FIRST_WINDOW_AT);
     doze->check_at = doze->runs_then + Max(doze->window_runs, runs + 1);
-    if (now - doze->since < WINDOW_NS)
+    if (now - doze->since < window)
         return;
     doze->since = now;
     fall_asleep(expression);
