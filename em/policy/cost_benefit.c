@@ -25,8 +25,6 @@ static const double credit_divisor = 16;
 static const double trial_factor = 1000;
 /* A compile may take this many times its estimate. */
 static const double cost_margin = 2;
-/* A step waits for a later one that a horizon will allow before the counts have grown so. */
-static const double most_patience = 4;
 
 /* With two steps ahead, no rule can promise less than 1 + 1 / this times the best choice in
  * hindsight. It is the root of x^3 + x = 1. */
@@ -221,16 +219,15 @@ static struct outlook outlook_of(const struct policy *policy, const struct candi
     return (struct outlook){past, within(foretold, past * doubt, past / doubt), doubt, count_time};
 }
 
-/* A far horizon is believed only bit by bit, so a cheap step would always come first. */
+/* A far horizon is believed only bit by bit, so a cheap step would always come first. It waits
+ * for a better one, though no later than the horizon's sureness allows. */
 static struct option choose_patiently(const struct policy *policy, const struct candidate *method,
                                       const struct evidence *evidence, struct outlook outlook)
 {
     const struct option now = choose(policy, method, evidence, outlook);
-    /* It must not come later than the horizon's sureness allows. */
-    const double patience = at_most(most_patience, 1 / (outlook.doubt * outlook.doubt));
     struct outlook soon = outlook;
-    soon.future =
-        at_most(outlook.count_time * (double)evidence->to_horizon, patience * outlook.future);
+    soon.future = at_most(outlook.count_time * (double)evidence->to_horizon,
+                          outlook.future / (outlook.doubt * outlook.doubt));
     if (!pays(&now) || soon.future <= outlook.future)
         return now;
     struct option later = choose(policy, method, evidence, soon);
