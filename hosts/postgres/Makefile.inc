@@ -15,8 +15,8 @@ emtier_la_SOURCES = \
 	hosts/postgres/driver.c hosts/postgres/emtier.h hosts/postgres/expression.c \
 	hosts/postgres/horizon.c hosts/postgres/manager.c hosts/postgres/memory.c \
 	hosts/postgres/memory.h hosts/postgres/progress.c hosts/postgres/provider.c \
-	hosts/postgres/query.c hosts/postgres/settings.c hosts/postgres/steps.c \
-	hosts/postgres/stock.c hosts/postgres/version.h hosts/postgres/view.c
+	hosts/postgres/query.c hosts/postgres/seed.c hosts/postgres/settings.c \
+	hosts/postgres/steps.c hosts/postgres/stock.c hosts/postgres/version.h hosts/postgres/view.c
 
 # The server looks for a provider only in its own folder.
 install-postgres: install

@@ -73,7 +73,7 @@ void describe_expression(struct expression *expression)
     const char *name = kind <= T_Limit && node_names[kind] ? node_names[kind] : "Node";
     expression->info = (em_method_info){
         .class_name = psprintf("%s %d%s", name, node->plan->plan_node_id, scanned(node)),
-        .name = psprintf("%s %u", describe_role(expression->state), expression->number),
+        .name = psprintf("%s %u", describe_role(expression->state), expression->seed->number),
         .bytecode_size = size(expression->state),
         .checksum = string_hash(text, SIZE_MAX)};
     expression->info.full_name =
@@ -85,8 +85,8 @@ struct key describe_key(const struct expression *expression)
 {
     struct key key = expression->query->key;
     key.hash = hash_combine64(key.hash, manager.config_hash);
-    key.hash = hash_combine64(key.hash,
-                              (uint64_t)expression->in_node << 32 | expression->info.bytecode_size);
+    key.hash = hash_combine64(key.hash, (uint64_t)expression->seed->in_node << 32 |
+                                            expression->info.bytecode_size);
     key.hash = hash_combine64(key.hash, string_hash(describe_role(expression->state), SIZE_MAX));
     const char *node = expression->info.class_name;
     key.hash = hash_bytes_extended((const unsigned char *)node, (int)strlen(node), key.hash);

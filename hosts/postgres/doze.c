@@ -71,10 +71,10 @@ static void wake_for_memory(void *unused)
  */
 static void watch_home(struct expression *expression)
 {
-    MemoryContextCallback *call = MemoryContextAlloc(expression->home, sizeof *call);
+    MemoryContextCallback *call = MemoryContextAlloc(expression->seed->home, sizeof *call);
     *call = (MemoryContextCallback){wake_for_memory};
-    MemoryContextRegisterResetCallback(expression->home, call);
-    expression->home = NULL;
+    MemoryContextRegisterResetCallback(expression->seed->home, call);
+    expression->seed->home = NULL;
 }
 
 static void fall_asleep(struct expression *expression)
@@ -82,7 +82,7 @@ static void fall_asleep(struct expression *expression)
     static TimeoutId timer;
     if (timer < USER_TIMEOUT)
         timer = RegisterTimeout(USER_TIMEOUT, doze_wake_all);
-    if (expression->home)
+    if (expression->seed->home)
         watch_home(expression);
     expression->query->has_dozed = true;
     expression->doze.is_uncredited = true;

@@ -35,7 +35,7 @@ static PlanState *parent_of(struct query *query, PlanState *node)
                                .entrysize = sizeof(struct family),
                                .hcxt = query->estate->es_query_cxt};
         query->families = hash_create("emtier", 16, &shape, HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
-        for (const struct expression *at = query->expressions; at; at = at->next)
+        for (const struct seed *at = query->seeds; at; at = at->next)
             add_family(at->node, &(struct walk){query->families, NULL});
     }
     const struct family *family = hash_search(query->families, &node, HASH_FIND, NULL);
@@ -71,7 +71,7 @@ static bool client_reads_all(const EState *estate)
 /* A hash join's own keys are those of its outer rows, whatever batch they are for. */
 static PlanState *first_driver(const struct expression *expression)
 {
-    PlanState *node = expression->node;
+    PlanState *node = expression->seed->node;
     return IsA(node, HashJoinState) && strcmp(describe_role(expression->state), "keys") == 0
                ? outerPlanState(node)
                : node;
@@ -80,7 +80,7 @@ static PlanState *first_driver(const struct expression *expression)
 void driver_find(struct expression *expression)
 {
     struct progress found = {first_driver(expression)};
-    PlanState *child = expression->node;
+    PlanState *child = expression->seed->node;
     /* Whether a node above the driver has decided that it is read to its end, or may not be. */
     bool is_settled = reads_all(child);
     for (PlanState *parent = NULL; (parent = parent_of(expression->query, child)); child = parent) {

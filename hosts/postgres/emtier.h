@@ -21,12 +21,12 @@ struct key {
     int32_t place; /* of the statement, in the text that the client sent */
 };
 
-/* These two live in the query's memory. Times are in nanoseconds. */
+/* A query, its seeds and its expressions live in the query's memory. Times are in nanoseconds. */
 struct query {
     EState *estate;
     ResourceOwner owner; /* the one that the query started under */
     MemoryContextCallback ending;
-    struct expression *expressions; /* the newest first */
+    const struct seed *seeds; /* the newest first */
     List *started; /* the expressions that the EM knows; it knows the query if there are any */
     /* llvmjit cannot mix plain and optimised code in one context, so there is one for each. The
      * first that is made is the query's es_jit, which PostgreSQL releases and EXPLAIN shows. */
@@ -38,6 +38,25 @@ struct query {
     HTAB *families; /* for driver.c; NULL until it is needed */
     uint32_t compiles;
     int64_t compile_time;
+};
+
+/* What every expression has. */
+struct seed {
+    ExprStateEvalFunc code; /* the interpreter's */
+    uint16_t runs;
+    uint16_t grows_at; /* the run at which it gets a struct expression */
+    uint16_t in_node;  /* its number among its node's, from 0 */
+    uint32_t number;   /* within the query, from 1 */
+    uint64_t first_due;
+    MemoryContext home; /* of its ExprState; NULL if that is the query's */
+    PlanState *node;
+    struct query *query;
+    const struct seed *next;
+};
+
+enum {
+    FIRST_WINDOW_AT = 1024, /* the run at which it may first begin to doze */
+    TIMED_RUNS = 128        /* of a batch */
 };
 
 /* Runs that are being timed. */
@@ -80,13 +99,9 @@ struct expression {
     uint64_t earlier_runs; /* in the code of other steps */
     struct batch batch;
     struct doze doze;
-    ExprState *state;   /* it may go before the query, with its memory */
-    MemoryContext home; /* that memory; NULL if it is the query's */
-    PlanState *node;
+    ExprState *state; /* it may go before the query, with the seed's `home` */
+    struct seed *seed;
     struct query *query;
-    struct expression *next;
-    uint32_t number;     /* within the query, from 1 */
-    uint32_t in_node;    /* likewise among its node's, from 0 */
     em_method_info info; /* zero until the EM knows the expression */
 
     em_profile *profile;
@@ -113,7 +128,8 @@ static inline uint64_t all_runs(const struct expression *expression)
 /* settings.c */
 extern char *setting_config;
 extern char *setting_profile_directory;
-extern int setting_log_level; /* 0 for no log */
+extern int setting_log_level;  /* 0 for no log */
+extern bool settings_were_set; /* one of the first two, since the manager last looked */
 void settings_define(void);
 
 /* manager.c */
@@ -139,8 +155,11 @@ struct query *query_of(EState *estate);
 em_status query_start(struct expression *expression, em_error *error);
 void query_recall(struct expression *expression);
 
+/* seed.c */
+void seed_plant(ExprState *state, struct query *query);
+
 /* expression.c */
-void expression_interpret(ExprState *state, struct query *query);
+void expression_grow(struct seed *seed, ExprState *state);
 void expression_install(struct expression *expression, const em_job *job, bool is_compiled);
 /* Against the interpreter, by the runs that were timed; NaN if the interpreter's were not. */
 double expression_saved(const struct expression *expression);
@@ -149,9 +168,6 @@ void expression_resume(struct expression *expression);
 int64_t read_clock(clockid_t clock);
 
 /* doze.c */
-enum {
-    FIRST_WINDOW_AT = 1024 /* runs */
-};
 void doze_check(struct expression *expression);
 void doze_wake_all(void);
 /* That time went to a compile, with all expressions awake. */

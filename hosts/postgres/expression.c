@@ -4,8 +4,7 @@
 #include <math.h>
 
 enum {
-    /* The runs of a batch. Reading the clock costs as much as a run, so batches grow rarer. */
-    TIMED_RUNS = 128,
+    /* Reading the clock costs as much as a run, so batches grow rarer. */
     BATCH_SPACING = 4,
     /* Compiled code is first timed when it has had time to fill the caches. */
     WARM_RUNS = 4096
@@ -144,35 +143,22 @@ void expression_resume(struct expression *expression)
     choose_slow_run(expression);
 }
 
-static Datum run_first(ExprState *state, ExprContext *context, bool *is_null)
-{
-    CheckExprStillValid(state, context);
-    state->evalfunc = count_and_run;
-    return count_and_run(state, context, is_null);
-}
-
-void expression_interpret(ExprState *state, struct query *query)
+/* The run that has made the seed grow is counted again. */
+void expression_grow(struct seed *seed, ExprState *state)
 {
     struct expression *expression =
-        MemoryContextAlloc(query->estate->es_query_cxt, sizeof *expression);
-    const bool is_watched = manager.profiling || setting_log_level;
-    const struct expression *last = query->expressions;
-    ExecReadyInterpretedExpr(state);
+        MemoryContextAlloc(seed->query->estate->es_query_cxt, sizeof *expression);
     *expression = (struct expression){
+        .code = seed->code,
         .runs = &expression->own_runs,
-        .timing_ends_at = is_watched ? 1 : manager.first_due,
+        .own_runs = seed->runs - 1U,
+        .timing_ends_at = seed->first_due,
         .doze = {.check_at = manager.may_estimate ? FIRST_WINDOW_AT : UINT64_MAX},
         .state = state,
-        .home = CurrentMemoryContext == query->estate->es_query_cxt ? NULL : CurrentMemoryContext,
-        .node = state->parent,
-        .query = query,
-        .next = query->expressions,
-        .number = last ? last->number + 1 : 1,
-        .in_node = last && last->node == state->parent ? last->in_node + 1 : 0};
-    query->expressions = expression;
+        .seed = seed,
+        .query = seed->query};
     schedule(expression, UINT64_MAX);
-    memcpy(&expression->code, &state->evalfunc_private, sizeof expression->code);
-    state->evalfunc = run_first;
+    state->evalfunc = count_and_run;
     state->evalfunc_private = expression;
 }
 

@@ -17,7 +17,7 @@ enum {
 static double planned_runs(const struct expression *expression)
 {
     const ExprState *state = expression->state;
-    const PlanState *node = expression->node;
+    const PlanState *node = expression->seed->node;
     const bool sees_input =
         IsA(node, AggState) || IsA(node, HashState) || IsA(node, WindowAggState);
     if (expression->progress.is_repeated || state == node->qual ||

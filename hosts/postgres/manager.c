@@ -97,6 +97,7 @@ void manager_save_if_due(void)
 
 void manager_follow_settings(void)
 {
+    settings_were_set = false;
     if (used_config && strcmp(used_config, setting_config) == 0 &&
         strcmp(used_directory, setting_profile_directory) == 0)
         return;

@@ -14,13 +14,13 @@ void _PG_init(void)
 /* With false, PostgreSQL interprets the expression by itself. */
 static bool compile_expr(ExprState *state)
 {
-    if (live_queries == 0) {
+    if (live_queries == 0 && (settings_were_set || manager.profiling)) {
         manager_follow_settings();
         manager_save_if_due();
     }
     if (!manager.em)
         return false;
-    expression_interpret(state, query_of(state->parent->state));
+    seed_plant(state, query_of(state->parent->state));
     return true;
 }
 

@@ -22,6 +22,8 @@ static void end_query(void *argument)
 {
     struct query *query = argument;
     live_queries--;
+    if (!query->started && !query->has_dozed && !manager.is_compiling)
+        return;
     if (query->has_dozed)
         doze_wake_all();
     manager_rescue();
