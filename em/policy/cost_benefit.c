@@ -198,7 +198,8 @@ static struct option choose(const struct policy *policy, const struct candidate 
         scale_bar(&option, (double)(UINT64_C(1) << method->back_off), "after a setback");
         if (option.next == best.next && pays(&best))
             continue;
-        if (best.level == NO_LEVEL || is_better(&option, &best))
+        if (best.level == NO_LEVEL || is_better(&option, &best) ||
+            (pays(&option) && emi_history_wants_trial(method->history, best.level, level)))
             best = option;
         else if (option.next == level && option.gain > best.gain && outlook.doubt == 1 &&
                  !option.is_too_long)

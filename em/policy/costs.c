@@ -119,6 +119,7 @@ void emi_costs_add_compile(struct estimates *estimates, const struct step_config
     struct step_estimate *known = &estimates->steps[step->original];
     double *sums = known->sums;
     double time = time_of(cost);
+    const double load = load_time(estimates, step);
     const uint32_t earlier = known->compiles;
     known->compiles += earlier < 2;
     estimates->has_compiled = true;
@@ -132,7 +133,7 @@ void emi_costs_add_compile(struct estimates *estimates, const struct step_config
         limit_sums(&sums[COMPILES], BYTE_NS - COMPILES + 1, 1, 0);
     const double guess = usual_cost(estimates, step, cost.bytecode_size);
     if (earlier == 0 && time > guess)
-        time = guess + (time - guess) * first_compile_share;
+        time = guess + at_least(time - load - guess, 0) * first_compile_share;
     const double size = cost.bytecode_size;
     sums[COMPILES] += 1;
     sums[BYTES] += size;

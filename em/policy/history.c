@@ -34,6 +34,13 @@ const struct level_history *emi_history_level(const struct history *history, uin
     return history && level < HISTORY_LEVELS ? &history->levels[level] : &unknown;
 }
 
+bool emi_history_wants_trial(const struct history *history, uint32_t known, uint32_t later)
+{
+    const struct level_history *other = emi_history_level(history, later);
+    return emi_history_level(history, known)->saving_lives && later < HISTORY_LEVELS &&
+           !other->saving_lives && !other->cost_lives;
+}
+
 static float blend(float old, bool is_known, double measured)
 {
     return (float)(is_known ? ((double)old + measured) / 2 : measured);

@@ -116,7 +116,7 @@ wide() {
 }
 
 not_repaid() {
-    session "set emtier.log = notice; set max_parallel_workers_per_gather = 0;" "$(wide "big where n <= 60000")" >output
+    session "set emtier.log = notice; set max_parallel_workers_per_gather = 0;" "$(wide "big where n <= 30000")" >output
     grep 'aggregates.*cold' output
     finds_nothing 'aggregates.*hot' output
 }

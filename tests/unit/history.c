@@ -134,6 +134,32 @@ TEST(a_far_horizon_passes_over_the_cheap_step_unless_only_that_fits)
     EQUAL(first_level_with(1000000, 10 * MS), 1);
 }
 
+/* Both steps pay, and MID the more. */
+static uint32_t level_of_life(void)
+{
+    open_world("-XX:EB.tbsTimeout=100us\n-XX:OPT.useProfile=\n" THREE THREE_STEPS);
+    struct mock_method *method = mock_start(0, 0);
+    OK(em_method_recall(vm.em, method, &history, NULL));
+    OK(em_method_expect(vm.em, method, 30000, 99, NULL));
+    OK(em_sample_runs(vm.em, method, 0, 100, 100 * US, NULL));
+    while (method->level == 0)
+        call(method, 50);
+    const uint32_t level = method->level;
+    OK(em_sample_runs(vm.em, method, level, 100, level == 1 ? 20 * US : 10 * US, NULL));
+    OK(em_method_remember(vm.em, method, 30000, &history, NULL));
+    mock_close();
+    return level;
+}
+
+TEST(a_later_step_that_would_pay_too_is_tried_once_and_then_the_better_is_kept)
+{
+    forget();
+    EQUAL(level_of_life(), 1);
+    EQUAL(level_of_life(), 2);
+    EQUAL(level_of_life(), 1);
+    EQUAL(level_of_life(), 1);
+}
+
 TEST(a_steps_own_load_time_is_charged_until_it_has_compiled)
 {
     open_world("OPT.loadTime=9ms\n" PLAIN);
