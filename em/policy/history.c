@@ -12,14 +12,14 @@ enum {
     LIVES_BELIEVED = 16
 };
 
-/* To expect too little only delays a compile, so the shortest life that it has not outrun counts.
- */
+/* To expect too little only delays a compile, so the shortest life counts. It does until it is
+ * outrun by half, or a life that is a little longer would be compiled as it ends. */
 struct horizon emi_history_horizon(const struct history *history, struct horizon given,
                                    uint64_t counts)
 {
     struct horizon own = {UINT64_MAX, 0};
     for (uint32_t i = 0; history && i < HISTORY_LIVES; i++) {
-        if (history->lives[i] > counts)
+        if (history->lives[i] > counts - counts / 3)
             own = (struct horizon){smaller(own.counts, history->lives[i]),
                                    own.sureness ? SURENESS_OF_MORE : SURENESS_OF_ONE};
     }

@@ -37,6 +37,9 @@ struct horizon emi_history_horizon(const struct history *history, struct horizon
 /* What is known of a level: never NULL. */
 const struct level_history *emi_history_level(const struct history *history, uint32_t level);
 
+/* Whether a level is known and a later one is not. Only a trial shows which is the better. */
+bool emi_history_wants_trial(const struct history *history, uint32_t known, uint32_t later);
+
 void emi_history_add_cost(struct history *history, uint32_t level, double cost);
 
 /* Then emi_history_add_saving, for each level that was timed in that life. */

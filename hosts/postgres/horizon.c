@@ -13,7 +13,8 @@ enum {
     UNCERTAIN = 50       /* one that may be left early, or the planner alone */
 };
 
-/* The runs that are left by the planner's estimate of rows; not above 0 if it has none. */
+/* The runs that are left by the planner's estimate of rows; or UNKNOWN. An estimate that has been
+ * outrun by less than itself may only be a little low, and is taken to be so by as much again. */
 static double planned_runs(const struct expression *expression)
 {
     const ExprState *state = expression->state;
@@ -23,8 +24,9 @@ static double planned_runs(const struct expression *expression)
     if (expression->progress.is_repeated || state == node->qual ||
         !(state->resultslot || sees_input))
         return UNKNOWN;
-    return (state->resultslot ? node : outerPlanState(node))->plan->plan_rows -
-           (double)all_runs(expression);
+    const double rows = (state->resultslot ? node : outerPlanState(node))->plan->plan_rows;
+    const double left = rows - (double)all_runs(expression);
+    return left > -rows ? Max(left, -left) : UNKNOWN;
 }
 
 /* Else it takes two looks: a worker starts late, and a join may make all its rows from one. */
@@ -78,7 +80,7 @@ void horizon_tell(struct expression *expression, bool marks)
     const double planned = planned_runs(expression);
     double runs = scanned_runs(expression, marks);
     uint32_t sureness = runs < 0 ? 0 : WHOLE_SCAN;
-    if (planned > 0 && (runs < 0 || planned < 0.75 * runs)) {
+    if (planned >= 0 && (runs < 0 || planned < 0.75 * runs)) {
         sureness = runs < 0 ? UNCERTAIN : SHORTENED_SCAN;
         runs = planned;
     }

@@ -47,6 +47,7 @@ check "a hash join in batches goes by those" left 16 27 \
     "set work_mem = '4MB'; select $SUM from (select row_number() over ()::int as n from big join big b using (n)) as joined;" 45000
 check "the planner's estimate shortens a scan whose later rows will be filtered out" left 6 8 \
     "select $SUM from big where n <= 200000;"
+check "it still does when it proves a little low" left 0.05 0.5 "select $SUM from big where n <= 200000 or n + 0 between 1 and 300000;" 245000
 check "so does a limit" left 0.8 1.2 "select $SUM from (select n from big limit (select 50000)) as first;"
 WHICH=filter check "a scan that its first match will end is not trusted" left 1.8 2.2 \
     "select from big where 1 / (n - 25000) > 9 limit 1;"
@@ -62,9 +63,9 @@ history_is_shared() {
     finish "set t.rows = 1000000; $query"
     left 9 11 "set t.rows = 1000000; $query"
     finish "set t.rows = 1000000; $query"
-    left 35 43 "set t.rows = 1000000; $query"
+    left 19 23 "set t.rows = 1000000; $query" 45000
     finish "set t.rows = 100000; $query"
-    left 2.7 3.3 "set t.rows = 100000; $query"
+    left 0.35 0.5 "set t.rows = 100000; $query" 70000
 }
 check "backends share a statement's history, which follows a change of its parameters" history_is_shared
 
@@ -79,7 +80,7 @@ data_grows() {
     local query="select $SUM from growing;"
     finish "create unlogged table growing as select n from big where n <= 100000;" "$query" "$query"
     finish "insert into growing select n from big where n > 100000; analyze growing;"
-    left 6 8 "$query" 125000
+    left 4.5 5.6 "$query" 165000
 }
 check "a table that has grown outruns its history" data_grows
 

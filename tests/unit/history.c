@@ -63,7 +63,7 @@ TEST(a_history_recovers_when_lives_grow_shorter_or_longer)
     CHECK(live(3000) < 3000);
     EQUAL(live(3000), 3000);
     /* Having outrun the short lives, it is taken for one of the long. */
-    ABOUT(live(50000), 3000);
+    ABOUT(live(50000), 4500);
     for (int i = 0; i < 4; i++)
         live(3000);
     ABOUT(live(50000), 10000);
@@ -77,6 +77,8 @@ TEST(the_surer_horizon_counts_and_of_two_alike_the_nearer)
     CHECK(live_expecting(50000, 3000, 90) <= 150);
     EQUAL(live_expecting(3000, 3000, 99), 3000);
     EQUAL(live_expecting(2900, 50000, 99), 2900);
+    /* A life that is a little longer than the last does not fall back on the far horizon. */
+    EQUAL(live_expecting(3300, 50000, 99), 3300);
 }
 
 TEST(a_step_that_saved_this_method_nothing_is_left_until_that_is_forgotten)
@@ -138,6 +140,8 @@ TEST(a_far_horizon_passes_over_the_cheap_step_unless_only_that_fits)
 static uint32_t level_of_life(void)
 {
     open_world("-XX:EB.tbsTimeout=100us\n-XX:OPT.useProfile=\n" THREE THREE_STEPS);
+    world.compile_time[1] = MS;
+    world.compile_time[2] = 9 * MS;
     struct mock_method *method = mock_start(0, 0);
     OK(em_method_recall(vm.em, method, &history, NULL));
     OK(em_method_expect(vm.em, method, 30000, 99, NULL));
