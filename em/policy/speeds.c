@@ -33,6 +33,8 @@ static const double most_timed_methods = 16;
 /* A timed run takes in what it calls, which a compile does not shorten. So it is believed only up
  * to this many times what is usual for its size. */
 static const double most_timed = 4;
+/* Where a hint says what is usual, a run so much slower waits for memory or for its callees. */
+static const double most_over_hint = 3;
 
 static const double most_time = 2e9;
 
@@ -190,6 +192,19 @@ static void add_comparison(double *sums, struct comparison comparison, double si
     pair[1] = at_least(pair[1] + sign * (double)comparison.before, 0);
 }
 
+/* What is usual is itself learned from such runs, so a hint is the firmer measure. */
+static bool shows_speed(const struct estimates *estimates, const struct step_config *steps,
+                        struct run earlier, struct run later)
+{
+    if (steps[0].count_time != AUTOMATIC)
+        return at_least(earlier.count_time, later.count_time) <=
+               most_over_hint * (double)steps[0].count_time *
+                   count_weight(steps, earlier.bytecode_size);
+    return earlier.count_time <=
+           most_timed *
+               emi_estimate_count_time(estimates, steps, earlier.level, earlier.bytecode_size);
+}
+
 /* A count's time differs far more between methods than between steps, so a method is compared only
  * with itself. Samples are weighed as in the Mantel-Haenszel ratio of rates, which is sound even if
  * most methods have one sample or none. */
@@ -201,9 +216,7 @@ void emi_speeds_compare(struct estimates *estimates, const struct step_config *s
     double after = 0;
     const bool is_timed = earlier.count_time > 0 && later.count_time > 0;
     if (is_timed) {
-        if (earlier.count_time >
-            most_timed *
-                emi_estimate_count_time(estimates, steps, earlier.level, earlier.bytecode_size))
+        if (!shows_speed(estimates, steps, earlier, later))
             return;
         const double scale =
             timed_weight * guess_weight(estimates) / (earlier.count_time + later.count_time);

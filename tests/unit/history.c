@@ -164,6 +164,17 @@ TEST(a_later_step_that_would_pay_too_is_tried_once_and_then_the_better_is_kept)
     EQUAL(level_of_life(), 1);
 }
 
+TEST(methods_that_wait_for_memory_in_their_new_code_do_not_shut_the_step_out)
+{
+    open_world(PLAIN);
+    for (size_t i = 0; i < 10; i++) {
+        ABOUT(calls_until_compiled(i, 20000), 10000);
+        OK(em_sample_runs(vm.em, &vm.methods[i], 0, 100, 100 * US, NULL));
+        OK(em_sample_runs(vm.em, &vm.methods[i], 1, 100, 400 * US, NULL));
+    }
+    mock_close();
+}
+
 TEST(a_steps_own_load_time_is_charged_until_it_has_compiled)
 {
     open_world("OPT.loadTime=9ms\n" PLAIN);
