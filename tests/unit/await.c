@@ -30,7 +30,9 @@ TEST(a_racing_start_can_wait_for_the_first_and_learns_how_it_went)
         struct mock_method *method = &vm.methods[0];
         EQUAL(em_method_await(vm.em, method, EM_FOREVER, NULL), EM_ERROR_NOT_FOUND);
         vm.on_compile = compile_slowly;
-        within = EM_OK, outcome = outcomes[i], may_end = false;
+        within = EM_OK;
+        outcome = outcomes[i];
+        may_end = false;
         pthread_t first;
         EQUAL(pthread_create(&first, NULL, start_first, NULL), 0);
         AWAIT(within != EM_OK);

@@ -70,7 +70,8 @@ TEST(a_removal_waits_for_a_compile_or_changes_nothing)
     mock_open(TWO_STEPS);
     struct mock_method *method = mock_start(0, 0);
     vm.on_compile = compile_slowly;
-    within = EM_OK, may_end = false;
+    within = EM_OK;
+    may_end = false;
     OK(em_start(vm.em, NULL));
     OK(em_method_force(vm.em, method, NULL, NULL));
     AWAIT(within != EM_OK);
@@ -105,7 +106,8 @@ TEST(no_callback_names_a_removed_method_and_no_count_is_lost_among_threads)
 {
     mock_open(TWO_STEPS "em.profile.keepUnloaded=10\nem.events=10\n");
     vm.on_describe = note_call;
-    may_end = false, late_calls = 0;
+    may_end = false;
+    late_calls = 0;
     OK(em_start(vm.em, NULL));
     pthread_t reader;
     struct mock_method *method = mock_start(0, 0);

@@ -76,7 +76,7 @@ void print_name_line(const char *name, size_t used)
     const char *shown = whole;
     if (columns_of(shown) > room)
         shown += split_name(whole).package;
-    char *descriptor = strrchr(shown, '(');
+    char *descriptor = strrchr(whole + (shown - whole), '(');
     if (columns_of(shown) > room && descriptor)
         *descriptor = '\0';
     size_t columns = columns_of(shown);
