@@ -157,6 +157,10 @@ taskset -pc 0 $$ >/dev/null
 settings=(-c shared_buffers=1GB -c work_mem=64MB -c autovacuum=off -c max_parallel_workers_per_gather=0)
 for name in emtier stock; do cluster_start "$name" "${settings[@]}"; done
 cluster_start preloaded "${settings[@]}" -c "$(preloading)"
+# A scan leaves only a few pages of a large table in the buffers, so the server with more cases would be the warmer.
+for name in preloaded stock; do
+    sql "$name" -c "create extension pg_prewarm" -c "select pg_prewarm(oid) from pg_class where relname = 'sales'" >/dev/null
+done
 wide_queries >"$CLUSTER/wide.sql"
 for case in "${cases[@]}"; do connect "$case"; done
 for part in "${parts[@]}"; do
