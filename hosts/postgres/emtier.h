@@ -56,7 +56,7 @@ struct seed {
 
 enum {
     FIRST_WINDOW_AT = 1024, /* the run at which it may first begin to doze */
-    TIMED_RUNS = 128        /* of a batch */
+    TIMED_RUNS = 256        /* of a batch */
 };
 
 /* Runs that are being timed. */
@@ -98,6 +98,7 @@ struct expression {
     em_counter own_runs;
     uint64_t earlier_runs; /* in the code of other steps */
     struct batch batch;
+    struct batch control; /* the interpreter's part in a batch of compiled code */
     struct doze doze;
     ExprState *state; /* it may go before the query, with the seed's `home` */
     struct seed *seed;

@@ -7,7 +7,11 @@ enum {
     /* Reading the clock costs as much as a run, so batches grow rarer. */
     BATCH_SPACING = 4,
     /* Compiled code is first timed when it has had time to fill the caches. */
-    WARM_RUNS = 4096
+    WARM_RUNS = 4096,
+    /* Within a batch, it takes turns of this length with the interpreter. */
+    TURN_RUNS = 64,
+    /* No compiled code is this much faster than the interpreter. */
+    MOST_SPEED = 16
 };
 
 int64_t read_clock(clockid_t clock)
@@ -30,16 +34,31 @@ static void schedule(struct expression *expression, uint64_t due)
     expression->timed_from = due < end ? due : end - Min(end, TIMED_RUNS);
     choose_slow_run(expression);
     expression->batch = (struct batch){.shortest = INT64_MAX, .longest = INT64_MIN};
+    expression->control = expression->batch;
 }
 
 /* The extremes are left out: one interruption can outweigh all the rest. */
+static double mean_time(const struct batch *batch)
+{
+    return (double)Max(batch->time - batch->shortest - batch->longest, 1) / (batch->runs - 2);
+}
+
+/* Runs grow slower or faster as a query goes on, as when its hash table outgrows the caches. So the
+ * time of compiled code is given as the interpreter's first time, less what it saves now. */
 static void end_batch(struct expression *expression)
 {
-    const struct batch *batch = &expression->batch;
-    const uint32_t runs = batch->runs - 2;
-    const int64_t time = Max(batch->time - batch->shortest - batch->longest, 1);
-    em_sample_runs(manager.em, expression, expression->level, runs, (uint64_t)time, NULL);
-    expression->run_time += ((double)time / runs - expression->run_time) / ++expression->batches;
+    const uint32_t runs = expression->batch.runs - 2;
+    double time = mean_time(&expression->batch);
+    if (expression->control.runs > 2) {
+        const double control = mean_time(&expression->control);
+        if (expression->interpreted_time == 0)
+            expression->interpreted_time = control;
+        time = Max(expression->interpreted_time - (control - time),
+                   expression->interpreted_time / MOST_SPEED);
+    }
+    em_sample_runs(manager.em, expression, expression->level, runs, (uint64_t)(time * runs) + 1,
+                   NULL);
+    expression->run_time += (time - expression->run_time) / ++expression->batches;
     if (!expression->compiled_by)
         expression->interpreted_time = expression->run_time;
 }
@@ -98,11 +117,13 @@ static pg_noinline Datum time_or_report(struct expression *expression, ExprConte
         choose_slow_run(expression);
         return code(expression->state, context, is_null);
     }
+    const bool is_control = expression->compiled_by && *expression->runs / TURN_RUNS % 2;
+    const ExprStateEvalFunc code = is_control ? expression->seed->code : expression->code;
+    struct batch *batch = is_control ? &expression->control : &expression->batch;
     const int64_t before = read_clock(CLOCK_MONOTONIC);
     const int64_t start = read_clock(CLOCK_MONOTONIC);
-    const Datum result = expression->code(expression->state, context, is_null);
+    const Datum result = code(expression->state, context, is_null);
     const int64_t time = read_clock(CLOCK_MONOTONIC) - start - (start - before);
-    struct batch *batch = &expression->batch;
     batch->runs++;
     batch->time += time;
     batch->shortest = Min(batch->shortest, time);

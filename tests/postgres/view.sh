@@ -32,6 +32,14 @@ unknown_is_null() {
 }
 check "a saving that was not measured is null, and a short statement is not listed" unknown_is_null
 
+# The interpreter has had too few runs to be timed by the time of the compile.
+interpreter_takes_turns() {
+    local query="select sum(n % 11) as turns from generate_series(1, 20000) n"
+    same "$(session "set jit = off; $query;")" "$(session "$EARLY $query;")"
+    same "t|t" "$(shown "compiles > 0, saved_time is not null" "as turns")"
+}
+check "compiled code is timed in turns with the interpreter, and gives the same rows" interpreter_takes_turns
+
 workers_add_to_their_leader() {
     session "$EARLY set parallel_setup_cost = 0; set parallel_tuple_cost = 0; set min_parallel_table_scan_size = 0;
         set parallel_leader_participation = off; select 1 \\; select count(*) as shared from numbers where n % 2 = 0;"
