@@ -189,7 +189,8 @@ void expression_install(struct expression *expression, const em_job *job, bool i
     const bool is_first = job->reason == EM_JOB_FIRST_RUN;
     const uint64_t runs = *expression->runs;
     if (!is_first) {
-        expression->saved = expression_saved(expression);
+        if (expression->batches)
+            expression->saved = expression_saved(expression);
         expression->earlier_runs += runs;
         expression->batches = 0;
         expression->timing_ends_at = WARM_RUNS;
