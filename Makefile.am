@@ -93,6 +93,8 @@ config/shipped.c: config/embed.sh $(SHIPPED_CONFIGS)
 	$(AM_V_GEN)$(MKDIR_P) config && $(SHELL) $(srcdir)/config/embed.sh $(SHIPPED_CONFIGS) >$@
 
 include tools/emprof/Makefile.inc
+include tools/emprof/coverage/Makefile.inc
+include tools/emprof/page/Makefile.inc
 include hosts/classfile/Makefile.inc
 include hosts/openjdk/Makefile.inc
 include hosts/openjdk/steer/Makefile.inc

@@ -10,6 +10,10 @@
 
 #define HELP_OVERRIDE "  -XX:KEY=VALUE     override a key of the configuration\n"
 #define HELP_ROWS "  -n N              show N rows (default 20; 0 for all)\n"
+#define HELP_SCOPE                                                                                 \
+    "  --include NAME    list only this package or class, and charge it with the\n"                \
+    "                    work that it led to elsewhere; '*' stands for any text\n"                 \
+    "  --exclude NAME    list all but this one; both options can repeat\n"
 #define HELP_METHOD                                                                                \
     "METHOD is pkg/Class.name(descriptor), with slashes or dots, or any part of\n"                 \
     "that which fits only one method.\n"
@@ -21,19 +25,18 @@ static const struct command commands[] = {
      "  -Xem:NAME|FILE    steer (default) or an .emconf file\n" HELP_OVERRIDE
      "  -o FILE           a profile to write (default none);\n"
      "                    with %p in it, one for each process\n"},
-    {"record", run_record, "+Xoj", 1, SIZE_MAX,
-     "[--jdk] [-Xem:NAME|FILE] [-XX:KEY=VALUE]... [-o FILE] -- COMMAND...",
+    {"record", run_record, "+Xojiet", 1, SIZE_MAX, "[OPTION]... -- COMMAND...",
      "Run a command, and save the profile of every JVM that it starts",
      "  --jdk             count the JDK's own code too\n"
+     "  --skip-build-tool leave out the JVM of Maven, Gradle, Ant or sbt itself\n" HELP_SCOPE
      "  -Xem:NAME|FILE    exact (default), adaptive, periodic or an .emconf file\n" HELP_OVERRIDE
      "  -o FILE           the profile to write (default libem.emprof);\n"
      "                    with %p in it, one for each process\n"},
-    {"top", run_top, "fnmb", 1, 1,
-     "[--by method|class|package] [--format text|csv|json] [-n N] [--min N] FILE",
+    {"top", run_top, "fnmbie", 1, 1, "[OPTION]... FILE",
      "List the methods, classes or packages that did the most work",
      "  --by WHAT         method (default), class or package\n"
      "  --format FORMAT   text (default), csv or json\n" HELP_ROWS
-     "  --min N           leave out what ran fewer than N opcodes\n"},
+     "  --min N           leave out what ran fewer than N opcodes\n" HELP_SCOPE},
     {"callers", run_callers, "fn", 2, 2, "[--format text|json] [-n N] FILE METHOD",
      "List who calls a method, and what it calls",
      "  --format FORMAT   text (default) or json\n" HELP_ROWS "\n" HELP_METHOD},
@@ -47,7 +50,7 @@ static const struct command commands[] = {
      HELP_ROWS},
     {"stats", run_stats, "", 1, 1, "FILE", "Print the EM's figures as key=value lines", ""},
     {"origin", run_origin, "", 1, 1, "FILE", "List a profile's processes, and how each ended", ""},
-    {"export", run_export, "fosck", 1, 2, "--format FORMAT [OPTION]... FILE [METHOD]",
+    {"export", run_export, "fosckie", 1, 2, "--format FORMAT [OPTION]... FILE [METHOD]",
      "Write a profile as a web page, or for another tool",
      "  --format html         one page that works offline; needs Graphviz's dot\n"
      "           dot          control-flow graphs, of METHOD or the ten hottest\n"
@@ -58,23 +61,25 @@ static const struct command commands[] = {
      "  --source DIR          a folder to search for sources, for html, lcov and callgrind\n"
      "  --classes PATH        a class folder or jar for lcov to cover, loaded or not\n"
      "  --allow-skipped       let lcov leave out methods that had no probes\n"
-     "  -o OUT                the file to write (default standard output)\n\n" HELP_METHOD},
+     "  -o OUT                the file to write (default standard output)\n\n" HELP_SCOPE
+     "\n" HELP_METHOD},
     {"merge", run_merge, "ow", 1, SIZE_MAX, "[--weights W,W,...] -o OUT FILE...",
      "Add up the profiles of several runs",
      "  --weights W,W,...  multiply each file's counts by its weight (default 1)\n"
      "  -o OUT             the profile to write; it may be one of the files\n"},
     {"subtract", run_subtract, "o", 2, 2, "-o OUT LATER EARLIER",
      "Keep what a process did between two of its profiles", "  -o OUT   the profile to write\n"},
-    {"diff", run_diff, "nlfagGdk", 2, 2, "[OPTION]... OLD NEW",
+    {"diff", run_diff, "nlfagGdkie", 2, 2, "[OPTION]... OLD NEW",
      "Compare two profiles, and fail if the work has grown",
      "  --absolute                    compare opcodes, where the default is shares\n"
      "  --format FORMAT               text (default), json or markdown\n"
      "  -n N                          show N rows of each kind (default 20; 0 for all)\n"
-     "  --max-growth PERCENT          exit with 3 if the total of opcodes grew by more\n"
+     "  --max-growth PERCENT          exit with 3 if opcodes, or bytes allocated or\n"
+     "                                copied, grew by more in total\n"
      "  --max-method-growth PERCENT   likewise for any one method\n"
-     "  --min-change N                let growth of under N opcodes pass those limits\n"
+     "  --min-change N                let growth of under N pass those limits\n"
      "  --allow-skipped               apply them even if some methods had no probes\n"
-     "  --min-overlap PERCENT         exit with 3 if the shares overlap less\n"},
+     "  --min-overlap PERCENT         exit with 3 if the shares overlap less\n\n" HELP_SCOPE},
     {"check", run_check, "X", 1, 1, "[-XX:KEY=VALUE]... NAME|FILE.emconf",
      "Check a configuration, and print it with its defaults", HELP_OVERRIDE},
 };

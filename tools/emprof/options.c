@@ -18,13 +18,17 @@ static const struct option long_options[] = {{"absolute", no_argument, NULL, 'a'
                                              {"allow-skipped", no_argument, NULL, 'k'},
                                              {"by", required_argument, NULL, 'b'},
                                              {"classes", required_argument, NULL, 'c'},
+                                             {"exclude", required_argument, NULL, 'e'},
+                                             {"fail-under", required_argument, NULL, 'u'},
                                              {"format", required_argument, NULL, 'f'},
+                                             {"include", required_argument, NULL, 'i'},
                                              {"jdk", no_argument, NULL, 'j'},
                                              {"max-growth", required_argument, NULL, 'g'},
                                              {"max-method-growth", required_argument, NULL, 'G'},
                                              {"min", required_argument, NULL, 'm'},
                                              {"min-change", required_argument, NULL, 'd'},
                                              {"min-overlap", required_argument, NULL, 'l'},
+                                             {"skip-build-tool", no_argument, NULL, 't'},
                                              {"source", required_argument, NULL, 's'},
                                              {"weights", required_argument, NULL, 'w'},
                                              {"help", no_argument, NULL, 'h'},
@@ -111,6 +115,13 @@ static void take(struct options *options, int letter, const char *value)
     case 'c':
         add_word(&options->classes, value);
         break;
+    case 'i':
+    case 'e':
+        scope_add(&options->scope, value, letter == 'i');
+        break;
+    case 'u':
+        options->fail_under = parse_percentage("--fail-under", value, true);
+        break;
     case 'b':
         options->grouping = value;
         break;
@@ -165,7 +176,8 @@ bool options_parse(const struct command *command, int argc, char **argv, struct 
                                 .classes.items = allocate((size_t)argc, sizeof(char *)),
                                 .limit = DEFAULT_LIMIT,
                                 .max_growth = NO_LIMIT,
-                                .max_method_growth = NO_LIMIT};
+                                .max_method_growth = NO_LIMIT,
+                                .fail_under = NO_LIMIT};
     const char *short_options = command->letters[0] == '+' ? "+:hn:o:X:" : ":hn:o:X:";
     for (;;) {
         int index = -1;
@@ -181,6 +193,7 @@ bool options_parse(const struct command *command, int argc, char **argv, struct 
         options->is_absolute |= letter == 'a';
         options->allows_skipped |= letter == 'k';
         options->counts_jdk |= letter == 'j';
+        options->skips_build_tool |= letter == 't';
         if (index < 0 || long_options[index].has_arg)
             take(options, letter, optarg);
     }
@@ -198,4 +211,5 @@ void options_free(struct options *options)
     free((void *)options->overrides.items);
     free((void *)options->sources.items);
     free((void *)options->classes.items);
+    scope_free(&options->scope);
 }

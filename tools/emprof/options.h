@@ -3,6 +3,8 @@
 #ifndef EMPROF_OPTIONS_H
 #define EMPROF_OPTIONS_H
 
+#include "tools/emprof/scope.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -24,14 +26,17 @@ struct options {
     struct words overrides;   /* X: each -XX: option, without that prefix */
     struct words sources;     /* s: each --source */
     struct words classes;     /* c: each --classes */
+    struct scope scope;       /* i: each --include; e: each --exclude */
     size_t limit;             /* n: -n; SIZE_MAX for all */
     uint64_t minimum;         /* m: --min; d: --min-change */
     double min_overlap;       /* l: --min-overlap, in percent */
     double max_growth;        /* g: --max-growth, in percent, or NO_LIMIT */
     double max_method_growth; /* G: --max-method-growth, likewise */
+    double fail_under;        /* u: --fail-under, likewise */
     bool is_absolute;         /* a: --absolute */
     bool allows_skipped;      /* k: --allow-skipped */
     bool counts_jdk;          /* j: --jdk */
+    bool skips_build_tool;    /* t: --skip-build-tool */
     char **operands;
     size_t operand_count;
 };

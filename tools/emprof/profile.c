@@ -94,11 +94,37 @@ static void add_notes(const struct profile *profile)
                    &error);
 }
 
+static void read_scopes(struct profile *profile)
+{
+    const em_note *each = NULL;
+    for (size_t i = 0; (each = em_snapshot_note(profile->snapshot, i)); i++) {
+        const struct scope scope = scope_of_note(each->text);
+        if (scope_is_whole(&scope))
+            continue;
+        profile->recorded = make_room(profile->recorded, profile->recorded_count, sizeof scope);
+        profile->recorded[profile->recorded_count++] = scope;
+    }
+}
+
+bool profile_wants_class(const struct profile *profile, const char *name)
+{
+    bool is_recorded = profile->recorded_count == 0;
+    for (size_t i = 0; i < profile->recorded_count; i++)
+        is_recorded |= scope_has(&profile->recorded[i], name, strlen(name));
+    return is_recorded && (!profile->asked || scope_has(profile->asked, name, strlen(name)));
+}
+
 struct profile profile_read(const char *path)
 {
-    struct profile profile = {.path = path};
+    return profile_read_within(path, NULL);
+}
+
+struct profile profile_read_within(const char *path, const struct scope *scope)
+{
+    struct profile profile = {.path = path, .asked = scope};
     em_error error;
     require_ok(em_snapshot_read(path, NULL, &profile.snapshot, &error), &error);
+    read_scopes(&profile);
     while (em_snapshot_method(profile.snapshot, profile.method_count))
         profile.method_count++;
     profile.methods = allocate(profile.method_count, sizeof(method_ref));
@@ -121,6 +147,9 @@ struct profile profile_read(const char *path)
 
 void profile_free(struct profile *profile)
 {
+    for (size_t i = 0; i < profile->recorded_count; i++)
+        scope_free(&profile->recorded[i]);
+    free(profile->recorded);
     free(profile->methods);
     em_snapshot_free(profile->snapshot);
 }

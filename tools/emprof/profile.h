@@ -2,6 +2,8 @@
 #ifndef EMPROF_PROFILE_H
 #define EMPROF_PROFILE_H
 
+#include "tools/emprof/scope.h"
+
 #include <em/report.h>
 #include <em/snapshot.h>
 #include <jansson.h>
@@ -15,12 +17,21 @@ struct profile {
     size_t method_count;
     uint64_t opcodes; /* of the whole file */
     uint64_t calls;
-    uint64_t time;    /* in methods; 0 if the host measured none */
-    bool is_outdated; /* a later run has not finished, and so has not replaced it */
-    const char *only; /* the one name that `methods` has been narrowed to, or NULL */
+    uint64_t time;          /* in methods; 0 if the host measured none */
+    bool is_outdated;       /* a later run has not finished, and so has not replaced it */
+    const char *only;       /* the one name that `methods` has been narrowed to, or NULL */
+    struct scope *recorded; /* the scopes that the file names: several, if it was merged */
+    size_t recorded_count;
+    const struct scope *asked; /* the reader's own, or NULL */
 };
 
 struct profile profile_read(const char *path);
+
+/* With only the methods of `scope`, which must outlive it. */
+struct profile profile_read_within(const char *path, const struct scope *scope);
+
+/* Whether the profile would have this class's methods, had they run. */
+bool profile_wants_class(const struct profile *profile, const char *name);
 void profile_free(struct profile *profile);
 
 /* In the code of all its steps. */

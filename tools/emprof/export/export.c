@@ -65,7 +65,7 @@ int run_export(const struct options *options)
 {
     const struct format *format = find_format(options->format);
     check_paths(options);
-    struct profile profile = profile_read(options->operands[0]);
+    struct profile profile = profile_read_within(options->operands[0], &options->scope);
     if (options->operand_count > 1)
         profile_narrow(&profile, options->operands[1]);
     char *text = NULL;

@@ -1,6 +1,6 @@
 /* LCOV's tracefile: a record for each source file, with function, branch and line counts.
  * The format has no place for the quality of counts, so that goes to standard error. */
-#include "tools/emprof/export/coverage.h"
+#include "tools/emprof/coverage/coverage.h"
 #include "tools/emprof/flow.h"
 #include "tools/emprof/text.h"
 

@@ -1,4 +1,4 @@
-#include "tools/emprof/export/generated.h"
+#include "tools/emprof/coverage/generated.h"
 
 #include "hosts/classfile/opcodes.h"
 

@@ -1,8 +1,8 @@
-#include "tools/emprof/export/coverage.h"
+#include "tools/emprof/coverage/coverage.h"
 
 #include "hosts/classfile/describe.h"
-#include "tools/emprof/export/classes.h"
-#include "tools/emprof/export/generated.h"
+#include "tools/emprof/coverage/classes.h"
+#include "tools/emprof/coverage/generated.h"
 #include "tools/emprof/flow.h"
 #include "tools/emprof/text.h"
 

@@ -1,4 +1,4 @@
-#include "tools/emprof/export/classes.h"
+#include "tools/emprof/coverage/classes.h"
 
 #include "tools/emprof/files.h"
 #include "tools/emprof/text.h"
