@@ -68,6 +68,9 @@ em_status emi_details_copy(struct arena *arena, const em_graph_details *details,
     const char *fault = emi_details_fault(&given);
     if (fault)
         return FAIL(error, EM_ERROR_ARGUMENT, "%s", fault);
+    record->has_bytes = known.has_bytes;
+    record->allocated = known.has_bytes ? known.allocated : 0;
+    record->copied = known.has_bytes ? known.copied : 0;
     record->exits = emi_shape_copy(arena, &emi_count_shape, given.exits, given.exit_count);
     record->exit_count = record->exits ? given.exit_count : 0;
     return record->exits && copy_calls(arena, record, &given) &&
@@ -91,8 +94,15 @@ static void unite_checkpoints(em_method_record *into, const em_method_record *fr
     into->checkpoint_count = kept;
 }
 
+static bool ran_without_bytes(const em_method_record *record)
+{
+    return !record->has_bytes && (record->calls > 0 || record->opcodes > 0);
+}
+
 bool emi_details_merge(struct arena *arena, em_method_record *into, const em_method_record *from)
 {
+    into->has_bytes = (into->has_bytes || from->has_bytes) && !ran_without_bytes(into) &&
+                      !ran_without_bytes(from);
     if (into->calls == 0 && into->checkpoint_count == 0 && from->checkpoint_count > 0 &&
         !copy_checkpoints(arena, into, from))
         return false;

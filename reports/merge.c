@@ -43,6 +43,9 @@ void emi_record_weigh(em_method_record *record, double weight)
     em_named_count *times = owned(record->times);
     record->calls = weigh(record->calls, weight);
     record->opcodes = weigh(record->opcodes, weight);
+    record->charged = weigh(record->charged, weight);
+    record->allocated = weigh(record->allocated, weight);
+    record->copied = weigh(record->copied, weight);
     record->top_backedge = weigh(record->top_backedge, weight);
     weigh_counts(record->edges, record->edge_count, weight);
     weigh_counts(record->blocks, record->block_count, weight);
@@ -286,6 +289,9 @@ bool emi_record_merge(struct arena *arena, em_method_record *into, const em_meth
     }
     add(&into->calls, from->calls, weight);
     add(&into->opcodes, from->opcodes, weight);
+    add(&into->charged, from->charged, weight);
+    add(&into->allocated, from->allocated, weight);
+    add(&into->copied, from->copied, weight);
     into->edges =
         merge_lists(&merge, &counts, into->edges, &into->edge_count, from->edges, from->edge_count);
     into->blocks = merge_lists(&merge, &counts, into->blocks, &into->block_count, from->blocks,

@@ -34,6 +34,7 @@ struct report {
     uint64_t total; /* of all rows, shown or not */
     uint64_t total_time;
     size_t methods_by_counts[EM_COUNTS_NONE + 1];
+    uint64_t charged; /* of all rows too */
     bool has_opcodes;
 };
 
@@ -158,6 +159,7 @@ static em_status rank(struct report *report, const em_snapshot *snapshot, em_rep
 {
     for (size_t i = 0; i < snapshot->method_count; i++) {
         report->has_opcodes |= snapshot->methods[i].record->opcodes > 0;
+        report->charged = add_capped(report->charged, snapshot->methods[i].record->charged);
         report->methods_by_counts[snapshot->methods[i].record->counts]++;
     }
     for (size_t i = 0; i < snapshot->method_count; i++) {
@@ -256,6 +258,11 @@ static void put_caveats(const struct report *report)
 static void put_total(const struct report *report)
 {
     const uint64_t outside = emi_snapshot_figure(report->snapshot, "sampled_outside_ns");
+    if (report->total_time == 0 && report->charged > 0) {
+        fprintf(report->out, "~%s opcodes executed; ~%s of them in code that is not listed\n",
+                emi_grouped(report->total).text, emi_grouped(report->charged).text);
+        return;
+    }
     if (report->total_time == 0) {
         fprintf(report->out,
                 report->has_opcodes ? "%s opcodes executed\n"
@@ -278,7 +285,7 @@ static void put_top(const struct report *report)
         most_calls = larger(most_calls, report->rows[i].method->calls);
         most_opcodes = larger(most_opcodes, report->rows[i].method->opcodes);
     }
-    const int opcodes = width_of(most_opcodes, "opcodes");
+    const int opcodes = width_of(most_opcodes, "opcodes") + (report->charged > 0);
     const int calls = width_of(most_calls, "calls");
     const int time = report->total_time ? 9 : 0;
     put_total(report);
@@ -289,18 +296,20 @@ static void put_top(const struct report *report)
          row++) {
         const uint64_t part = time ? row->time : row->count;
         so_far = add_capped(so_far, part);
-        put_name(
-            report, row->method->name,
-            fprintf(report->out, "%5.1f%% %5.1f%%%*s %*s %*s %-8s ", percent(report, part),
-                    percent(report, so_far), time,
-                    row->time ? emi_duration((double)row->time).text
-                    : time    ? "-"
-                              : "",
-                    opcodes,
-                    row->method->block_count ? emi_grouped(row->method->opcodes).text : "-", calls,
-                    row->method->counts == EM_COUNTS_NONE ? "-"
-                                                          : emi_grouped(row->method->calls).text,
-                    em_counts_name(row->method->counts)));
+        char shown[32];
+        snprintf(shown, sizeof shown, "%s%.26s", row->method->charged ? "~" : "",
+                 row->method->block_count ? emi_grouped(row->method->opcodes).text : "-");
+        put_name(report, row->method->name,
+                 fprintf(report->out, "%5.1f%% %5.1f%%%*s %*s %*s %-8s ", percent(report, part),
+                         percent(report, so_far), time,
+                         row->time ? emi_duration((double)row->time).text
+                         : time    ? "-"
+                                   : "",
+                         opcodes, shown, calls,
+                         row->method->counts == EM_COUNTS_NONE
+                             ? "-"
+                             : emi_grouped(row->method->calls).text,
+                         em_counts_name(row->method->counts)));
     }
     put_caveats(report);
     put_skipped(report);

@@ -224,6 +224,43 @@ em_status emi_snapshot_copy(const em_snapshot *snapshot, em_snapshot **copy, em_
     return EM_OK;
 }
 
+em_status em_snapshot_charge(em_snapshot *snapshot, const em_method_record *method,
+                             uint64_t opcodes, uint64_t allocated, uint64_t copied, em_error *error)
+{
+    REQUIRE(snapshot && method && method->name, error);
+    em_method_record *own = emi_snapshot_match(snapshot, method);
+    if (!own)
+        return FAIL(error, EM_ERROR_ARGUMENT, "the snapshot has no such method to charge");
+    own->charged = add_capped(own->charged, opcodes);
+    own->opcodes = add_capped(own->opcodes, opcodes);
+    own->allocated = add_capped(own->allocated, allocated);
+    own->copied = add_capped(own->copied, copied);
+    return EM_OK;
+}
+
+em_status em_snapshot_filter(em_snapshot *snapshot, bool (*keeps)(void *context, const char *name),
+                             void *context, em_error *error)
+{
+    REQUIRE(snapshot && keeps, error);
+    for (size_t i = 0; i < snapshot->bucket_count; i++)
+        snapshot->buckets[i] = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < snapshot->method_count; i++) {
+        if (!keeps(context, snapshot->methods[i].record->name))
+            continue;
+        snapshot->methods[kept] = snapshot->methods[i];
+        link_method(snapshot, kept++);
+    }
+    snapshot->method_count = kept;
+    kept = 0;
+    for (size_t i = 0; i < snapshot->event_count; i++) {
+        if (!snapshot->events[i]->method || keeps(context, snapshot->events[i]->method))
+            snapshot->events[kept++] = snapshot->events[i];
+    }
+    snapshot->event_count = kept;
+    return EM_OK;
+}
+
 void emi_snapshot_doubt(em_snapshot *snapshot)
 {
     for (size_t i = 0; i < snapshot->method_count; i++)

@@ -31,6 +31,7 @@ libemagent_la_SOURCES = \
 	hosts/openjdk/rewrite/checkpoints.c hosts/openjdk/rewrite/checkpoints.h \
 	hosts/openjdk/rewrite/code.c hosts/openjdk/rewrite/code.h \
 	hosts/openjdk/rewrite/frames.c hosts/openjdk/rewrite/frames.h \
+	hosts/openjdk/rewrite/meters.c hosts/openjdk/rewrite/meters.h hosts/openjdk/rewrite/calls.h \
 	hosts/openjdk/rewrite/monitors.c hosts/openjdk/rewrite/monitors.h \
 	hosts/openjdk/rewrite/plan.c hosts/openjdk/rewrite/plan.h \
 	hosts/openjdk/rewrite/rewriter.c hosts/openjdk/rewrite/rewriter.h \

@@ -59,6 +59,8 @@ static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
     if (atexit(stop) != 0)
         agent_warn("no profile will be written if the heap is full at the end");
     jvm_listen_for(JVMTI_EVENT_VM_DEATH);
+    if (notes_has(NOTE_BUILD_TOOL))
+        return;
     if (!probes_define(jni) || stripes_extend(jni, 1) || !classes_prepare(jni)) {
         agent_warn("this JVM did not take the probe class, so nothing will be profiled");
         notes_add(NOTE_NO_PROBES);
@@ -138,7 +140,8 @@ static em_status start_counting(em_config *config, em_error *error)
     if (create(config, error) != EM_OK || steps_register(error) != EM_OK)
         return error->status;
     if (program.jdk >= OLDEST_JDK && connect_to_jvm()) {
-        set_flags();
+        if (!notes_has(NOTE_BUILD_TOOL))
+            set_flags();
         return EM_OK;
     }
     /* A recorded build may well start an older JVM, which must still run. */
@@ -160,6 +163,9 @@ static em_status load(const char *text, em_error *error)
         return EM_OK;
     }
     agent.counts_jdk = options.counts_jdk;
+    /* It gets no probes, but the profile still says how it ended. */
+    if (options.skips_build_tool && (program.kind == PROGRAM_BUILD || program.kind == PROGRAM_TOOL))
+        notes_add(NOTE_BUILD_TOOL);
     const em_status status = (options.steers ? steer_load : start_counting)(options.config, error);
     if (status == EM_OK && options.has_profile)
         program_watch_exit();

@@ -115,7 +115,7 @@ static void read_totals(uint32_t first_id, uint32_t count)
 }
 
 /* Returns the new hits of probes that are switched off. */
-static uint64_t copy_counts(const struct method *method)
+static uint64_t copy_counts(struct method *method)
 {
     const uint64_t *totals = &tables.totals[method->first_id];
     uint64_t *copied = &tables.copied[method->first_id];

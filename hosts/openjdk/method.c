@@ -71,7 +71,8 @@ static bool copy_plan(struct method *method, const struct cf_graph *graph, const
     const uint32_t aligned = alignment ? plan->graph.edge_count : 0;
     /* An earlier step may have tried, and failed. */
     free_plan(method);
-    method->probe_count = plan->site_count;
+    method->probe_count = plan_counters(plan);
+    method->has_bytes = plan->meters.items != NULL;
     method->derivation_count = kind == PLAN_SPARSE ? 0 : plan->derivation_count;
     method->checkpoint_count = method->exit_count = 0;
     method->block_count = plan->graph.block_count;
@@ -84,7 +85,8 @@ static bool copy_plan(struct method *method, const struct cf_graph *graph, const
         (aligned && !method->aligned_edges))
         return false;
     for (uint32_t i = 0; i < method->probe_count; i++)
-        method->keys[i] = copy_site(method, graph, &plan->sites[i]);
+        method->keys[i] = i < plan->site_count ? copy_site(method, graph, &plan->sites[i])
+                                               : KEY_ALLOCATED + (i - plan->site_count);
     for (uint32_t i = 0; i < aligned; i++)
         method->aligned_edges[i] = (em_edge){aligned_edge(alignment, &plan->graph, i),
                                              plan->graph.edges[i].from, plan->graph.edges[i].to};
@@ -134,7 +136,10 @@ void method_put_graph(void *context, em_method handle, em_graph_sink *sink)
     const em_graph_details counted = {.checkpoints = method->checkpoints,
                                       .checkpoint_count = method->checkpoint_count,
                                       .exits = method->exits,
-                                      .exit_count = method->exit_count};
+                                      .exit_count = method->exit_count,
+                                      .allocated = method->allocated,
+                                      .copied = method->copied,
+                                      .has_bytes = method->has_bytes};
     if (method->graph && em_graph_put(sink, method->graph, NULL) == EM_OK)
         cf_put_details(method->calls, counted, sink);
 }
@@ -194,7 +199,7 @@ static bool add_derived(const struct method *method, const uint64_t *before, con
     return true;
 }
 
-bool method_add_counts(const struct method *method, const uint64_t *before, const uint64_t *after)
+bool method_add_counts(struct method *method, const uint64_t *before, const uint64_t *after)
 {
     if (method->derivation_count > 0 && !add_derived(method, before, after))
         return false;
@@ -206,6 +211,10 @@ bool method_add_counts(const struct method *method, const uint64_t *before, cons
             checkpoint++->reached = after[i] > 0;
         else if (method->keys[i] == KEY_EXIT)
             exit++->count = after[i];
+        else if (method->keys[i] == KEY_ALLOCATED)
+            method->allocated = after[i];
+        else if (method->keys[i] == KEY_COPIED)
+            method->copied = after[i];
         else if (method->keys[i] == KEY_ENTRY)
             move_counter(em_profile_entries(method->profile), change);
         else

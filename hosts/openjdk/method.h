@@ -10,9 +10,11 @@
 
 /* What a probe that is on no edge counts. */
 enum other_key {
-    KEY_ENTRY = INT32_MAX - 2,
+    KEY_ENTRY = INT32_MAX - 4,
     KEY_CHECKPOINT,
-    KEY_EXIT
+    KEY_EXIT,
+    KEY_ALLOCATED,
+    KEY_COPIED
 };
 
 struct method {
@@ -27,6 +29,9 @@ struct method {
     uint32_t checkpoint_count;
     em_key_count *exits;
     uint32_t exit_count;
+    bool has_bytes;
+    uint64_t allocated;
+    uint64_t copied;
     /* Of the code that has the probes, with the keys that they count for, or CF_NONE. They are the
      * graph's own, unless JaCoCo has rewritten the method. */
     const em_edge *edges;
@@ -60,6 +65,6 @@ void method_put_graph(void *context, em_method handle, em_graph_sink *sink);
 
 /* Brings the profile from one reading of the probes up to the next. Calls for one method must not
  * overlap. False, with nothing done, if memory runs out. */
-bool method_add_counts(const struct method *method, const uint64_t *before, const uint64_t *after);
+bool method_add_counts(struct method *method, const uint64_t *before, const uint64_t *after);
 
 #endif

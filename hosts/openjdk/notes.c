@@ -1,6 +1,8 @@
 #include "hosts/openjdk/notes.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* emprof knows the agent's profiles by how the first two start. */
 static const em_note notes[NOTES] = {
@@ -19,7 +21,12 @@ static const em_note notes[NOTES] = {
                                        "--jdk needs -XX:-OptimizeStringConcat and "
                                        "-XX:-OmitStackTraceInFastThrow."},
     [NOTE_ARCHIVING] = {EM_NOTE_GAP, "A JVM wrote a class-data archive, which rules out the agent, "
-                                     "so its counts are missing."}};
+                                     "so its counts are missing."},
+    [NOTE_BUILD_TOOL] = {
+        EM_NOTE_SCOPE,
+        "The build tool's own JVM is not counted, nor any test that it ran without a fork."}};
+
+static char *scope;
 
 static atomic_bool is_added[NOTES];
 
@@ -33,6 +40,12 @@ bool notes_has(enum note note)
     return is_added[note];
 }
 
+void notes_set_scope(const char *text)
+{
+    free(scope);
+    scope = strdup(text);
+}
+
 void notes_annotate(void *context, em_snapshot *snapshot)
 {
     (void)context;
@@ -40,4 +53,6 @@ void notes_annotate(void *context, em_snapshot *snapshot)
         if (is_added[note])
             em_snapshot_add_note(snapshot, notes[note].kind, notes[note].text, NULL);
     }
+    if (scope)
+        em_snapshot_add_note(snapshot, EM_NOTE_SCOPE, scope, NULL);
 }

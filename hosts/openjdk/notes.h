@@ -13,11 +13,16 @@ enum note {
     NOTE_SHARED_COUNTERS,
     NOTE_JDK_OPTIONS,
     NOTE_ARCHIVING,
+    NOTE_BUILD_TOOL,
     NOTES
 };
 
 void notes_add(enum note note);
 bool notes_has(enum note note);
+
+/* As the agent loads. The agent counts all the same: the note tells emprof which classes to list.
+ */
+void notes_set_scope(const char *text);
 
 /* The host's `annotate`. */
 void notes_annotate(void *context, em_snapshot *snapshot);

@@ -1,5 +1,7 @@
 #include "hosts/openjdk/options.h"
 
+#include "hosts/openjdk/launch/launch.h"
+#include "hosts/openjdk/notes.h"
 #include "hosts/openjdk/program.h"
 
 #include <limits.h>
@@ -32,7 +34,7 @@ static char *cut_option(char *text)
 }
 
 static em_status parse(char *text, const char **overrides, em_config_source *source,
-                       bool *counts_jdk, em_error *error)
+                       struct options *options, em_error *error)
 {
     while (*text) {
         const char *option = text + strspn(text, " ");
@@ -42,7 +44,11 @@ static em_status parse(char *text, const char **overrides, em_config_source *sou
         else if (strncmp(option, "-XX:", 4) == 0)
             overrides[source->override_count++] = option;
         else if (strcmp(option, "--jdk") == 0)
-            *counts_jdk = true;
+            options->counts_jdk = true;
+        else if (strcmp(option, SKIP_OPTION) == 0)
+            options->skips_build_tool = true;
+        else if (strncmp(option, SCOPE_OPTION, strlen(SCOPE_OPTION)) == 0)
+            notes_set_scope(option + strlen(SCOPE_OPTION));
         else if (*option)
             return FAIL(
                 error, EM_ERROR_ARGUMENT,
@@ -218,9 +224,8 @@ em_status options_load(const char *text, struct options *options, em_error *erro
     const char **overrides = copy ? calloc(strlen(copy) + 3, sizeof *overrides) : NULL;
     struct loading loading = {
         {.size = sizeof loading.source, .name = "adaptive", .overrides = overrides}, overrides};
-    em_status status = overrides
-                           ? parse(copy, overrides, &loading.source, &options->counts_jdk, error)
-                           : FAIL(error, EM_ERROR_MEMORY, "out of memory");
+    em_status status = overrides ? parse(copy, overrides, &loading.source, options, error)
+                                 : FAIL(error, EM_ERROR_MEMORY, "out of memory");
     if (status == EM_OK)
         status = complete(&loading, options, error);
     if (status == EM_OK)

@@ -1,6 +1,7 @@
 #include "hosts/openjdk/probes.h"
 
-#include "hosts/openjdk/rewrite/rewriter.h"
+#include "hosts/openjdk/rewrite/calls.h"
+#include "hosts/openjdk/vm_tables.h"
 
 #include <string.h>
 
@@ -17,6 +18,7 @@ static struct {
     jclass class_class;
     jmethodID for_name;
     jstring name;
+    bool know_sizes;
 } probes;
 
 /* A stack size with this in its upper half is a stripe's number. */
@@ -45,6 +47,28 @@ static jobject static_array(JNIEnv *jni, const char *name, const char *type)
     return (*jni)->NewGlobalRef(jni, (*jni)->GetStaticObjectField(jni, probes.cls, field));
 }
 
+static void set_static(JNIEnv *jni, const char *name, jlong value)
+{
+    (*jni)->SetStaticLongField(jni, probes.cls,
+                               (*jni)->GetStaticFieldID(jni, probes.cls, name, "J"), value);
+}
+
+static void find_sizes(JNIEnv *jni)
+{
+    const uintptr_t klass = tables_field("java_lang_Class", "_klass_offset", ",int,");
+    const uintptr_t layout = tables_field("Klass", "_layout_helper", ",jint,");
+    probes.know_sizes = klass && !tables_missing();
+    if (!probes.know_sizes)
+        return;
+    set_static(jni, "klassAt", *(const int32_t *)klass);
+    set_static(jni, "layoutAt", (jlong)layout);
+}
+
+bool probes_know_sizes(void)
+{
+    return probes.know_sizes;
+}
+
 bool probes_define(JNIEnv *jni)
 {
     jclass cls = find_stack_size(jni) ? define_class(jni) : NULL;
@@ -53,6 +77,7 @@ bool probes_define(JNIEnv *jni)
     if (!probes.is_window_open)
         return false;
     probes.cls = (*jni)->NewGlobalRef(jni, cls);
+    find_sizes(jni);
     probes.switches = static_array(jni, "switches", "[[B");
     probes.stripes = static_array(jni, "stripes", "[[J");
     probes.class_class = (*jni)->NewGlobalRef(jni, (*jni)->GetObjectClass(jni, cls));

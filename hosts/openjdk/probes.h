@@ -28,6 +28,9 @@ extern const struct probe_class holder_probe_class;
 
 bool probes_define(JNIEnv *jni);
 
+/* Whether meters can tell the size of an object in this JVM. */
+bool probes_know_sizes(void);
+
 /* Whether the loader's classes could call a probe. It runs the loader's loadClass. */
 bool probes_visible_to(JNIEnv *jni, jobject loader);
 

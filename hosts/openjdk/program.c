@@ -1,5 +1,6 @@
 #include "hosts/openjdk/program.h"
 
+#include <fnmatch.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,6 +49,24 @@ static void read_name(jvmtiEnv *jvmti)
              (int)(known + strcspn(command.text + known, " ")), command.text);
 }
 
+/* Gradle's workers all have one main class, and only their argument tells compilers from tests. */
+static bool is_build_tool(const char *command)
+{
+    static const char *const names[] = {"org.codehaus.plexus.classworlds.launcher.Launcher",
+                                        "org.apache.maven.wrapper.*",
+                                        "org.apache.tools.ant.launch.Launcher",
+                                        "org.gradle.launcher.*",
+                                        "org.gradle.wrapper.*",
+                                        "*gradle-wrapper.jar",
+                                        "*gradle-gradle-cli-main-*.jar",
+                                        "org.jetbrains.kotlin.daemon.*",
+                                        "*sbt-launch*.jar"};
+    bool is_found = fnmatch("*.GradleWorkerMain *Gradle Worker Daemon *", command, 0) == 0;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        is_found |= fnmatch(names[i], program.name, 0) == 0;
+    return is_found;
+}
+
 void program_read(void)
 {
     void *opened = NULL;
@@ -70,6 +89,8 @@ void program_read(void)
         program.kind = PROGRAM_NONE;
     else if (is_tool)
         program.kind = starts_with(program.name, "jdk.jcmd/") ? PROGRAM_ONLOOKER : PROGRAM_TOOL;
+    else if (is_build_tool(read_property(jvmti, "sun.java.command").text))
+        program.kind = PROGRAM_BUILD;
     (*jvmti)->DisposeEnvironment(jvmti);
 }
 

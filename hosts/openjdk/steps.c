@@ -5,6 +5,7 @@
 #include "hosts/openjdk/probes.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
 
 /* No count reaches such a threshold, so the probes need no switches. */
 #define OUT_OF_REACH (UINT64_C(1) << 60)
@@ -26,8 +27,9 @@ void steps_counting_changed(void *context, em_collector *collector, bool countin
         probes_set_window(jni, counting);
 }
 
+/* `is_lasting` says whether the probes will count all the time, to the end of the run. */
 static em_status choose_call(em_collector *collector, bool is_of_jdk, enum probe_call *call,
-                             em_error *error)
+                             bool *is_lasting, em_error *error)
 {
     em_collector_info info = {.size = sizeof info};
     if (em_collector_describe(collector, &info, NULL) != EM_OK)
@@ -36,6 +38,7 @@ static em_status choose_call(em_collector *collector, bool is_of_jdk, enum probe
         const bool can_be_hot =
             info.entry_threshold < OUT_OF_REACH || info.backedge_threshold < OUT_OF_REACH;
         *call = is_of_jdk ? PROBE_HIT_IN_JDK : can_be_hot ? PROBE_HIT : PROBE_COUNT;
+        *is_lasting = !can_be_hot;
         return EM_OK;
     }
     *call = is_of_jdk ? PROBE_SAMPLE_IN_JDK : PROBE_SAMPLE;
@@ -50,7 +53,7 @@ static em_status plant(struct method *method, em_collector *collector, const str
 {
     struct draft *draft = method->draft;
     uint32_t first_id = 0;
-    const char *shortage = counters_take(draft->jni, plan->site_count, &first_id);
+    const char *shortage = counters_take(draft->jni, plan_counters(plan), &first_id);
     if (shortage)
         return refuse(error, shortage);
     for (uint32_t i = 0; i < plan->site_count; i++) {
@@ -67,21 +70,29 @@ static em_status plant(struct method *method, em_collector *collector, const str
         counters_attach(method, first_id);
     } else {
         rewriter_remove(&draft->rewriter, draft->method);
-        counters_give_back(first_id, plan->site_count);
+        counters_give_back(first_id, plan_counters(plan));
     }
     return status;
 }
 
+/* A method that has no room for meters can still be counted. */
 static em_status plan_and_plant(struct method *method, em_collector *collector, enum plan_kind kind,
-                                enum probe_call call, em_error *error)
+                                enum probe_call call, bool counts_bytes, em_error *error)
 {
     const struct cf_class *cls = method->draft->rewriter.cls;
+    const struct cf_member *member = &cls->methods[method->draft->method];
     struct plan plan;
     struct cf_error fault;
-    const em_status status =
-        plan_make(cls, &cls->methods[method->draft->method], kind, &plan, &fault)
-            ? plant(method, collector, &plan, kind, call, error)
-            : refuse(error, fault.message);
+    const bool is_planned = plan_make(cls, member, kind, &plan, &fault);
+    if (is_planned && counts_bytes)
+        meters_find(cls, member, &plan.meters);
+    em_status status = is_planned ? plant(method, collector, &plan, kind, call, error)
+                                  : refuse(error, fault.message);
+    if (status == EM_ERROR_UNSUPPORTED && plan.meters.count > 0) {
+        free(plan.meters.items);
+        plan.meters = (struct meters){0};
+        status = plant(method, collector, &plan, kind, call, error);
+    }
     plan_free(&plan);
     return status;
 }
@@ -99,16 +110,18 @@ static em_status add_probes(void *context, em_job *job, void **code, em_error *e
         method->draft->alignment ? PLAN_EXACT : *(const enum plan_kind *)context;
     em_collector *collector = em_job_collector(job, EM_COLLECTOR_EDGE);
     enum probe_call call = PROBE_HIT;
-    em_status status = choose_call(collector, method->draft->is_of_jdk, &call, error);
+    bool is_lasting = false;
+    em_status status = choose_call(collector, method->draft->is_of_jdk, &call, &is_lasting, error);
     if (status != EM_OK)
         return status;
+    const bool counts_bytes = kind == PLAN_EXACT && is_lasting && probes_know_sizes();
     /* A method that has no room for checkpoints can still be counted. */
     if (kind == PLAN_EXACT && (call == PROBE_COUNT || call == PROBE_HIT)) {
-        status = plan_and_plant(method, collector, PLAN_CHECKED, call, error);
+        status = plan_and_plant(method, collector, PLAN_CHECKED, call, counts_bytes, error);
         if (status != EM_ERROR_UNSUPPORTED)
             return status;
     }
-    return plan_and_plant(method, collector, kind, call, error);
+    return plan_and_plant(method, collector, kind, call, counts_bytes, error);
 }
 
 /* It must not take a method that the step before it refused, or that would not count as skipped. */

@@ -84,6 +84,11 @@ typedef struct em_graph_details {
      */
     const em_key_count *exits;
     uint32_t exit_count;
+    /* The bytes that its own instructions allocated, and that they had bulk operations copy. They
+     * are taken as unknown without `has_bytes`. */
+    uint64_t allocated;
+    uint64_t copied;
+    bool has_bytes;
 } em_graph_details;
 
 /* May follow em_graph_put. Everything is copied. */

@@ -86,6 +86,12 @@ typedef struct em_method_record {
     /* As in em_graph_details, by rising key. */
     const em_key_count *exits;
     uint32_t exit_count;
+    uint64_t allocated;
+    uint64_t copied;
+    bool has_bytes;
+    /* The opcodes that em_snapshot_charge has added. Unless this is 0, `opcodes`, `allocated` and
+     * `copied` are estimates. */
+    uint64_t charged;
 } em_method_record;
 
 typedef enum em_event_kind {
@@ -176,6 +182,15 @@ em_status em_snapshot_merge(em_snapshot *into, const em_snapshot *from, double w
  * time between them. Gives EM_ERROR_STALE, and changes nothing, if `earlier` is of another process,
  * or is the later of the two. */
 em_status em_snapshot_subtract(em_snapshot *later, const em_snapshot *earlier, em_error *error);
+
+/* For a report on a part of a program. The first adds to one of the snapshot's own records an
+ * estimate of work that the method led to elsewhere. The second drops the records and events of
+ * each method whose name `keeps` refuses; the other records stay where they are in memory. */
+em_status em_snapshot_charge(em_snapshot *snapshot, const em_method_record *method,
+                             uint64_t opcodes, uint64_t allocated, uint64_t copied,
+                             em_error *error);
+em_status em_snapshot_filter(em_snapshot *snapshot, bool (*keeps)(void *context, const char *name),
+                             void *context, em_error *error);
 
 /* Copies a note, unless the snapshot has one with this text. A merge keeps the notes of both. */
 em_status em_snapshot_add_note(em_snapshot *snapshot, em_note_kind kind, const char *text,

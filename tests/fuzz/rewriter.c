@@ -35,9 +35,11 @@ static uint32_t add_method(struct rewriter *rewriter, uint32_t method, enum plan
         expect(is_muted || plan.site_count - 1 - plan.checkpoint_count - plan.exit_count +
                                    plan.derivation_count ==
                                plan.graph.edge_count);
+        if (kind == PLAN_CHECKED)
+            meters_find(rewriter->cls, &rewriter->cls->methods[method], &plan.meters);
         if (rewriter_add(rewriter, method, &plan, is_muted ? PROBE_MUTE : method % PROBE_REACH,
                          INT16_MAX - 2, &error))
-            probes = plan.site_count + is_muted;
+            probes = plan.site_count + plan.meters.count + is_muted;
     }
     plan_free(&plan);
     return probes;

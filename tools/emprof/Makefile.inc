@@ -21,7 +21,8 @@ emprof_SOURCES = \
 	tools/emprof/calls/types.h tools/emprof/calls/unfinished.c tools/emprof/calls/unfinished.h \
 	tools/emprof/diff/compare.h tools/emprof/diff/diff.c \
 	tools/emprof/diff/gate.c tools/emprof/diff/growth.c tools/emprof/diff/shares.c \
-	tools/emprof/scope.c tools/emprof/scope.h \
+	tools/emprof/scope.c tools/emprof/scope.h tools/emprof/narrow.c tools/emprof/narrow.h \
+	tools/emprof/child.c tools/emprof/child.h tools/emprof/diff/changes.c tools/emprof/diff/fitness.c \
 	tools/emprof/export/callgrind.c tools/emprof/export/dot.c tools/emprof/export/export.c \
 	tools/emprof/export/export.h tools/emprof/export/html.c tools/emprof/export/layout.c \
 	tools/emprof/export/layout.h tools/emprof/export/page_data.c \

@@ -103,6 +103,12 @@ static char *java_options(const struct agent_request *request, const char *folde
     put_path_option(",-XX:em.profile.out=", request->output, out);
     if (*request->recording)
         put_agent_option(",-XX:em.profile.recording=", request->recording, out);
+    if (!scope_is_whole(&options->scope)) {
+        char *scope = scope_as_note(&options->scope);
+        put_agent_option("," SCOPE_OPTION, scope, out);
+        free(scope);
+    }
+    fputs(options->skips_build_tool ? "," SKIP_OPTION : "", out);
     fputs(options->counts_jdk ? ",--jdk'" : "'", out);
     return require_memory(fclose(out) == 0 ? text : NULL);
 }

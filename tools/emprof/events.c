@@ -174,8 +174,13 @@ static void print_standing(const struct profile *profile, method_ref method)
     if (method->counts != EM_COUNTS_NONE)
         print_field("calls", formatted("%s", grouped(method->calls).text));
     if (method->opcodes)
-        print_field("opcodes", formatted("%s (%.1f%% of all)", grouped(method->opcodes).text,
+        print_field("opcodes", formatted("%s (%.1f%% of all)",
+                                         estimated(method->opcodes, method->charged > 0).text,
                                          percent(method->opcodes, profile->opcodes)));
+    if (method->has_bytes && method->allocated + method->copied > 0)
+        print_field("bytes", formatted("%s allocated, %s copied",
+                                       estimated(method->allocated, method->charged > 0).text,
+                                       estimated(method->copied, method->charged > 0).text));
     print_field("counts",
                 formatted("%s: %s", em_counts_name(method->counts), counts_story(method->counts)));
     if (method->copies > 1)

@@ -1,15 +1,17 @@
 /* `record` and `run`, the commands that start another with the agent.
  *
  * Each checks all that it can and then becomes the command. No process stands between the user and
- * it, so its streams, signals and exit status are its own. Each JVM below it finds the agent in its
- * environment, and adds to the one profile, if there is one. */
+ * it, so its streams, signals and exit status are its own. Only `record` with a scope stays, to
+ * make the profile small afterwards. Each JVM below it finds the agent in its environment, and adds
+ * to the one profile, if there is one. */
+#include "tools/emprof/child.h"
 #include "tools/emprof/commands.h"
 #include "tools/emprof/configuration.h"
 #include "tools/emprof/environment.h"
 #include "tools/emprof/files.h"
+#include "tools/emprof/profile.h"
 #include "tools/emprof/text.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -48,10 +50,18 @@ static void prepare(struct agent_request *request, const char *default_output)
     environment_set_agent(request);
 }
 
-static _Noreturn void become(char *const *command)
+/* The JVMs save all that they counted, with the scope as a note, and every reader keeps to that.
+ * So this only makes the file small. A process that still runs may have more to add to it. */
+static void shrink(const char *path)
 {
-    execvp(command[0], command);
-    fail("cannot run %s: %s", command[0], strerror(errno));
+    if (!is_file(path))
+        return;
+    struct profile profile = profile_read(path);
+    em_error error;
+    if (profile.is_narrowed && !profile.is_outdated && profile.method_count > 0 &&
+        em_snapshot_write(profile.snapshot, path, &error) != EM_OK)
+        note("warning: the profile is larger than it need be: %s", error.message);
+    profile_free(&profile);
 }
 
 int run_record(const struct options *options)
@@ -61,7 +71,12 @@ int run_record(const struct options *options)
     prepare(&request, "libem.emprof");
     if (isatty(STDERR_FILENO))
         note("recording to %s", request.output);
-    become(options->operands);
+    if (scope_is_whole(&options->scope) || !*request.recording)
+        become(options->operands);
+    const struct child_end end = child_run(options->operands);
+    if (!end.left_others)
+        shrink(request.output);
+    child_end_alike(end);
 }
 
 int run_run(const struct options *options)

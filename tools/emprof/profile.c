@@ -1,6 +1,7 @@
 #include "tools/emprof/profile.h"
 
 #include "tools/emprof/match.h"
+#include "tools/emprof/narrow.h"
 #include "tools/emprof/origin.h"
 #include "tools/emprof/terminal.h"
 #include "tools/emprof/text.h"
@@ -54,11 +55,13 @@ static uint64_t count_forgotten(const struct profile *profile)
     const uint64_t started = profile_stat(profile, "methods_started");
     uint64_t recorded = 0;
     bool keeps_unloaded = false;
-    for (size_t i = 0; i < profile->method_count; i++) {
-        recorded = add_counts(recorded, profile->methods[i]->copies);
-        keeps_unloaded |= profile->methods[i]->unloaded;
+    method_ref method = NULL;
+    for (size_t i = 0; (method = em_snapshot_method(profile->snapshot, i)); i++) {
+        recorded = add_counts(recorded, method->copies);
+        keeps_unloaded |= method->unloaded;
     }
-    if (keeps_unloaded || profile_stat(profile, "loaders_unloaded") == 0 || started < recorded)
+    if (keeps_unloaded || profile->recorded_count > 0 ||
+        profile_stat(profile, "loaders_unloaded") == 0 || started < recorded)
         return profile_stat(profile, "methods_not_kept");
     return started - recorded;
 }
@@ -86,7 +89,7 @@ static void add_notes(const struct profile *profile)
         free(name);
     }
     if (!em_snapshot_stat(profile->snapshot, 0) && !em_snapshot_note(profile->snapshot, 0) &&
-        profile->method_count == 0)
+        !em_snapshot_method(profile->snapshot, 0))
         require_ok(em_snapshot_add_note(profile->snapshot, EM_NOTE_GAP,
                                         "Nothing was recorded: the command started no JVM that ran "
                                         "a program and saw JAVA_TOOL_OPTIONS.",
@@ -121,10 +124,13 @@ struct profile profile_read(const char *path)
 
 struct profile profile_read_within(const char *path, const struct scope *scope)
 {
-    struct profile profile = {.path = path, .asked = scope};
+    struct profile profile = {.path = path,
+                              .asked = scope && !scope_is_whole(scope) ? scope : NULL};
     em_error error;
     require_ok(em_snapshot_read(path, NULL, &profile.snapshot, &error), &error);
     read_scopes(&profile);
+    add_notes(&profile);
+    narrow_to_scope(&profile);
     while (em_snapshot_method(profile.snapshot, profile.method_count))
         profile.method_count++;
     profile.methods = allocate(profile.method_count, sizeof(method_ref));
@@ -132,11 +138,12 @@ struct profile profile_read_within(const char *path, const struct scope *scope)
         method_ref method = em_snapshot_method(profile.snapshot, i);
         profile.methods[i] = method;
         profile.opcodes = add_counts(profile.opcodes, method->opcodes);
+        profile.charged = add_counts(profile.charged, method->charged);
+        profile.has_bytes |= method->has_bytes;
         profile.calls = add_counts(profile.calls, method->calls);
         profile.time = add_counts(profile.time, method_time(method));
     }
     qsort(profile.methods, profile.method_count, sizeof(method_ref), compare_heat);
-    add_notes(&profile);
     char *later = later_unfinished(path);
     profile.is_outdated = later != NULL;
     if (later)

@@ -16,7 +16,10 @@ struct profile {
     method_ref *methods; /* by time, then opcodes, then calls, then name */
     size_t method_count;
     uint64_t opcodes; /* of the whole file */
+    uint64_t charged; /* the part of those that is an estimate of work outside the scope */
     uint64_t calls;
+    bool has_bytes;         /* for any method */
+    bool is_narrowed;       /* the file has methods outside the scope */
     uint64_t time;          /* in methods; 0 if the host measured none */
     bool is_outdated;       /* a later run has not finished, and so has not replaced it */
     const char *only;       /* the one name that `methods` has been narrowed to, or NULL */
@@ -27,12 +30,41 @@ struct profile {
 
 struct profile profile_read(const char *path);
 
-/* With only the methods of `scope`, which must outlive it. */
+/* With only the methods of `scope`, which must outlive it. Both keep to the file's own scope. */
 struct profile profile_read_within(const char *path, const struct scope *scope);
+
+static inline bool profile_has_scope(const struct profile *profile)
+{
+    return profile->asked || profile->recorded_count > 0;
+}
+
+/* The opcodes outside the scope that no method within it is known to have led to. */
+#define STAT_ELSEWHERE "emprof.opcodes_elsewhere"
 
 /* Whether the profile would have this class's methods, had they run. */
 bool profile_wants_class(const struct profile *profile, const char *name);
 void profile_free(struct profile *profile);
+
+/* What a method's work is counted in. */
+enum measure {
+    OPCODES,
+    ALLOCATED,
+    COPIED,
+    MEASURES
+};
+
+static inline uint64_t method_work(method_ref method, enum measure measure)
+{
+    return measure == OPCODES     ? method->opcodes
+           : measure == ALLOCATED ? method->allocated
+                                  : method->copied;
+}
+
+/* One that never ran has allocated and copied nothing, but only some hosts would have seen more. */
+static inline bool method_lacks_bytes(method_ref method)
+{
+    return !method->has_bytes && (method->calls > 0 || method->opcodes > 0);
+}
 
 /* In the code of all its steps. */
 uint64_t method_time(method_ref method);

@@ -6,8 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define NOTE_START "Only the code of"
-#define NOTE_END " is listed. The work of other code that it led to is added to it, as an estimate."
+#define NOTE_END                                                                                   \
+    ", only some classes are listed. Work that they led to in other code is added to theirs, as "  \
+    "an estimate (~)."
 #define INCLUDE " --include "
 #define EXCLUDE " --exclude "
 
@@ -99,7 +100,7 @@ char *scope_as_note(const struct scope *scope)
     char *text = NULL;
     size_t size = 0;
     FILE *out = require_memory(open_memstream(&text, &size));
-    fputs(NOTE_START, out);
+    fputs("With", out);
     put_patterns(INCLUDE, scope->included, out);
     put_patterns(EXCLUDE, scope->excluded, out);
     fputs(NOTE_END, out);
@@ -116,13 +117,13 @@ static void take_patterns(json_t **set, const char *text, const char *option)
         const size_t length = strcspn(++at, ", ");
         add_pattern(set, at, length);
         at += length;
-    } while (*at == ',');
+    } while (at[0] == ',' && at[1] != ' ');
 }
 
 struct scope scope_of_note(const char *text)
 {
     struct scope scope = {0};
-    if (strncmp(text, NOTE_START, strlen(NOTE_START)) == 0) {
+    if (strstr(text, NOTE_END)) {
         take_patterns(&scope.included, text, INCLUDE);
         take_patterns(&scope.excluded, text, EXCLUDE);
     }

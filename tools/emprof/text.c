@@ -109,6 +109,14 @@ struct figure grouped(uint64_t count)
     return figure;
 }
 
+struct figure estimated(uint64_t count, bool is_estimate)
+{
+    struct figure figure;
+    snprintf(figure.text, sizeof figure.text, "%s%.26s", is_estimate ? "~" : "",
+             grouped(count).text);
+    return figure;
+}
+
 struct figure duration(uint64_t nanoseconds)
 {
     struct figure figure;

@@ -43,6 +43,9 @@ struct figure {
 struct figure grouped(uint64_t count);        /* 1,234,567 */
 struct figure duration(uint64_t nanoseconds); /* 1.25 ms */
 
+/* Grouped, after a '~' if it is an estimate. */
+struct figure estimated(uint64_t count, bool is_estimate);
+
 /* Of a column with this title, whose counts go up to `most`. */
 int column_width(uint64_t most, const char *title);
 

@@ -40,7 +40,7 @@ static void print_csv_row(const struct row *row)
     put_csv_text(method->name, stdout);
     put_csv_work(row->profile, work_of(method), row->share, row->cumulative);
     printf(",%s,%s", em_state_name(method->state), em_counts_name(method->counts));
-    end_csv_row(row->profile, method_time(method));
+    end_csv_row(row->profile, work_of(method), method_time(method));
 }
 
 static void print_json_row(const struct row *row)
@@ -67,6 +67,9 @@ static void end_json(const struct profile *profile)
         put_json(json_incref(skipped), stdout);
     }
     json_decref(skipped);
+    if (profile_has_scope(profile))
+        printf(",\"charged\":%" PRIu64 ",\"elsewhere\":%" PRIu64, profile->charged,
+               profile_stat(profile, STAT_ELSEWHERE));
     if (profile->time)
         printf(",\"time_ns\":%" PRIu64, profile->time);
     if (em_snapshot_note(profile->snapshot, 0)) {
@@ -83,12 +86,14 @@ int run_top(const struct options *options)
     const enum grouping grouping =
         (enum grouping)choose("top", "--by", options->grouping,
                               (const char *const[]){"method", "class", "package", NULL});
-    struct profile profile = profile_read(options->operands[0]);
+    struct profile profile = profile_read_within(options->operands[0], &options->scope);
+    if (profile.is_narrowed && profile.method_count == 0)
+        fail("--include and --exclude leave no method of %s", profile.path);
     if (grouping != BY_METHOD) {
         print_totals(&profile, grouping, format, options);
     } else if (format == TOP_CSV) {
-        printf("method,calls,opcodes,share,cumulative,state,counts%s\n",
-               profile.time ? TIME_TITLES : "");
+        fputs("method,calls,opcodes,share,cumulative,state,counts", stdout);
+        end_csv_titles(&profile);
         print_rows(&profile, options, print_csv_row);
     } else if (format == TOP_JSON) {
         printf("{\"opcodes\":%" PRIu64 ",\"methods\":[", profile.opcodes);
@@ -99,6 +104,10 @@ int run_top(const struct options *options)
             .limit = options->limit, .minimum = options->minimum, .width = terminal_width()};
         profile_report(&profile, EM_REPORT_TOP, report, stdout);
     }
+    const uint64_t elsewhere = profile_stat(&profile, STAT_ELSEWHERE);
+    if (format == TOP_TEXT && elsewhere > 0)
+        printf("~%s more opcodes ran, which they are not known to have led to.\n",
+               grouped(elsewhere).text);
     if (format == TOP_JSON)
         end_json(&profile);
     if (format == TOP_CSV)

@@ -58,6 +58,10 @@ static void add_to(struct total *sum, struct total *part)
     sum->work = add_counts(sum->work, part->work);
     sum->counted.opcodes = add_counts(sum->counted.opcodes, part->counted.opcodes);
     sum->counted.calls = add_counts(sum->counted.calls, part->counted.calls);
+    sum->counted.charged = add_counts(sum->counted.charged, part->counted.charged);
+    sum->counted.allocated = add_counts(sum->counted.allocated, part->counted.allocated);
+    sum->counted.copied = add_counts(sum->counted.copied, part->counted.copied);
+    sum->counted.lacks_bytes |= part->counted.lacks_bytes;
     sum->counted.has_opcodes |= part->counted.has_opcodes;
     sum->counted.has_calls |= part->counted.has_calls;
     sum->time = add_counts(sum->time, part->time);
@@ -113,8 +117,14 @@ static void choose_rows(struct totals *totals, const struct profile *profile, bo
 
 struct work work_of(method_ref method)
 {
-    return (struct work){method->calls, method->opcodes, method->counts != EM_COUNTS_NONE,
-                         method->block_count > 0};
+    return (struct work){method->calls,
+                         method->opcodes,
+                         method->counts != EM_COUNTS_NONE,
+                         method->block_count > 0,
+                         method_lacks_bytes(method) || method->counts == EM_COUNTS_NONE,
+                         method->charged,
+                         method->allocated,
+                         method->copied};
 }
 
 static bool has_share(const struct profile *profile, struct work work)
@@ -148,12 +158,26 @@ void set_work(json_t *row, const struct profile *profile, struct work work, doub
     set_member(row, "opcodes", work.has_opcodes ? json_count(work.opcodes) : json_null());
     set_member(row, "share", has_share(profile, work) ? json_percent(share) : json_null());
     set_member(row, "cumulative", json_percent(cumulative));
+    if (profile_has_scope(profile))
+        set_member(row, "charged", json_count(work.charged));
+    if (profile->has_bytes) {
+        set_member(row, "allocated", work.lacks_bytes ? json_null() : json_count(work.allocated));
+        set_member(row, "copied", work.lacks_bytes ? json_null() : json_count(work.copied));
+    }
 }
 
-void end_csv_row(const struct profile *profile, uint64_t time)
+void end_csv_titles(const struct profile *profile)
+{
+    printf("%s%s\n", profile->time ? ",time_ns,time_share" : "",
+           profile_has_scope(profile) ? ",charged" : "");
+}
+
+void end_csv_row(const struct profile *profile, struct work work, uint64_t time)
 {
     if (profile->time)
         printf(",%" PRIu64 ",%.4f", time, percent(time, profile->time));
+    if (profile_has_scope(profile))
+        printf(",%" PRIu64, work.charged);
     putchar('\n');
 }
 
@@ -174,13 +198,13 @@ static const char *counts_word(const struct total *row)
 
 static void print_text(const struct profile *profile, const struct totals *totals)
 {
-    const int opcodes = column_width(profile->opcodes, "opcodes");
+    const int opcodes = column_width(profile->opcodes, "opcodes") + (profile->charged > 0);
     const int calls = column_width(profile->calls, "calls");
     const int time = profile->time ? 9 : 0;
     if (profile->time)
         printf("%s in methods; shares are of this time\n", duration(profile->time).text);
     else if (profile->opcodes)
-        printf("%s opcodes executed\n", grouped(profile->opcodes).text);
+        printf("%s opcodes executed\n", estimated(profile->opcodes, profile->charged > 0).text);
     else
         printf("%s calls; no opcodes were counted\n", grouped(profile->calls).text);
     printf(" share  cumul%*s %*s %*s methods counts   %s\n", time, time ? "time" : "", opcodes,
@@ -191,7 +215,10 @@ static void print_text(const struct profile *profile, const struct totals *total
                    row->time ? duration(row->time).text
                    : time    ? "-"
                              : "",
-                   opcodes, row->counted.has_opcodes ? grouped(row->counted.opcodes).text : "-",
+                   opcodes,
+                   row->counted.has_opcodes
+                       ? estimated(row->counted.opcodes, row->counted.charged > 0).text
+                       : "-",
                    calls, row->counted.has_calls ? grouped(row->counted.calls).text : "-",
                    grouped(row->methods).text, counts_word(row));
         print_name_line(row->name, (size_t)used);
@@ -206,13 +233,13 @@ static void print_text(const struct profile *profile, const struct totals *total
 
 static void print_csv(const struct profile *profile, const struct totals *totals)
 {
-    printf("%s,calls,opcodes,share,cumulative,methods,counts%s\n", totals->noun,
-           profile->time ? TIME_TITLES : "");
+    printf("%s,calls,opcodes,share,cumulative,methods,counts", totals->noun);
+    end_csv_titles(profile);
     for (const struct total *row = totals->rows; row < totals->rows + totals->shown; row++) {
         put_csv_text(row->name, stdout);
         put_csv_work(profile, row->counted, row->share, row->cumulative);
         printf(",%" PRIu64 ",%s", row->methods, counts_word(row));
-        end_csv_row(profile, row->time);
+        end_csv_row(profile, row->counted, row->time);
     }
 }
 

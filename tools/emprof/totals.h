@@ -27,6 +27,10 @@ struct work {
     uint64_t opcodes;
     bool has_calls;
     bool has_opcodes;
+    bool lacks_bytes;
+    uint64_t charged;
+    uint64_t allocated;
+    uint64_t copied;
 };
 
 struct work work_of(method_ref method);
@@ -34,9 +38,10 @@ void put_csv_work(const struct profile *profile, struct work work, double share,
 void set_work(json_t *row, const struct profile *profile, struct work work, double share,
               double cumulative);
 
-/* Each of `top`'s rows ends with its time, if the profile has any. The second frees `row`. */
-#define TIME_TITLES ",time_ns,time_share"
-void end_csv_row(const struct profile *profile, uint64_t time);
+/* Each of `top`'s rows ends with its time, if the profile has any, and in CSV then with what it is
+ * charged, if any is. The last frees `row`. */
+void end_csv_titles(const struct profile *profile);
+void end_csv_row(const struct profile *profile, struct work work, uint64_t time);
 void put_json_row(json_t *row, const struct profile *profile, uint64_t time);
 
 #endif

@@ -1,5 +1,6 @@
 package java.lang;
 
+import java.lang.reflect.Array;
 import jdk.internal.misc.Unsafe;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
@@ -50,6 +51,13 @@ public final class EmProbe {
     @Stable private static final long[][] stripes = new long[CHUNKS][];
 
     private static boolean isWindowOpen;
+
+    /** Where a Class has HotSpot's own record of it, and where that has its "layout helper". */
+    @Stable private static long klassAt;
+
+    @Stable private static long layoutAt;
+
+    private static final long STRING_VALUE = UNSAFE.objectFieldOffset(String.class, "value");
 
     private EmProbe() {}
 
@@ -144,6 +152,114 @@ public final class EmProbe {
     public static void sampleInJdk(int id) {
         if (isWindowOpen) {
             hitInJdk(id);
+        }
+    }
+
+    // The rest is for meters. Each gets the id of the bytes allocated; that of the bytes copied is next.
+
+    @ForceInline
+    @Hidden
+    private static void add(int id, long bytes) {
+        if (hasStripe() && UNSAFE.getLong(null, depthAddress()) == 0) {
+            // holder: Object holder = UNSAFE.getReference(Thread.currentThread(), HOLDER);
+            // holder: if (holder == null) holder = UNSAFE.getReference(Thread.currentCarrierThread(), HOLDER);
+            int stripe = (int) UNSAFE.getLong(Thread.currentThread(), STRIPE) & STRIPES - 1;
+            long address = stripes[id >>> CHUNK_BITS][stripe] + (id & IN_CHUNK) * 8L;
+            UNSAFE.putLong(null, address, UNSAFE.getLong(null, address) + bytes);
+        }
+    }
+
+    /**
+     * Of a class, the size of an instance, with flags in the low bits. Of an array it is negative: the
+     * lowest byte is the logarithm of an element's size, and the third is the size of the header.
+     */
+    @ForceInline
+    @Hidden
+    private static int layoutOf(Class<?> type) {
+        return UNSAFE.getInt(null, UNSAFE.getLong(type, klassAt) + layoutAt);
+    }
+
+    @ForceInline
+    @Hidden
+    private static long contentOf(Object object, int layout) {
+        return layout < 0 ? (long) Array.getLength(object) << (layout & 0xFF) : layout & -8;
+    }
+
+    @ForceInline
+    @Hidden
+    private static long sizeOf(Object object) {
+        int layout = layoutOf(object.getClass());
+        return contentOf(object, layout) + (layout < 0 ? (layout >> 16 & 0xFF) + 7 : 0) & -8;
+    }
+
+    @Hidden
+    public static void newOf(Class<?> type, int id) {
+        add(id, layoutOf(type) & -8);
+    }
+
+    @Hidden
+    public static void newElementOf(Object array, int id) {
+        mute(1);
+        Class<?> type = array.getClass().getComponentType();
+        mute(-1);
+        newOf(type, id);
+    }
+
+    @Hidden
+    public static void made(Object object, int id) {
+        add(id, sizeOf(object));
+    }
+
+    /** The arrays at each depth of a new one are all alike. */
+    @Hidden
+    public static void madeNested(Object array, int id) {
+        for (long count = 1; array != null; ) {
+            add(id, count * sizeOf(array));
+            count *= Array.getLength(array);
+            array = count > 0 && array instanceof Object[] rows ? rows[0] : null;
+        }
+    }
+
+    /** The small values are boxed once and for all. */
+    @Hidden
+    public static void boxed(Object box, int id) {
+        long value = box instanceof Integer number ? number.intValue()
+                : box instanceof Long number ? number.longValue()
+                : box instanceof Short number ? number.shortValue()
+                : ((Character) box).charValue();
+        if (value != (byte) value) {
+            made(box, id);
+        }
+    }
+
+    @Hidden
+    public static void joined(Object text, int id) {
+        if (text instanceof String) {
+            add(id, sizeOf(text) + sizeOf(UNSAFE.getReference(text, STRING_VALUE)));
+        }
+    }
+
+    @Hidden
+    public static void cloned(Object copy, int id) {
+        if (copy != null) {
+            made(copy, id);
+            add(id + 1, contentOf(copy, layoutOf(copy.getClass())));
+        }
+    }
+
+    /** The copy has yet to check its arguments. */
+    @Hidden
+    public static void copyInto(Object array, int length, int id) {
+        int layout = array == null ? 0 : layoutOf(array.getClass());
+        if (layout < 0 && length > 0 && length <= Array.getLength(array)) {
+            add(id + 1, (long) length << (layout & 0xFF));
+        }
+    }
+
+    @Hidden
+    public static void copyBytes(long bytes, int id) {
+        if (bytes > 0) {
+            add(id + 1, bytes);
         }
     }
 }

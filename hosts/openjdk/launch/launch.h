@@ -1,4 +1,4 @@
-/* What emprof and the library that it preloads agree on. */
+/* What emprof agrees on with the library that it preloads, and with the agent. */
 #ifndef HOSTS_OPENJDK_LAUNCH_LAUNCH_H
 #define HOSTS_OPENJDK_LAUNCH_LAUNCH_H
 
@@ -13,6 +13,10 @@
 
 /* Set under `record`, where the agent adds probes, and not under `run`. */
 #define PROBES_VARIABLE "EMPROF_PROBES"
+
+/* Options of the agent's that are for `record` alone. The text of a note follows the second. */
+#define SKIP_OPTION "--skip-build-tool"
+#define SCOPE_OPTION "--scope="
 
 /* GCC's AddressSanitizer ends a program in which it is not the first library, unless it is told. */
 #define SANITIZER_OPTION "verify_asan_link_order=0"

@@ -7,6 +7,7 @@ struct writer {
     const struct probe *probes;
     struct buffer *out;
     uint32_t next_site;
+    uint32_t next_meter;
     bool is_too_far; /* a branch does not fit in 16 bits */
 };
 
@@ -53,6 +54,18 @@ static void put_trampolines(struct writer *writer, uint32_t count, bool is_falle
     }
 }
 
+static void put_meter(struct writer *writer, uint32_t offset, bool is_before)
+{
+    const struct plan *plan = writer->layout->plan;
+    if (writer->next_meter == plan->meters.count)
+        return;
+    const struct meter *meter = &plan->meters.items[writer->next_meter];
+    if (meter->offset != offset || meter->is_before != is_before)
+        return;
+    put_bytes(writer->out, meter->lead, meter->lead_size);
+    put_bytes(writer->out, &writer->probes[plan->site_count + writer->next_meter++], PROBE_SIZE);
+}
+
 static struct place put_sites(struct writer *writer, uint32_t offset, bool is_fallen_into)
 {
     struct place place = {.start = (uint32_t)writer->out->size, .is_instruction = true};
@@ -63,6 +76,7 @@ static struct place put_sites(struct writer *writer, uint32_t offset, bool is_fa
     put_probes(writer, sites_ahead(writer, offset, SITE_DIRECT));
     put_probes(writer, sites_ahead(writer, offset, SITE_CHECKPOINT));
     put_probes(writer, sites_ahead(writer, offset, SITE_EXIT));
+    put_meter(writer, offset, true);
     place.instruction = (uint32_t)writer->out->size;
     return place;
 }
@@ -98,6 +112,7 @@ static void put_instructions(struct writer *writer)
             put_bytes(writer->out, code->bytes + offset, size);
         for (uint32_t i = 1; i < size; i++)
             places[offset + i].start = (uint32_t)writer->out->size - 1;
+        put_meter(writer, offset, false);
     }
     places[code->length].start = (uint32_t)writer->out->size;
 }

@@ -38,7 +38,7 @@ struct layout {
 };
 
 /* Fills the layout's zeroed arrays, and puts the bytecode in `out`, which is empty. probes[i] is
- * for the plan's sites[i]. */
+ * for the plan's sites[i], and those of its meters follow. */
 bool code_write(struct layout *layout, const struct probe *probes, struct buffer *out,
                 struct cf_error *error);
 

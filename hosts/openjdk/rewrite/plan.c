@@ -224,6 +224,7 @@ bool plan_make(const struct cf_class *cls, const struct cf_member *method, enum 
 
 void plan_free(struct plan *plan)
 {
+    free(plan->meters.items);
     free(plan->derivations);
     free(plan->sites);
     cf_graph_free(&plan->graph);

@@ -6,6 +6,7 @@
 #ifndef HOSTS_OPENJDK_REWRITE_PLAN_H
 #define HOSTS_OPENJDK_REWRITE_PLAN_H
 
+#include "hosts/openjdk/rewrite/meters.h"
 #include "hosts/openjdk/rewrite/sites.h"
 
 enum plan_kind {
@@ -33,7 +34,14 @@ struct plan {
     uint32_t exit_count;
     struct derivation *derivations; /* each needs only probes and earlier derivations */
     uint32_t derivation_count;
+    struct meters meters; /* with no `items`, unless the caller has had them found */
 };
+
+/* How many counters its probes need. */
+static inline uint32_t plan_counters(const struct plan *plan)
+{
+    return plan->site_count + (plan->meters.count ? METER_COUNTERS : 0);
+}
 
 /* Says why if the method cannot have probes. Either way the caller frees the plan. */
 bool plan_make(const struct cf_class *cls, const struct cf_member *method, enum plan_kind kind,

@@ -11,8 +11,29 @@ enum {
     CODE_HEAD_SIZE = 8 /* max_stack, max_locals and code_length */
 };
 
-static const char *const call_names[PROBE_CALLS] = {"count",       "hit",   "sample", "hitInJdk",
-                                                    "sampleInJdk", "reach", "mute"};
+#define OF_OBJECT "(Ljava/lang/Object;I)V"
+
+static const struct {
+    const char *name;
+    const char *type;
+} methods[PROBE_CALLS] = {
+    [PROBE_COUNT] = {"count", "(I)V"},
+    [PROBE_HIT] = {"hit", "(I)V"},
+    [PROBE_SAMPLE] = {"sample", "(I)V"},
+    [PROBE_HIT_IN_JDK] = {"hitInJdk", "(I)V"},
+    [PROBE_SAMPLE_IN_JDK] = {"sampleInJdk", "(I)V"},
+    [PROBE_REACH] = {"reach", "(I)V"},
+    [PROBE_MUTE] = {"mute", "(I)V"},
+    [PROBE_NEW] = {"newOf", "(Ljava/lang/Class;I)V"},
+    [PROBE_NEW_ELEMENT] = {"newElementOf", OF_OBJECT},
+    [PROBE_MADE] = {"made", OF_OBJECT},
+    [PROBE_MADE_NESTED] = {"madeNested", OF_OBJECT},
+    [PROBE_BOXED] = {"boxed", OF_OBJECT},
+    [PROBE_JOINED] = {"joined", OF_OBJECT},
+    [PROBE_CLONED] = {"cloned", OF_OBJECT},
+    [PROBE_COPY_INTO] = {"copyInto", "(Ljava/lang/Object;II)V"},
+    [PROBE_COPY_BYTES] = {"copyBytes", "(JI)V"},
+};
 
 bool class_has_probes(const struct cf_class *cls)
 {
@@ -57,8 +78,8 @@ static uint32_t constant_for(struct rewriter *rewriter, enum probe_call call)
 {
     if (!rewriter->calls[call]) {
         const uint32_t owner = add_constant(rewriter, CF_CLASS, 2, add_text(rewriter, PROBE_CLASS));
-        const uint32_t name = add_text(rewriter, call_names[call]);
-        const uint32_t type = add_text(rewriter, "(I)V");
+        const uint32_t name = add_text(rewriter, methods[call].name);
+        const uint32_t type = add_text(rewriter, methods[call].type);
         const uint32_t names = add_constant(rewriter, CF_NAME_AND_TYPE, 4, name << 16 | type);
         rewriter->calls[call] = add_constant(rewriter, CF_METHODREF, 4, owner << 16 | names);
     }
@@ -84,6 +105,25 @@ static struct probe probe_at(struct rewriter *rewriter, const struct site *site,
     return make_probe(rewriter, site->kind == SITE_CHECKPOINT ? PROBE_REACH : call, (int32_t)id);
 }
 
+/* They all pass one id, and so share its constant. */
+static void make_meters(struct rewriter *rewriter, const struct meters *meters, uint32_t id,
+                        struct probe *probes)
+{
+    for (uint32_t i = 0; i < meters->count; i++) {
+        const uint32_t callee = constant_for(rewriter, meters->items[i].call);
+        probes[i] = i ? probes[0] : make_probe(rewriter, meters->items[0].call, (int32_t)id);
+        probes[i].bytes[PROBE_SIZE - 2] = (uint8_t)(callee >> 8);
+        probes[i].bytes[PROBE_SIZE - 1] = (uint8_t)callee;
+    }
+}
+
+static uint32_t stack_needed(const struct layout *layout)
+{
+    return layout->code->max_stack + (layout->plan->meters.count ? (uint32_t)METER_STACK
+                                      : layout->rescue           ? 2U
+                                                                 : 1U);
+}
+
 static struct rescue make_rescue(struct rewriter *rewriter)
 {
     struct rescue rescue = {.probe = make_probe(rewriter, PROBE_MUTE, -1)};
@@ -99,7 +139,7 @@ static bool write_code(const struct rewriter *rewriter, struct layout *layout,
     struct buffer bytecode = {0};
     const bool fits = code_write(layout, probes, &bytecode, error);
     if (fits) {
-        put_number(out, 2, layout->code->max_stack + (layout->rescue ? 2U : 1U));
+        put_number(out, 2, stack_needed(layout));
         put_number(out, 2, layout->code->max_locals);
         put_number(out, 4, bytecode.size);
         put_bytes(out, bytecode.bytes, bytecode.size);
@@ -114,9 +154,12 @@ static bool add_method(struct rewriter *rewriter, uint32_t method, const struct 
     const struct cf_code *code = &rewriter->cls->methods[method].code;
     struct layout layout = {code, plan, calloc(code->length + 1, sizeof *layout.places),
                             calloc(plan->graph.edge_count + 1, sizeof *layout.landings)};
-    struct probe *probes = calloc(plan->site_count, sizeof *probes);
+    struct probe *probes = calloc(plan->site_count + plan->meters.count, sizeof *probes);
     for (uint32_t i = 0; probes && i < plan->site_count; i++)
         probes[i] = probe_at(rewriter, &plan->sites[i], call, first_id + i);
+    if (probes)
+        make_meters(rewriter, &plan->meters, first_id + plan->site_count,
+                    probes + plan->site_count);
     const struct rescue rescue = call == PROBE_MUTE ? make_rescue(rewriter) : (struct rescue){0};
     layout.rescue = call == PROBE_MUTE ? &rescue : NULL;
     bool is_added = false;
@@ -124,7 +167,7 @@ static bool add_method(struct rewriter *rewriter, uint32_t method, const struct 
         cf_explain(error, "out of memory");
     else if (rewriter->constant_count > UINT16_MAX)
         cf_explain(error, "its class's constant pool has no room for probes");
-    else if (code->max_stack >= UINT16_MAX - 1)
+    else if (stack_needed(&layout) >= UINT16_MAX)
         cf_explain(error, "its operand stack has no room for a probe");
     else
         is_added = write_code(rewriter, &layout, probes, &rewriter->codes[method], error);

@@ -6,20 +6,6 @@
 #include "hosts/openjdk/rewrite/buffer.h"
 #include "hosts/openjdk/rewrite/plan.h"
 
-#define PROBE_CLASS "java/lang/EmProbe"
-
-/* The methods of PROBE_CLASS that a probe can call. */
-enum probe_call {
-    PROBE_COUNT,
-    PROBE_HIT,
-    PROBE_SAMPLE,
-    PROBE_HIT_IN_JDK,
-    PROBE_SAMPLE_IN_JDK,
-    PROBE_REACH, /* what checkpoints call */
-    PROBE_MUTE,  /* for a PLAN_MUTED */
-    PROBE_CALLS
-};
-
 struct rewriter {
     const struct cf_class *cls;
     struct buffer *codes; /* by method: the body of its new Code attribute, or nothing */
@@ -36,7 +22,8 @@ bool rewriter_init(struct rewriter *rewriter, const struct cf_class *cls);
 void rewriter_free(struct rewriter *rewriter);
 
 /* The probe at the plan's sites[i] passes first_id + i; PROBE_MUTE passes 1 on the way in and -1 on
- * every way out. A failure says why, and changes nothing. */
+ * every way out. Meters count in the ids that follow those. A failure says why, and changes
+ * nothing. */
 bool rewriter_add(struct rewriter *rewriter, uint32_t method, const struct plan *plan,
                   enum probe_call call, uint32_t first_id, struct cf_error *error);
 

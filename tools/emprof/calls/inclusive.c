@@ -4,8 +4,13 @@
 
 #include <stdlib.h>
 
+enum {
+    CHARGING_ROUNDS = 50
+};
+
 struct node {
     method_ref method;
+    size_t index; /* in the snapshot */
     struct arcs arcs;
     size_t next_arc;
     struct node *parent; /* in the search */
@@ -14,6 +19,10 @@ struct node {
     long double entries; /* its calls, but for those that close a cycle */
     long double opcodes; /* with those of its callees */
     long double calls;
+    bool pays;
+    double unexplained;    /* of its calls */
+    double owed[MEASURES]; /* work that it has yet to pass to its callers */
+    double kept[MEASURES];
 };
 
 struct search {
@@ -89,7 +98,7 @@ static void add_callees(const struct search *search, struct node *node, struct c
     }
 }
 
-struct cost *inclusive_costs(const em_snapshot *snapshot, const struct call_graph *graph)
+static struct search search_all(const em_snapshot *snapshot, const struct call_graph *graph)
 {
     struct search search = {0};
     while (em_snapshot_method(snapshot, search.count))
@@ -99,6 +108,7 @@ struct cost *inclusive_costs(const em_snapshot *snapshot, const struct call_grap
     for (size_t i = 0; i < search.count; i++) {
         method_ref method = em_snapshot_method(snapshot, i);
         search.nodes[i] = (struct node){.method = method,
+                                        .index = i,
                                         .arcs = arcs_from(graph, method),
                                         .entries = (long double)unexplained_calls(graph, method),
                                         .opcodes = (long double)method->opcodes,
@@ -111,6 +121,12 @@ struct cost *inclusive_costs(const em_snapshot *snapshot, const struct call_grap
         if (i >= search.count || arcs_into(graph, method).count == 0)
             search_from(&search, node_of(&search, method));
     }
+    return search;
+}
+
+struct cost *inclusive_costs(const em_snapshot *snapshot, const struct call_graph *graph)
+{
+    const struct search search = search_all(snapshot, graph);
     count_entries(&search, graph);
     struct cost *costs = allocate(graph->count, sizeof *costs);
     for (size_t i = 0; i < search.count; i++) {
@@ -120,4 +136,74 @@ struct cost *inclusive_costs(const em_snapshot *snapshot, const struct call_grap
     free(search.order);
     free(search.nodes);
     return costs;
+}
+
+/* `callers` is by the arcs of `by_callee`, and has NULL for one that is not counted. Unless
+ * `follows_cycles`, an arc that closes one gets nothing. */
+static void pass_to_callers(struct node *node, struct arcs arcs, struct node *const *callers,
+                            bool follows_cycles)
+{
+    double *calls = allocate(arcs.count, sizeof *calls);
+    double sum = node->unexplained;
+    for (size_t i = 0; i < arcs.count; i++) {
+        const struct node *caller = callers[i];
+        if (caller && caller != node &&
+            (follows_cycles || caller->pays || caller->finished > node->finished))
+            sum += calls[i] = (double)arcs.items[i].count;
+    }
+    for (enum measure measure = 0; measure < MEASURES; measure++) {
+        const double owed = node->owed[measure];
+        node->owed[measure] = 0;
+        node->kept[measure] += sum > 0 ? owed * node->unexplained / sum : owed;
+        for (size_t i = 0; i < arcs.count; i++) {
+            if (calls[i] > 0)
+                (callers[i]->pays ? callers[i]->kept : callers[i]->owed)[measure] +=
+                    owed * calls[i] / sum;
+        }
+    }
+    free(calls);
+}
+
+/* Virtual calls join much of the JDK into one cycle, and to cut that at once would send work far
+ * astray. So work goes round, and only what deep recursion still holds at the end takes the cut. */
+static void pass_all_on(const struct search *search, const struct call_graph *graph)
+{
+    struct node **callers = (struct node **)allocate(graph->count, sizeof(void *));
+    for (size_t i = 0; i < graph->count; i++)
+        callers[i] = arc_is_counted(&graph->by_callee[i])
+                         ? node_of(search, graph->by_callee[i].caller)
+                         : NULL;
+    for (size_t round = 0; round <= CHARGING_ROUNDS; round++) {
+        for (size_t i = 0; i < search->count; i++) {
+            struct node *node = &search->nodes[search->order[i]];
+            if (node->owed[OPCODES] + node->owed[ALLOCATED] + node->owed[COPIED] <= 0)
+                continue;
+            const struct arcs arcs = arcs_into(graph, node->method);
+            pass_to_callers(node, arcs, callers + (arcs.items - graph->by_callee),
+                            round < CHARGING_ROUNDS);
+        }
+    }
+    free((void *)callers);
+}
+
+struct charge *charge_payers(const em_snapshot *snapshot, const struct call_graph *graph,
+                             const bool *pays)
+{
+    const struct search search = search_all(snapshot, graph);
+    struct node *end = search.nodes + search.count;
+    for (struct node *node = search.nodes; node < end; node++) {
+        node->pays = pays[node->index];
+        node->unexplained = (double)node->entries;
+        for (enum measure measure = 0; !node->pays && measure < MEASURES; measure++)
+            node->owed[measure] = (double)method_work(node->method, measure);
+    }
+    pass_all_on(&search, graph);
+    struct charge *charges = allocate(search.count, sizeof *charges);
+    for (const struct node *node = search.nodes; node < end; node++) {
+        for (enum measure measure = 0; measure < MEASURES; measure++)
+            charges[node->index].work[measure] = as_count(node->kept[measure]);
+    }
+    free(search.order);
+    free(search.nodes);
+    return charges;
 }

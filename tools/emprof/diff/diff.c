@@ -21,9 +21,21 @@ double shown_overlap(const struct comparison *comparison)
     return floor((comparison->overlap + NOISE) * 100) / 100;
 }
 
-const char *work_unit(const struct comparison *comparison)
+const char *work_unit(const struct comparison *comparison, enum measure measure)
 {
-    return comparison->by_calls ? "calls" : "opcodes";
+    static const char *const units[MEASURES] = {"opcodes", "bytes allocated", "bytes copied"};
+    return comparison->by_calls ? "calls" : units[measure];
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(((const struct pair *)left)->name, ((const struct pair *)right)->name);
+}
+
+struct pair *pair_named(const struct comparison *comparison, const char *name)
+{
+    return bsearch(&(struct pair){name}, comparison->pairs, comparison->pair_count,
+                   sizeof(struct pair), compare_names);
 }
 
 static void add_pair(struct comparison *comparison, const char *name)
@@ -35,13 +47,22 @@ static void add_pair(struct comparison *comparison, const char *name)
         const em_snapshot *snapshot = comparison->profiles[side].snapshot;
         method_ref method = NULL;
         for (size_t i = 0; (method = em_snapshot_find(snapshot, name, i)); i++) {
-            const uint64_t work = comparison->by_calls ? method->calls : method->opcodes;
-            pair->work[side] = add_counts(pair->work[side], work);
+            for (enum measure measure = 0; measure < measure_count(comparison); measure++)
+                pair->work[measure][side] =
+                    add_counts(pair->work[measure][side],
+                               comparison->by_calls ? method->calls : method_work(method, measure));
+            pair->charged[side] = add_counts(pair->charged[side], method->charged);
+            pair->calls[side] = add_counts(pair->calls[side], method->calls);
+            pair->lacks_bytes |= method_lacks_bytes(method);
             pair->counts = method->counts > pair->counts ? method->counts : pair->counts;
             checksums[side] ^= method->checksum;
         }
     }
-    pair->is_rewritten = pair->work[OLD] && pair->work[NEW] && checksums[OLD] != checksums[NEW];
+    pair->is_rewritten =
+        pair->work[OPCODES][OLD] && pair->work[OPCODES][NEW] && checksums[OLD] != checksums[NEW];
+    comparison->without_bytes += pair->lacks_bytes;
+    for (enum measure measure = ALLOCATED; pair->lacks_bytes && measure < MEASURES; measure++)
+        pair->work[measure][OLD] = pair->work[measure][NEW] = 0;
 }
 
 /* A method that only one run counted would pass for a saving, or for growth. */
@@ -49,23 +70,18 @@ static void share_work(struct comparison *comparison)
 {
     struct pair *end = comparison->pairs + comparison->pair_count;
     for (const struct pair *pair = comparison->pairs; pair < end; pair++) {
-        for (size_t side = 0; pair->counts != EM_COUNTS_NONE && side < SIDES; side++)
-            comparison->totals[side] = add_counts(comparison->totals[side], pair->work[side]);
+        for (size_t side = 0; pair->counts != EM_COUNTS_NONE && side < SIDES; side++) {
+            for (enum measure measure = 0; measure < MEASURES; measure++)
+                comparison->totals[measure][side] =
+                    add_counts(comparison->totals[measure][side], pair->work[measure][side]);
+        }
     }
     for (struct pair *pair = comparison->pairs; pair < end; pair++) {
         for (size_t side = 0; pair->counts != EM_COUNTS_NONE && side < SIDES; side++)
-            pair->share[side] = percent(pair->work[side], comparison->totals[side]);
+            pair->share[side] =
+                percent(pair->work[OPCODES][side], comparison->totals[OPCODES][side]);
         comparison->overlap += fmin(pair->share[OLD], pair->share[NEW]);
     }
-}
-
-static int compare_growth(const void *left_place, const void *right_place)
-{
-    const struct pair *left = left_place;
-    const struct pair *right = right_place;
-    const int order = COMPARE((long double)right->work[NEW] - (long double)right->work[OLD],
-                              (long double)left->work[NEW] - (long double)left->work[OLD]);
-    return order ? order : strcmp(left->name, right->name);
 }
 
 static void pair_methods(struct comparison *comparison)
@@ -73,6 +89,8 @@ static void pair_methods(struct comparison *comparison)
     const struct profile *profiles = comparison->profiles;
     comparison->by_calls = (!profiles[OLD].opcodes && profiles[OLD].calls) ||
                            (!profiles[NEW].opcodes && profiles[NEW].calls);
+    comparison->has_bytes =
+        profiles[OLD].has_bytes && profiles[NEW].has_bytes && !comparison->by_calls;
     for (size_t side = 0; side < SIDES; side++) {
         if ((comparison->by_calls ? profiles[side].calls : profiles[side].opcodes) == 0)
             fail("%s has no counts to compare. %s", profiles[side].path,
@@ -90,9 +108,9 @@ static void pair_methods(struct comparison *comparison)
         }
     }
     share_work(comparison);
-    if (comparison->totals[OLD] == 0 && comparison->totals[NEW] == 0)
+    if (comparison->totals[OPCODES][OLD] == 0 && comparison->totals[OPCODES][NEW] == 0)
         fail("no method that ran has counts in both profiles");
-    qsort(comparison->pairs, comparison->pair_count, sizeof(struct pair), compare_growth);
+    qsort(comparison->pairs, comparison->pair_count, sizeof(struct pair), compare_names);
 }
 
 char *side_story(const struct comparison *comparison, enum side side)
@@ -106,8 +124,9 @@ char *side_story(const struct comparison *comparison, enum side side)
         partial
             ? formatted("counts incomplete for %s method%s", grouped(partial).text, plural(partial))
             : formatted("counts %s", profile_gap(profile) ? "incomplete" : "complete");
-    char *line = formatted("%s: %s %s, %s", profile->path, grouped(comparison->totals[side]).text,
-                           work_unit(comparison), counts);
+    char *line = formatted("%s: %s %s, %s", profile->path,
+                           estimated(comparison->totals[OPCODES][side], profile->charged > 0).text,
+                           work_unit(comparison, OPCODES), counts);
     free(counts);
     return line;
 }
@@ -136,7 +155,8 @@ int run_diff(const struct options *options)
     const size_t format = choose("diff", "format", options->format,
                                  (const char *const[]){"text", "json", "markdown", NULL});
     struct comparison comparison = {
-        .profiles = {profile_read(options->operands[OLD]), profile_read(options->operands[NEW])}};
+        .profiles = {profile_read_within(options->operands[OLD], &options->scope),
+                     profile_read_within(options->operands[NEW], &options->scope)}};
     pair_methods(&comparison);
     apply_limits(&comparison, options);
     if (format == JSON) {
@@ -156,7 +176,9 @@ int run_diff(const struct options *options)
         free(comparison.breaches[i]);
     }
     free(comparison.pairs);
-    profile_free(&comparison.profiles[OLD]);
-    profile_free(&comparison.profiles[NEW]);
+    for (size_t side = 0; side < SIDES; side++) {
+        call_graph_free(&comparison.graphs[side]);
+        profile_free(&comparison.profiles[side]);
+    }
     return comparison.breach_count ? EXIT_PAST_LIMIT : EXIT_SUCCESS;
 }

@@ -1,185 +1,115 @@
-/* The limits of `diff`. A limit on growth is applied only to counts that are complete: work that
- * moved into an uncounted method would pass for a saving. */
+/* The limits of `diff`. */
 #include "tools/emprof/diff/compare.h"
-#include "tools/emprof/origin.h"
 #include "tools/emprof/text.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-#define REFUSAL "cannot limit growth: "
+/* A loop that copies an array takes more than one opcode for each word of it. */
+enum {
+    BYTES_PER_OPCODE = 8
+};
 
 bool has_growth_limit(const struct options *options)
 {
     return options->max_growth >= 0 || options->max_method_growth >= 0;
 }
 
-static void require_method_complete(const struct profile *profile, method_ref method,
-                                    const struct options *options)
+static bool is_past(long double growth, long double base, double limit,
+                    const struct options *options)
 {
-    if ((method->state == EM_STATE_SKIPPED || method->state == EM_STATE_FILTERED) &&
-        method->counts == EM_COUNTS_NONE) {
-        if (!options->allows_skipped && !method_is_empty(method))
-            fail(REFUSAL "in %s, %s was %s. --allow-skipped leaves such methods out of both totals",
-                 profile->path, method->name, method->why);
-    } else if (method->counts != EM_COUNTS_COMPLETE) {
-        fail(REFUSAL "in %s, the counts of %s are not complete (%s); record with -Xem:exact",
-             profile->path, method->name, em_counts_name(method->counts));
-    } else if (method->calls > 0 && method->block_count == 0) {
-        fail(REFUSAL "in %s, %s has calls but no opcodes", profile->path, method->name);
+    return limit >= 0 && growth > 0 && growth >= (long double)options->minimum &&
+           100 * growth > (limit + (limit > 0 ? NOISE : 0)) * base;
+}
+
+/* Bytes are taken against one for each opcode at least, or a program that copies next to nothing
+ * would fail for a few. Those that have saved opcodes are no growth, as when a loop has become a
+ * call of System.arraycopy. */
+static bool is_total_past(const struct comparison *comparison, enum measure measure,
+                          const struct options *options)
+{
+    const uint64_t *opcodes = comparison->totals[OPCODES];
+    const uint64_t *work = comparison->totals[measure];
+    const long double saved = measure == OPCODES ? 0 : fmaxl(0, -change_of(opcodes));
+    return is_past(change_of(work) - BYTES_PER_OPCODE * saved,
+                   fmaxl((long double)work[OLD], (long double)opcodes[OLD]), options->max_growth,
+                   options);
+}
+
+/* Takes over `what`, and adds the method to look at, before the one where the work is. */
+static void add_breach(struct comparison *comparison, enum measure measure, char *what,
+                       const struct pair *most)
+{
+    const struct cause cause = find_cause(comparison, measure);
+    char *blame = cause.pair && cause.pair != most
+                      ? formatted("; the likely cause is %s%s", cause.pair->name,
+                                  cause.pair->is_rewritten ? ", whose code has changed" : "")
+                      : NULL;
+    if (comparison->breach_count == 0)
+        comparison->cause = cause;
+    comparison->breaches[comparison->breach_count++] =
+        formatted("%s%s; most of all in %s, from %s to %s %s", what, blame ? blame : "", most->name,
+                  grouped(most->work[measure][OLD]).text, grouped(most->work[measure][NEW]).text,
+                  work_unit(comparison, measure));
+    free(blame);
+    free(what);
+}
+
+static bool grew_more(const struct pair *pair, const struct pair *other, enum measure measure)
+{
+    return !other || change_of(pair->work[measure]) > change_of(other->work[measure]);
+}
+
+static void limit_total(struct comparison *comparison, enum measure measure,
+                        const struct options *options)
+{
+    const struct pair *most = NULL;
+    for (size_t i = 0; i < comparison->pair_count; i++) {
+        const struct pair *pair = &comparison->pairs[i];
+        most = pair->counts != EM_COUNTS_NONE && grew_more(pair, most, measure) ? pair : most;
     }
+    const uint64_t *total = comparison->totals[measure];
+    if (most && is_total_past(comparison, measure, options))
+        add_breach(
+            comparison, measure,
+            total[OLD]
+                ? formatted("the total grew by %.2f%% (%s %s), more than the limit of %g%%",
+                            growth_of(total), grouped(total[NEW] - total[OLD]).text,
+                            work_unit(comparison, measure), options->max_growth)
+                : formatted(
+                      "the total grew from nothing to %s %s, more than the limit of %g%% allows",
+                      grouped(total[NEW]).text, work_unit(comparison, measure),
+                      options->max_growth),
+            most);
 }
 
-/* A scope note of `profile` that `other` lacks. A file with no notes may be from before them. */
-static const char *other_scope(const struct profile *profile, const struct profile *other)
+/* What a method is charged rests on the mean cost of a call, which other callers change too. */
+static bool has_grown_itself(const struct pair *pair)
 {
-    const em_note *own = NULL;
-    for (size_t i = 0;
-         em_snapshot_note(other->snapshot, 0) && (own = em_snapshot_note(profile->snapshot, i));
-         i++) {
-        const em_note *same = NULL;
-        size_t place = 0;
-        while ((same = em_snapshot_note(other->snapshot, place++)) &&
-               strcmp(same->text, own->text) != 0)
-            continue;
-        if (!same)
-            return own->text;
-    }
-    return NULL;
-}
-
-static size_t count_ending_so(const struct profile *profile, const em_process *like)
-{
-    size_t count = 0;
-    const em_process *process = NULL;
-    for (size_t i = 0; (process = em_snapshot_process(profile->snapshot, i)); i++)
-        count += process->exit_status == like->exit_status;
-    return count;
-}
-
-/* A change that fails early has done less work. The reverse can only make growth seem larger. */
-static void require_no_new_failure(const struct profile profiles[SIDES])
-{
-    const em_process *process = NULL;
-    for (size_t i = 0; (process = em_snapshot_process(profiles[NEW].snapshot, i)); i++) {
-        if (process->exit_status != 0 &&
-            count_ending_so(&profiles[NEW], process) > count_ending_so(&profiles[OLD], process))
-            fail(REFUSAL "in %s, %s %s, unlike in %s, and may have left work undone",
-                 profiles[NEW].path, process_name(process), process_ending(process),
-                 profiles[OLD].path);
-    }
-}
-
-/* Versions and the names of temporary jars differ from run to run, so digits do not count. */
-static bool is_same_program(const char *left, const char *right)
-{
-    static const char digits[] = "0123456789";
-    for (; left && right; left++, right++) {
-        left += strspn(left, digits);
-        right += strspn(right, digits);
-        if (*left != *right || !*left)
-            return *left == *right;
-    }
-    return left == right;
-}
-
-/* A JVM that fails before the agent loads, as for a missing jar, leaves no trace of its own. */
-static void require_no_missing_program(const struct profile profiles[SIDES])
-{
-    size_t count = 0;
-    while (em_snapshot_process(profiles[NEW].snapshot, count))
-        count++;
-    if (count == 0 || !em_snapshot_process(profiles[OLD].snapshot, count))
-        return;
-    const em_process *old = NULL;
-    for (size_t i = 0; (old = em_snapshot_process(profiles[OLD].snapshot, i)); i++) {
-        size_t place = 0;
-        while (place < count &&
-               !is_same_program(old->program,
-                                em_snapshot_process(profiles[NEW].snapshot, place)->program))
-            place++;
-        if (place == count)
-            fail(REFUSAL "%s has fewer processes than %s, and none like its %s. If that is meant, "
-                         "give --allow-skipped",
-                 profiles[NEW].path, profiles[OLD].path, process_name(old));
-    }
-}
-
-/* The name of a VM in `profile` that `other` does not have, if that names any. */
-static const char *other_vm(const struct profile *profile, const struct profile *other)
-{
-    const em_process *own = NULL;
-    for (size_t i = 0; (own = em_snapshot_process(profile->snapshot, i)); i++) {
-        const em_process *same = NULL;
-        size_t place = 0;
-        while ((same = em_snapshot_process(other->snapshot, place++)) && own->vm_name &&
-               !(same->vm_name && strcmp(same->vm_name, own->vm_name) == 0))
-            continue;
-        if (!same && place > 1)
-            return own->vm_name;
-    }
-    return NULL;
-}
-
-static void require_complete(const struct comparison *comparison, const struct options *options)
-{
-    const struct profile *profiles = comparison->profiles;
-    for (const struct profile *profile = profiles; profile < profiles + SIDES; profile++) {
-        if (profile_gap(profile))
-            fail(REFUSAL "the counts of %s are not complete. %s", profile->path,
-                 profile_gap(profile));
-        if (profile->opcodes == 0)
-            fail(REFUSAL "%s has calls but no opcodes", profile->path);
-        for (size_t i = 0; i < profile->method_count; i++)
-            require_method_complete(profile, profile->methods[i], options);
-    }
-    for (size_t side = 0; side < SIDES; side++) {
-        const char *scope = other_scope(&profiles[side], &profiles[!side]);
-        if (scope)
-            fail(REFUSAL "the profiles were not recorded alike. Only %s says: %s",
-                 profiles[side].path, scope);
-        const char *vm = other_vm(&profiles[side], &profiles[!side]);
-        if (vm && profile_counts_jdk(&profiles[side]))
-            fail(REFUSAL "the JDK's own code is counted, and only %s ran on %s",
-                 profiles[side].path, vm);
-    }
-    require_no_new_failure(profiles);
-    if (!options->allows_skipped)
-        require_no_missing_program(profiles);
-}
-
-static bool is_past(const uint64_t work[SIDES], double limit, const struct options *options)
-{
-    return limit >= 0 && growth_of(work) > limit + (limit > 0 ? NOISE : 0) &&
-           work[NEW] - work[OLD] >= options->minimum;
-}
-
-static const struct pair *first_counted(const struct comparison *comparison)
-{
-    const struct pair *pair = comparison->pairs;
-    while (pair < comparison->pairs + comparison->pair_count - 1 && pair->counts == EM_COUNTS_NONE)
-        pair++;
-    return pair;
+    return pair->is_rewritten || change_of(pair->work[OPCODES]) > change_of(pair->charged);
 }
 
 static void limit_methods(struct comparison *comparison, const struct options *options)
 {
+    const double limit = options->max_method_growth;
+    struct move *moves = find_moves(comparison);
     const struct pair *worst = NULL;
     size_t count = 0;
     for (size_t i = 0; i < comparison->pair_count; i++) {
         struct pair *pair = &comparison->pairs[i];
-        pair->is_past_limit = pair->counts != EM_COUNTS_NONE &&
-                              is_past(pair->work, options->max_method_growth, options);
+        const long double old = (long double)pair->work[OPCODES][OLD];
+        pair->is_past_limit = pair->counts != EM_COUNTS_NONE && has_grown_itself(pair) &&
+                              is_past(change_of(pair->work[OPCODES]), old, limit, options) &&
+                              is_past(moves[i].growth, old + moves[i].lost, limit, options);
         count += pair->is_past_limit;
-        worst = worst || !pair->is_past_limit ? worst : pair;
+        worst = pair->is_past_limit && grew_more(pair, worst, OPCODES) ? pair : worst;
     }
+    free(moves);
     if (worst)
-        comparison->breaches[comparison->breach_count++] =
-            formatted("%s method%s grew by more than the limit of %g%%; most of all %s, from %s to "
-                      "%s opcodes",
-                      grouped(count).text, plural(count), options->max_method_growth, worst->name,
-                      grouped(worst->work[OLD]).text, grouped(worst->work[NEW]).text);
+        add_breach(comparison, OPCODES,
+                   formatted("%s method%s grew by more than the limit of %g%%", grouped(count).text,
+                             plural(count), limit),
+                   worst);
 }
 
 void apply_limits(struct comparison *comparison, const struct options *options)
@@ -192,13 +122,10 @@ void apply_limits(struct comparison *comparison, const struct options *options)
     }
     if (has_growth_limit(options))
         require_complete(comparison, options);
-    if (is_past(comparison->totals, options->max_growth, options))
-        comparison->breaches[comparison->breach_count++] = formatted(
-            "the total grew by %.2f%% (%s opcodes), more than the limit of %g%%; most of all in %s",
-            growth_of(comparison->totals),
-            grouped(comparison->totals[NEW] - comparison->totals[OLD]).text, options->max_growth,
-            first_counted(comparison)->name);
-    limit_methods(comparison, options);
+    for (enum measure measure = 0; measure < measure_count(comparison); measure++)
+        limit_total(comparison, measure, options);
+    if (options->max_method_growth >= 0)
+        limit_methods(comparison, options);
     if (comparison->overlap + NOISE < options->min_overlap)
         comparison->breaches[comparison->breach_count++] =
             formatted("the overlap, %.2f%%, is below the limit of %g%%", shown_overlap(comparison),

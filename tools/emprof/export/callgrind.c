@@ -114,6 +114,23 @@ static void put_calls(const struct writer *writer, method_ref method)
     }
 }
 
+/* It stands as a function of its own, which each method calls once. */
+static void put_charge(const struct writer *writer, method_ref method)
+{
+    FILE *out = writer->job->out;
+    for (int is_callee = 1; is_callee >= 0; is_callee--) {
+        put_name(writer, is_callee ? "cfi" : "fl", true, "???");
+        put_name(writer, is_callee ? "cfn" : "fn", false, "(code that is not listed) [estimate]");
+        if (is_callee) {
+            fputs("calls=1 0x0 0\n", out);
+            put_position(&method->graph, 0, out);
+        } else {
+            fputs("0x0 0", out);
+        }
+        fprintf(out, " %" PRIu64 "\n", method->charged);
+    }
+}
+
 static void put_heading(const struct export_job *job, bool has_calls)
 {
     const struct profile *profile = job->profile;
@@ -153,6 +170,8 @@ void export_callgrind(const struct export_job *job)
         if (has_edge_counts(method))
             put_jumps(method, job->out);
         put_calls(&writer, method);
+        if (method->charged > 0)
+            put_charge(&writer, method);
     }
     json_decref(writer.numbers);
     free(writer.costs);

@@ -80,7 +80,8 @@ static void put_method(method_ref method, size_t place, FILE *out)
     fprintf(out, "  subgraph cluster_%zu {\n    label=\"", place);
     put_name(method->name, out);
     fprintf(out, "\\n%s call%s, %s opcodes, counts %s\";\n", grouped(method->calls).text,
-            plural(method->calls), grouped(method->opcodes).text, em_counts_name(method->counts));
+            plural(method->calls), estimated(method->opcodes, method->charged > 0).text,
+            em_counts_name(method->counts));
     for (uint32_t i = 0; i < method->graph.block_count; i++)
         put_block(method, place, i, most, out);
     for (uint32_t i = 0; i < method->graph.edge_count; i++)
