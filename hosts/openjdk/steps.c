@@ -75,6 +75,19 @@ static em_status plant(struct method *method, em_collector *collector, const str
     return status;
 }
 
+/* What JaCoCo has added gets none. */
+static void find_meters(const struct draft *draft, struct meters *meters)
+{
+    const struct cf_class *cls = draft->rewriter.cls;
+    meters_find(cls, &cls->methods[draft->method], meters);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < meters->count; i++) {
+        if (!draft->alignment || draft->alignment->is_original[meters->items[i].offset])
+            meters->items[kept++] = meters->items[i];
+    }
+    meters->count = kept;
+}
+
 /* A method that has no room for meters can still be counted. */
 static em_status plan_and_plant(struct method *method, em_collector *collector, enum plan_kind kind,
                                 enum probe_call call, bool counts_bytes, em_error *error)
@@ -85,7 +98,7 @@ static em_status plan_and_plant(struct method *method, em_collector *collector, 
     struct cf_error fault;
     const bool is_planned = plan_make(cls, member, kind, &plan, &fault);
     if (is_planned && counts_bytes)
-        meters_find(cls, member, &plan.meters);
+        find_meters(method->draft, &plan.meters);
     em_status status = is_planned ? plant(method, collector, &plan, kind, call, error)
                                   : refuse(error, fault.message);
     if (status == EM_ERROR_UNSUPPORTED && plan.meters.count > 0) {

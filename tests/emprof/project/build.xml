@@ -5,7 +5,8 @@
 
   <target name="compile">
     <mkdir dir="classes"/>
-    <javac srcdir="src:test" destdir="classes" classpathref="all" debug="true" includeantruntime="false"/>
+    <javac srcdir="core/src/main/java:core/src/test/java:app/src/main/java:app/src/test/java"
+           destdir="classes" classpathref="all" debug="true" includeantruntime="false"/>
   </target>
 
   <macrodef name="forked">
@@ -20,7 +21,7 @@
   <target name="test">
     <parallel>
       <forked test="shop.DistinctTest"/>
-      <forked test="shop.TotalTest"/>
+      <forked test="shop.app.TillTest"/>
     </parallel>
   </target>
 </project>

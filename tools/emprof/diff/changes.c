@@ -73,11 +73,14 @@ static struct cause find_among(struct comparison *comparison, enum measure measu
     return cause;
 }
 
-/* Data or a setting may have changed, and no code. */
-struct cause find_cause(struct comparison *comparison, enum measure measure)
+/* Where data or a setting has changed, and no code, the program's own method still tells more than
+ * the JDK's. */
+struct cause find_cause(struct comparison *comparison, enum measure measure,
+                        const struct pair *most)
 {
     const struct cause changed = find_among(comparison, measure, true);
-    return changed.pair ? changed : find_among(comparison, measure, false);
+    return changed.pair || !is_of_jdk(most->name) ? changed
+                                                  : find_among(comparison, measure, false);
 }
 
 static bool is_changed(const struct pair *pair)

@@ -87,8 +87,9 @@ void require_complete(const struct comparison *comparison, const struct options 
 bool has_growth_limit(const struct options *options);
 void apply_limits(struct comparison *comparison, const struct options *options);
 
-/* changes.c: what the changes to the code explain. */
-struct cause find_cause(struct comparison *comparison, enum measure measure);
+/* changes.c: what the changes to the code explain. `most` is the method that has grown most. */
+struct cause find_cause(struct comparison *comparison, enum measure measure,
+                        const struct pair *most);
 
 /* Of the changed methods that calls join with one, itself included: the opcodes that some of them
  * have lost, and by how many all have grown, beyond the cost of calling the new ones. */

@@ -37,10 +37,10 @@ static bool is_total_past(const struct comparison *comparison, enum measure meas
 }
 
 /* Takes over `what`, and adds the method to look at, before the one where the work is. */
-static void add_breach(struct comparison *comparison, enum measure measure, char *what,
+static void add_breach(struct comparison *comparison, char *what, struct cause cause,
                        const struct pair *most)
 {
-    const struct cause cause = find_cause(comparison, measure);
+    const enum measure measure = cause.measure;
     char *blame = cause.pair && cause.pair != most
                       ? formatted("; the likely cause is %s%s", cause.pair->name,
                                   cause.pair->is_rewritten ? ", whose code has changed" : "")
@@ -69,18 +69,16 @@ static void limit_total(struct comparison *comparison, enum measure measure,
         most = pair->counts != EM_COUNTS_NONE && grew_more(pair, most, measure) ? pair : most;
     }
     const uint64_t *total = comparison->totals[measure];
-    if (most && is_total_past(comparison, measure, options))
-        add_breach(
-            comparison, measure,
-            total[OLD]
-                ? formatted("the total grew by %.2f%% (%s %s), more than the limit of %g%%",
-                            growth_of(total), grouped(total[NEW] - total[OLD]).text,
-                            work_unit(comparison, measure), options->max_growth)
-                : formatted(
-                      "the total grew from nothing to %s %s, more than the limit of %g%% allows",
-                      grouped(total[NEW]).text, work_unit(comparison, measure),
-                      options->max_growth),
-            most);
+    if (!most || !is_total_past(comparison, measure, options))
+        return;
+    char *growth =
+        total[OLD] ? formatted("by %.2f%%", growth_of(total)) : formatted("from nothing");
+    add_breach(comparison,
+               formatted("the total grew %s (%s %s), more than the limit of %g%%", growth,
+                         grouped(total[NEW] - total[OLD]).text, work_unit(comparison, measure),
+                         options->max_growth),
+               find_cause(comparison, measure, most), most);
+    free(growth);
 }
 
 /* What a method is charged rests on the mean cost of a call, which other callers change too. */
@@ -106,9 +104,11 @@ static void limit_methods(struct comparison *comparison, const struct options *o
     }
     free(moves);
     if (worst)
-        add_breach(comparison, OPCODES,
+        add_breach(comparison,
                    formatted("%s method%s grew by more than the limit of %g%%", grouped(count).text,
                              plural(count), limit),
+                   worst->is_rewritten ? (struct cause){NULL, OPCODES}
+                                       : find_cause(comparison, OPCODES, worst),
                    worst);
 }
 
