@@ -2,7 +2,7 @@
 "use strict";
 const { spawn } = require("node:child_process");
 
-const KEY_CODES = { Enter: 13, Escape: 27, PageUp: 33, PageDown: 34, End: 35, Home: 36, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40 };
+const KEY_CODES = { Tab: 9, Enter: 13, Escape: 27, PageUp: 33, PageDown: 34, End: 35, Home: 36, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40 };
 
 class Browser {
   /** What the page threw, or tried to fetch. @type {string[]} */
@@ -103,8 +103,9 @@ class Browser {
   /** @param {string[]} keys */
   async press(...keys) {
     for (const key of keys) {
+      // A button is pressed only by a key that types something.
       for (const type of ["keyDown", "keyUp"])
-        await this.send("Input.dispatchKeyEvent", { type, key, windowsVirtualKeyCode: KEY_CODES[key] });
+        await this.send("Input.dispatchKeyEvent", { type, key, windowsVirtualKeyCode: KEY_CODES[key], text: key === "Enter" ? "\r" : "" });
       await this.settle();
     }
   }

@@ -2,11 +2,13 @@
 // Tests that use the web page only as a reader would. Each starts with the page freshly opened at 1280x720.
 "use strict";
 const { deepStrictEqual: same, ok } = require("node:assert");
-const { readFileSync } = require("node:fs");
-const { pathToFileURL } = require("node:url");
+const { readFileSync, writeFileSync } = require("node:fs");
+const { fileURLToPath, pathToFileURL } = require("node:url");
 const { Browser } = require("./chromium.js");
+const { findCutText } = require("./cut_text.js");
 
 const LAPTOP = { width: 1280, height: 720 };
+const TABLET = { width: 1024, height: 768 };
 const PHONE = { width: 390, height: 740 };
 const page = new Browser("browser");
 let url = "";
@@ -25,6 +27,39 @@ async function found(words) {
 
 /** @param {Record<string, string>} parts */
 const openAt = (parts) => page.open(`${url}#${new URLSearchParams(parts)}`);
+
+// Opens a copy of the page with other data.
+/** @param {(summary: object, details: object[]) => void} edit */
+async function openEdited(edit) {
+  const pieces = readFileSync(fileURLToPath(url), "utf8").split(/(?<=id="data-(?:summary|details)">)([^<]*)/);
+  const [summaries, details] = [1, 3].map((place) => pieces[place].trim().split("\n").map((line) => JSON.parse(line)));
+  edit(summaries[0], details);
+  [pieces[1], pieces[3]] = [summaries, details].map((values) => values.map((value) => JSON.stringify(value)).join("\n"));
+  writeFileSync("edited.html", pieces.join(""));
+  await page.open(pathToFileURL("edited.html").href);
+}
+
+/** @param {string} selector */
+const hasFocus = (selector) => page.run((one) => document.activeElement.matches(one), selector);
+/** @param {string} selector */
+const focusOn = (selector) => page.run((one) => document.querySelector(one).focus(), selector);
+
+// At each width: all the figures, and each list with the panels of its first two rows and its last.
+async function hasNoCutText() {
+  const faults = [];
+  await page.click("summary");
+  for (const screen of [LAPTOP, TABLET, PHONE]) {
+    await page.setScreen(screen);
+    for (const tab of await page.texts("#tabs button")) {
+      await page.click("#tabs button", tab);
+      for (const key of ["Home", "ArrowDown", "End"]) {
+        await page.press(key);
+        faults.push(...(await page.run(findCutText)).map((fault) => `${screen.width}: ${fault}`));
+      }
+    }
+  }
+  same([...new Set(faults)], []);
+}
 
 // Whether all of an element can be seen, and nothing covers or cuts it.
 /** @param {string} selector */
@@ -81,7 +116,7 @@ const suites = {
       same(await page.texts("#lines tr:nth-child(3) td"), ["4", "2,200", "for (int i = 0; i < 10; i++)"]);
       same(await page.texts("#blocks tr:nth-child(3) td"), ["B2", "10\u201319", "6", "2,000", "60.6%", ""]);
       same(await page.texts("#receivers tr:first-child td"), ["demo/Loop", "3", "75.0%", ""]);
-      await has("#panel", "20 calls seen, 6 callees inlined. The step does not name them.");
+      await has("#panel", "20 calls seen in the method and in what it inlined; 6 callees inlined. The step does not name them.");
       await has(".why", "recompiled by opt", "at 200 calls");
       ok(await isInSight(".why"));
     },
@@ -163,8 +198,107 @@ const suites = {
         await page.setScreen(screen);
         await page.click("#panel button", "Full screen");
         ok(await isInSight("#large button"));
+        same(await page.run(findCutText), []);
         await close();
         ok(await isInSight("#panel h3 button"));
+      }
+    },
+    async "opens the chosen row on Enter, and not the first"() {
+      await found("demo");
+      await page.press("ArrowDown", "Enter");
+      same(await page.texts("#rows [aria-current] b, #panel h2"), ["broken", "Other.broken()"]);
+      await found("sum");
+      await page.press("Enter");
+      same(await page.texts("#panel h2"), ["Loop.sum()"]);
+      await focusOn("#tabs button:nth-child(2)");
+      await page.press("Enter");
+      same(await page.texts("#tabs [aria-current], #panel h2"), ["Classes", "Loop.sum()"]);
+    },
+    async "shows a row's panel on Enter on a phone, and leads back by keyboard"() {
+      await page.setScreen(PHONE);
+      for (const start of ["#scroller", "#search"]) {
+        await focusOn(start);
+        await page.press("Enter");
+        ok(await isInSight("#panel h2") && await hasFocus("#panel h2"), start);
+        await focusOn("#panel button");
+        await page.press("Enter");
+        ok(await isInSight("#rows [aria-current] b") && await hasFocus("#scroller"), start);
+      }
+    },
+    async "keeps the focus when the timeline's button goes"() {
+      await focusOn("#timeline");
+      await page.press("+");
+      await focusOn("#timeline-reset");
+      await page.press("Enter");
+      ok(await hasFocus("#timeline"));
+    },
+    async "links the banner to just the methods that it counts"() {
+      await openEdited(({ methods }) => {
+        methods[1][0] = "demo/Other.countsNoneOf()I";
+        methods[2][6] = methods[3][6] = "none";
+      });
+      await page.setScreen(PHONE);
+      await page.click("#tabs button", "Events");
+      await page.click("#caveats a", "2 methods");
+      same(await page.texts("#rows b"), ["sumAll", "idle"]);
+      ok(await isInSight("#rows [aria-current] b") && await hasFocus("#scroller"));
+    },
+    async "says where nothing was inlined"() {
+      const inlining = async (compile) => {
+        await openEdited(({ events }) => Object.assign(events.find((event) => event.compile).compile, compile));
+        return (await page.texts("#inlining p")).join().replace(/.* ms: /, "");
+      };
+      same(await inlining({ calls: 3, inlined: 0 }), "3 calls seen; nothing was inlined.");
+      same(await inlining({ calls: 0, inlined: 0 }), "it reported no inlining.");
+      await page.click("#rows b", "idle");
+      await has("#inlining", "no compile of this method");
+    },
+    async "says why there are more callees than calls"() {
+      ok(!(await page.texts("#panel"))[0].includes("more callees"));
+      await openEdited(({ events }) => Object.assign(events.find((event) => event.compile).compile, { calls: 12, inlined: 14 }));
+      await has("#panel", "12 calls seen", "14 callees inlined", "a virtual call has one for each frequent receiver class");
+    },
+    async "writes short times as the command line does"() {
+      await openEdited(({ steps }) => Object.assign(steps.find(({ name }) => name === "opt"), { time: 1500, compiling: 65000 }));
+      await page.click("#tabs button", "Steps");
+      await has("#rows", "1.5 us", "65 us");
+    },
+    async "marks opcodes that include an estimate for excluded code"() {
+      await openEdited((summary) => (summary.charged = summary.methods[0][9] = 800));
+      await has("#tiles", "opcodes~39,600");
+      await has("#panel", "opcodes~19,800", "19,000 are its own, and about 800 were in excluded code", "graph show only its own");
+      for (const [tab, opcodes] of [["Methods", ["~19.8K", "14.9K", "4.95K", "0"]], ["Classes", ["~24.8K", "14.9K"]], ["Packages", ["~39.6K"]]]) {
+        await page.click("#tabs button", tab);
+        same(await page.texts("#rows td:nth-child(3)"), opcodes);
+      }
+      await page.click("#rows b");
+      await has("#panel", "opcodes~39,600", "38,800 are its own");
+      await page.click("#tabs button", "Methods");
+      await page.click("#rows b", "broken");
+      same(await page.texts("#charged"), []);
+    },
+    async "shows bytes allocated and copied only where they were counted"() {
+      const bytes = async () => (await page.texts("#panel .tiles div")).filter((text) => /allocated|copied/.test(text));
+      await openEdited((_, details) => Object.assign(details[0], { allocated: 4096, copied: 0 }));
+      same(await bytes(), ["bytes allocated4,096", "bytes copied0"]);
+      await page.click("#rows b", "broken");
+      same(await bytes(), []);
+    },
+    async "is checked by a search for cut text that finds each kind"() {
+      for (const [rule, fault] of [
+        ["#rows div { width: 20px; overflow: hidden; text-overflow: ellipsis; white-space: nowrap }", "cut off: sumAll"],
+        ["#rows small { height: 5px; overflow: hidden }", "cut off: counts stopped"],
+        ["#lines { width: 900px; text-align: right }", "cut off: return s;"],
+        ["h1 { position: relative; left: -50px }", "cut off: demo.emprof"],
+        ["h1 { margin-top: -15px }", "overlap: libem | demo.emprof"],
+        ["#timeline { width: 50px }", "cut off: Promotions"],
+      ]) {
+        await page.run((text) => {
+          document.adoptedStyleSheets = [new CSSStyleSheet()];
+          document.adoptedStyleSheets[0].replaceSync(text);
+        }, rule);
+        const faults = await page.run(findCutText);
+        ok(faults.includes(fault), `${rule} gave ${faults}`);
       }
     },
     async "has readable hot counts, light and dark"() {
@@ -191,11 +325,49 @@ const suites = {
       await page.click("#callees a");
       same(await page.texts("#panel h2"), ["Loop.sumAll()"]);
     },
+    async "keeps the focus in the panel when a link is followed, and on Back"() {
+      await focusOn("#callers a");
+      await page.press("Enter");
+      same(await page.texts("#panel h2:focus"), ["Loop.sum()"]);
+      await page.back();
+      same(await page.texts("#panel h2:focus"), ["Loop.sumAll()"]);
+      await page.press("Tab");
+      ok(await hasFocus("#panel a"));
+    },
+    async "tells of the chosen event, and not of its method's latest"() {
+      await openEdited(({ events }) => {
+        const first = events.find((event) => event.compile && event.method.includes("sumAll"));
+        events.push({ ...first, index: events.length, time: 9e8, step: "later", story: "by later", forecast: "expected more" });
+      });
+      await page.click("#tabs button", "Events");
+      await found("sumAll");
+      for (const [row, start, compiles] of [[1, "Promoted, 50.0 ms", []], [2, "Compiled, 178.0 ms", ["opt"]], [3, "Compiled, 900.0 ms", ["later"]]]) {
+        await page.click(`#rows tr:nth-child(${row}) b`);
+        const [box] = await page.texts(".why");
+        same([box.slice(0, start.length), box.includes("expected more")], [start, row === 3]);
+        same((await page.texts("#inlining > p")).map((text) => text.split(",")[0]), compiles);
+        await has(".history [aria-current]", start.split(", ")[1]);
+      }
+      await page.click("#panel a", "Show the method");
+      await has(".why", "Now: ");
+    },
+    async "opens all the unloads that a mark counts"() {
+      const [, [x, y]] = (await sweepTimeline()).find(([tip]) => tip.startsWith("100 unloads"));
+      await page.mouse("mousePressed", x, y);
+      await page.mouse("mouseReleased", x, y);
+      await page.reload();
+      await has("#panel", "100 unloads", "300 profiles");
+      same((await page.texts(".history tr")).length, 100);
+      for (const screen of [TABLET, PHONE]) {
+        await page.setScreen(screen);
+        same(await page.run(findCutText), []);
+      }
+    },
     async "names what was inlined, and why the rest was not"() {
       same(await page.texts(".inlining td"), ["5", "Loop.sumAll()", "inlined", "5", "Loop.sumAll()", "it is recursive"]);
     },
-    async "has room for each sorted column's title, at both sizes"() {
-      for (const screen of [LAPTOP, PHONE]) {
+    async "has room for each sorted column's title, at each width"() {
+      for (const screen of [LAPTOP, TABLET, PHONE]) {
         await page.setScreen(screen);
         for (const tab of await page.texts("#tabs button")) {
           await page.click("#tabs button", tab);
@@ -223,6 +395,35 @@ const suites = {
       const [, [x, y]] = (await sweepTimeline()).findLast(([tip]) => tip.includes("121.0 ms"));
       await page.mouse("mouseMoved", x + 200, y);
       ok(await page.run(() => !document.querySelector("#tip").hidden));
+    },
+  },
+  long: {
+    "cuts off no long name, count or source line, at any width": hasNoCutText,
+    async "keeps the labels of all the figures apart from their values"() {
+      await openEdited(({ stats }) => stats.forEach((stat) => stat.splice(0, 2, `learned.reprofiler.${stat[0]}`, 123456789012345)));
+      await page.click("summary");
+      for (const screen of [LAPTOP, TABLET, PHONE]) {
+        await page.setScreen(screen);
+        same((await page.run(findCutText)).filter((fault) => /learned|123,456/.test(fault)), []);
+      }
+    },
+    async "scrolls evenly through rows of different heights, up from the end"() {
+      await page.setScreen(TABLET);
+      await focusOn("#scroller");
+      await page.press("End");
+      ok(await isInSight("#rows tr:last-child[aria-current]"));
+      for (let turn = 0; turn < 12; turn++) {
+        same(await page.run(async () => {
+          const scroller = document.querySelector("#scroller");
+          const { left, top } = scroller.getBoundingClientRect();
+          const { place } = document.elementFromPoint(left + 20, top + 50).closest("tr").dataset;
+          const y = () => document.querySelector(`[data-place="${place}"]`).getBoundingClientRect().top;
+          const before = y();
+          scroller.scrollBy(0, -200);
+          await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+          return Math.round((y() - before) / 4) * 4;
+        }), 200);
+      }
     },
   },
   merged: {
@@ -262,6 +463,7 @@ const suites = {
     },
   },
   emvm: {
+    "cuts off no text of emvm's, at any width": hasNoCutText,
     async "shows an optimised method's graph, source, receivers and inlining"() {
       await found("Shapes.covered");
       await page.press("Enter");
@@ -280,6 +482,7 @@ const suites = {
     },
   },
   real: {
+    "cuts off no text of a large program's, at any width": hasNoCutText,
     async "fits 1280x720, and shows the hottest methods' own names at both sizes"() {
       ok(await isInSight("#version"));
       for (const screen of [LAPTOP, PHONE]) {

@@ -1,10 +1,10 @@
 # The page's files are compiled in, as lists of bytes. Its scripts run in this order.
 PAGE_JS = \
 	tools/emprof/page/base.js tools/emprof/page/address.js tools/emprof/page/summary.js \
-	tools/emprof/page/search.js tools/emprof/page/views.js tools/emprof/page/table.js \
-	tools/emprof/page/timeline.js tools/emprof/page/graph.js tools/emprof/page/flow.js \
-	tools/emprof/page/calls.js tools/emprof/page/method.js tools/emprof/page/groups.js \
-	tools/emprof/page/main.js
+	tools/emprof/page/search.js tools/emprof/page/views.js tools/emprof/page/rows.js \
+	tools/emprof/page/table.js tools/emprof/page/timeline.js tools/emprof/page/graph.js \
+	tools/emprof/page/flow.js tools/emprof/page/calls.js tools/emprof/page/events.js \
+	tools/emprof/page/method.js tools/emprof/page/groups.js tools/emprof/page/main.js
 PAGE_BYTES = \
 	tools/emprof/page/markup.inc tools/emprof/page/style.inc tools/emprof/page/script.inc
 EXTRA_DIST += tools/emprof/page/page.html tools/emprof/page/page.css \

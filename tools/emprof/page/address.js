@@ -33,22 +33,26 @@ const placeOfMethod = ({ name, version }) =>
 /** @param {Decision} event @returns {Place} */
 const placeOfEvent = ({ method, index }) => ({ ...(method && { method }), event: String(index) });
 
-/** @param {Place} place @param {Child[]} text */
-function link(place, ...text) {
-  const node = html("a", { href: hashOf(place) }, text);
+/** @param {Record<string, string>} parts @param {() => void} follow @param {Child[]} text */
+function anchor(parts, follow, ...text) {
+  const node = html("a", { href: hashOf(parts) }, text);
   node.addEventListener("click", (click) => {
     if (click.ctrlKey || click.metaKey || click.shiftKey) return;
     click.preventDefault();
-    choose(place);
+    follow();
   });
   return node;
 }
+
+/** @param {Place} place @param {Child[]} text */
+const link = (place, ...text) => anchor(place, () => choose(place), text);
 
 // A name that the profile has no method of is plain text.
 /** @param {Method | string} method */
 function methodLink(method) {
   const name = typeof method === "string" ? method : method.name;
   const known = typeof method === "string" ? versionsByName.get(name)?.[0] : method;
+  const text = breakable(shortName(name));
   return html("span", { title: name },
-    known ? link(placeOfMethod(known), shortName(name)) : shortName(name), hint(splitName(name).parameters));
+    known ? link(placeOfMethod(known), text) : text, parametersHint(splitName(name).parameters));
 }

@@ -35,9 +35,9 @@ const hasTime = profile.time > 0;
 const measure = hasTime ? "time" : profile.opcodes ? "opcodes" : "calls";
 
 /** @type {Method[]} */
-const methods = profile.methods.map(([name, version, calls, opcodes, time, state, counts, step, unloaded], index) => {
+const methods = profile.methods.map(([name, version, calls, opcodes, time, state, counts, step, unloaded, charged = 0], index) => {
   const share = { time, opcodes, calls }[measure] / (profile[measure] || 1);
-  return { index, name, version, calls, opcodes, time, share, state, counts, step, unloaded };
+  return { index, name, version, calls, opcodes, charged, time, share, state, counts, step, unloaded };
 });
 
 /** @template T, K @param {T[]} items @param {(item: T) => K} keyOf */
@@ -131,6 +131,8 @@ const compact = new Intl.NumberFormat("en-US", {
   notation: "compact",
   maximumSignificantDigits: 3,
 }).format;
+/** @param {number} runs */
+const runsText = (runs) => (runs < 1e10 ? grouped : compact)(runs);
 /** @param {number} part */
 const percent = (part) => (part > 0 && part < 0.0005 ? "<0.1%" : `${(100 * part).toFixed(1)}%`);
 /** @param {number} count @param {string} noun */
@@ -140,9 +142,10 @@ const largest = (numbers) => numbers.reduce((most, number) => Math.max(most, num
 /** @param {number[]} numbers */
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
+// As text.c writes it, since the page shows that text too.
 /** @param {number} nanoseconds */
 function duration(nanoseconds) {
-  if (nanoseconds < 1e6) return `${(nanoseconds / 1e3).toFixed(0)} \u00b5s`;
+  if (nanoseconds < 1e6) return `${(nanoseconds / 1e3).toFixed(nanoseconds < 1e4 ? 1 : 0)} us`;
   if (nanoseconds < 1e9) return `${(nanoseconds / 1e6).toFixed(1)} ms`;
   return `${(nanoseconds / 1e9).toFixed(2)} s`;
 }
@@ -164,9 +167,20 @@ const hasOpcodes = (work) => hasCalls(work) && (work.opcodes > 0 || work.calls =
 const hasShare = (work) => ({ time: work.time > 0, opcodes: hasOpcodes(work), calls: hasCalls(work) })[measure];
 /** @param {Work} work */
 const shareText = (work) => ifKnown(hasShare(work), percent(work.share));
+/** @param {{charged?: number}} work */
+const estimateMark = ({ charged }) => (charged ? "~" : "");
+/** @param {Work} work @param {(count: number) => string} format */
+const opcodesText = (work, format) => ifKnown(hasOpcodes(work), estimateMark(work) + format(work.opcodes));
+/** @param {Work} work @param {(count: number) => string} format */
+const callsText = (work, format) => ifKnown(hasCalls(work), format(work.calls));
 /** @param {number} time */
 const timeText = (time) => ifKnown(time > 0, duration(time));
 
+// A long name goes on to the next line after one of its parts, if it can.
+/** @param {string} name @returns {Child} */
+const breakable = (name) => name.split(/(?<=[./$;])/).map((piece, place) => [place > 0 && html("wbr", {}), piece]);
+/** @param {string} parameters */
+const parametersHint = (parameters) => html("span", { class: "hint parameters" }, breakable(parameters));
 /** @param {string} word */
 const pill = (word) => html("span", { class: "pill", "data-word": word }, word);
 /** @param {string} text */

@@ -46,7 +46,7 @@ function siteTable(site) {
   const [key, line, callee, values, other] = site;
   const total = samplesOf(site) || 1;
   const rows = (other ? values.concat([["(others)", other]]) : values).map(([name, count]) =>
-    html("tr", {}, cell(name), numberCell(grouped(count)), shareCells(count / total)));
+    html("tr", {}, cell(breakable(name)), numberCell(grouped(count)), shareCells(count / total)));
   const title = callee ? `${line ? `Line ${line}` : `Offset ${key}`}: ${shortName(callee)}` : `Site ${key}`;
   return dataTable([title, "#Samples", "#Share", ""], rows, { class: "site" });
 }
@@ -61,24 +61,33 @@ function receiversPart({ sites }) {
 /** @param {Callee} callee */
 const calleeRow = ([name, depth, line, refusal]) =>
   html("tr", {}, lineCell(line),
-    html("td", { style: `padding-left: ${8 + 10 * Math.min(depth, 12)}px` }, methodLink(name)),
+    html("td", { style: `--depth: ${Math.min(depth, 12)}` }, methodLink(name)),
     refusal === null ? cell(html("span", { class: "pill", "data-word": "compiled" }, "inlined")) : cell(hint(refusal)));
 
 /** @param {Decision} event @param {Compile} compile */
 function inliningOf({ step, time }, { calls, inlined, callees, calleesLost }) {
   const named = readCallees(callees);
-  const tally = calls ? `: ${counted(calls, "call")} seen, ${counted(inlined, "callee")} inlined` : "";
+  // A step may name its callees without counting them.
+  const count = inlined || (named ?? []).filter(([, , , refusal]) => refusal === null).length;
+  const outcome = count ? `${counted(count, "callee")} inlined` : "nothing was inlined";
+  const seen = calls ? `${counted(calls, "call")} seen${count ? " in the method and in what it inlined" : ""}; ` : "";
   return [
-    remark(`${step}, at ${duration(time)}${tally}.`, !named && " The step does not name them.",
+    remark(`${step}, at ${duration(time)}: ${calls || count || named ? seen + outcome : "it reported no inlining"}.`,
+      calls > 0 && Math.max(count, named?.length ?? 0) > calls &&
+        " There are more callees than calls, since a virtual call has one for each frequent receiver class.",
+      count > 0 && !named && " The step does not name them.",
+      named?.some(([, depth]) => depth > 0) && " An indented call lies within the callee above it.",
       calleesLost > 0 && ` The last ${counted(calleesLost, "name")} were not kept.`),
     named && fill(framed(dataTable(["#Line", "Callee", "Inlined, or why not"], named.map(calleeRow))), { class: "frame inlining" }, []),
   ];
 }
 
+const hasCompiles = profile.events.some(({ kind }) => kind === "compiled");
+
 // The newest compile first.
 /** @param {Decision[]} events */
 function inliningPart(events) {
-  const parts = events.flatMap((event) =>
-    (event.compile && (event.compile.calls || event.compile.callees >= 0) ? [inliningOf(event, event.compile)] : []));
-  return parts.length > 0 && part("Inlining", "an indented call lies within the callee above it", parts.reverse());
+  const parts = events.flatMap((event) => (event.compile ? [inliningOf(event, event.compile)] : []));
+  return hasCompiles && fill(part("Inlining", "", parts.length > 0 ? parts.reverse() : remark("The log has no compile of this method.")),
+    { id: "inlining" }, []);
 }

@@ -7,11 +7,12 @@ interface Summary {
   file: string;
   version: string;
   opcodes: number;
+  charged?: number; // of the whole run, though the page may have only one of its methods
   calls: number;
   time: number;
   methods: [
     name: string, version: string, calls: number, opcodes: number, time: number,
-    state: string, counts: string, step: string | null, unloaded: boolean,
+    state: string, counts: string, step: string | null, unloaded: boolean, charged?: number,
   ][];
   verbatim: string[]; // the names that are not in Java's form
   events: Decision[];
@@ -39,8 +40,8 @@ interface Decision {
 
 interface Compile {
   phases: NamedCount[];
-  calls: number;
-  inlined: number;
+  calls: number; // call sites, those within inlined callees too
+  inlined: number; // callees, of which a virtual call may have several
   callees: number; // a line of data-callees, or -1
   calleesLost: number;
 }
@@ -65,6 +66,8 @@ interface Details {
   file: string | null;
   size: number;
   copies: number;
+  allocated?: number; // bytes; absent if they were not counted
+  copied?: number; // likewise, by bulk copies such as System.arraycopy
   times: NamedCount[];
   sites: Site[];
   layout: number;
@@ -94,6 +97,7 @@ interface Work {
   name: string;
   calls: number;
   opcodes: number;
+  charged: number; // the part of the opcodes that is an estimate of the work it led to in excluded code
   time: number;
   share: number;
   counts: string;
@@ -112,7 +116,7 @@ interface Group extends Work {
   members: Method[];
 }
 
-// What the panel shows: part of the address, such as {method, version} or {class}.
+// What the panel shows: part of the address, such as {method, version}, {class} or {event, last}.
 type Place = Record<string, string>;
 
 // What a search looks in, in lower case.
@@ -127,7 +131,7 @@ interface Column<T> {
   title: string;
   width?: number;
   isNumber?: boolean;
-  isOptional?: boolean; // a narrow screen leaves it out
+  room?: "medium" | "wide"; // a list that is narrower leaves it out
   value: (item: T) => string | number;
   cell: (item: T) => HTMLElement;
 }

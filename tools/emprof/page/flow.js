@@ -8,7 +8,7 @@ const opcodesOf = ({ blocks }) => sum(blocks.map(([runs, , , instructions]) => r
 const shareCells = (share) => [numberCell(percent(share)), meterCell(share)];
 /** @param {number} runs @param {number} most */
 const runsCell = (runs, most) =>
-  html("td", { class: runs ? "number heat" : "number", style: heatStyle(runs, most) }, grouped(runs));
+  html("td", { class: runs ? "number heat" : "number", style: heatStyle(runs, most), title: grouped(runs) }, runsText(runs));
 
 /** @param {string} title @param {SVGElement} graph */
 function enlarge(title, graph) {
@@ -45,7 +45,7 @@ function blocksPart(details) {
     html("tr", { class: runs ? "" : "unrun", "data-runs": runs },
       numberCell(`B${id}`), numberCell(`${first}\u2013${last}`), numberCell(grouped(instructions)),
       runsCell(runs, most), shareCells((runs * instructions) / total)));
-  const titles = ["#Block", "#Bytes", "#Instructions", "#Runs", "#Opcodes", ""];
+  const titles = ["#Block", "#Bytes", "#Instr.", "#Runs", "#Opcodes", ""];
   return part("Bytecode", "by block", framed(dataTable(titles, rows, { id: "blocks" })));
 }
 

@@ -14,7 +14,7 @@ function drawBlock([id, x, y], details, most) {
     svg("title", {}, `Block ${id}: bytes ${first} to ${last}, ${counted(instructions, "instruction")}`),
     svg("rect", { x: x - BLOCK_WIDTH / 2, y: y - BLOCK_HEIGHT / 2, width: BLOCK_WIDTH, height: BLOCK_HEIGHT, rx: 6 }),
     svg("text", { class: "where", x, y: y - 8 }, `${id ? `B${id}` : "entry"} \u00b7 ${where}`),
-    svg("text", { class: "runs", x, y: y + 7 }, (runs < 1e10 ? grouped : compact)(runs)));
+    svg("text", { class: "runs", x, y: y + 7 }, runsText(runs)));
 }
 
 // Graphviz ends a spline one arrow's length before its target.

@@ -5,29 +5,31 @@ const MOST_MEMBERS = 500;
 /** @template {Work} T @param {string} title @param {T[]} members @param {(member: T) => Child} nameOf */
 function membersPart(title, members, nameOf) {
   const rows = members.slice(0, MOST_MEMBERS).map((member) =>
-    html("tr", {}, cell(nameOf(member)), numberCell(ifKnown(hasCalls(member), grouped(member.calls))),
+    html("tr", {}, cell(nameOf(member)), numberCell(callsText(member, grouped)),
       numberCell(shareText(member)), meterCell(member.share)));
   const note = members.length > MOST_MEMBERS ? `the hottest ${MOST_MEMBERS} of ${grouped(members.length)}` : grouped(members.length);
-  return members.length > 0 && part(title, note, framed(dataTable(["", "#Calls", `#Share of all ${measure}`, ""], rows, { id: "members" })));
+  return members.length > 0 && part(title, `${note}; shares are of all ${measure}`, framed(dataTable(["", "#Calls", "#Share", ""], rows, { id: "members" })));
 }
 
 /** @param {Group} group @returns {Child[]} */
 function classPanel(group) {
   const home = packageOf(group.members[0]);
   return [
-    html("h2", {}, group.name),
+    html("h2", {}, breakable(group.name)),
     remark("a class in ", link({ package: home }, home)),
     html("dl", { class: "tiles" }, workTiles(group)),
+    chargedLine(group),
     membersPart("Methods", group.members, methodLink),
   ];
 }
 
 /** @param {Group} group @returns {Child[]} */
 const packagePanel = (group) => [
-  html("h2", {}, group.name),
+  html("h2", {}, breakable(group.name)),
   remark("a package"),
   html("dl", { class: "tiles" }, workTiles(group)),
-  membersPart("Classes", addUp(group.members, classOf), ({ name }) => link({ class: name }, lastPart(name))),
+  chargedLine(group),
+  membersPart("Classes", addUp(group.members, classOf), ({ name }) => link({ class: name }, breakable(lastPart(name)))),
 ];
 
 /** @param {Step} step @returns {Child[]} */

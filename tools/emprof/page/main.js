@@ -18,12 +18,12 @@ function namedPanel(noun, name, items, panelOf) {
 function panelAt(place) {
   const method = methodAt(place);
   const event = profile.events[Number(place.event)];
+  if (event) return event.method ? eventPanel(event, event.method) : unloadsPanel(event.index, Number(place.last) || 0);
   if (method) return methodPanel(method);
   if (place.method) return missingMethodPanel(place.method, place.version);
   if (place.class) return namedPanel("class", place.class, classes(), classPanel);
   if (place.package) return namedPanel("package", place.package, packages(), packagePanel);
   if (place.step) return namedPanel("step", place.step, profile.steps, stepPanel);
-  if (event) return [html("h2", {}, "Unload"), historyPart([event])];
   return [remark(methods.length > 0 ? "The address names nothing that the profile has." : "The profile has no methods.")];
 }
 
@@ -35,17 +35,29 @@ function showAddress() {
   shownPlace = hashOf(place);
   showList(address(), place, isNew);
   if (!isNew) return;
+  const hadFocus = panel.contains(document.activeElement);
   panel.replaceChildren();
-  fill(panel, {}, [button("\u2191 Back to the list", () => byId("list").scrollIntoView()), panelAt(place)]);
+  fill(panel, {}, [button("\u2191 Back to the list", revealList), panelAt(place)]);
   panel.scrollTop = 0;
+  if (hadFocus) focusPanel();
   panel.querySelectorAll(".frame").forEach(scrollToHottest);
   timeline.chosen = place.method;
   drawTimeline();
 }
 
+function focusPanel() {
+  const heading = panel.querySelector("h2") ?? panel;
+  heading.tabIndex = -1;
+  heading.focus({ preventScroll: true });
+}
+
 // On a narrow screen the panel lies below the list.
+const isStacked = () => matchMedia("(max-width: 1000px)").matches;
+
 function revealPanel() {
-  if (matchMedia("(max-width: 1000px)").matches) panel.scrollIntoView();
+  if (!isStacked()) return;
+  panel.scrollIntoView();
+  focusPanel();
 }
 
 showSummary();

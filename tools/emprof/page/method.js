@@ -4,29 +4,24 @@
 const workTiles = (work) => [
   tile(`of all ${measure}`, shareText(work)),
   hasTime && tile("time", timeText(work.time)),
-  tile("opcodes", ifKnown(hasOpcodes(work), grouped(work.opcodes))),
-  tile("calls", ifKnown(hasCalls(work), grouped(work.calls))),
+  tile("opcodes", opcodesText(work, grouped)),
+  tile("calls", callsText(work, grouped)),
   tile("counts", work.counts, profile.countsStories[work.counts]),
 ];
 
-/** @param {Decision[]} events */
-function historyPart(events) {
-  const rows = events.map(({ time, kind, story, compile }) => {
-    const phases = compile?.phases.map(([name, span]) => `${name} ${duration(span)}`).join(", ");
-    return html("tr", {}, numberCell(duration(time)), cell(pill(kind)), cell(story, phases && hint(` (${phases})`)));
-  });
-  return events.length > 0 && part("History", counted(events.length, "event"), framed(html("table", { class: "history" }, rows)));
-}
+/** @param {Work} work */
+const chargedLine = ({ opcodes, charged }, more = "") => charged > 0 && html("p", { class: "hint", id: "charged" },
+  `~ Of its opcodes, ${grouped(opcodes - charged)} are its own, and about ${grouped(charged)} were in excluded code that it led to.`, more);
 
 // Where it stands, then its last promotion, and what the policy expected of that and got.
 /** @param {Method} method @param {Details} details @param {Decision[]} events */
 function whyBox(method, details, events) {
   const promotion = events.filter(({ kind }) => kind === "promoted").at(-1);
-  const forecast = events.filter((event) => event.forecast && promotion && event.index > promotion.index).at(-1)?.forecast;
+  const compile = events.filter((event) => event.forecast && promotion && event.index > promotion.index).at(-1);
   return html("div", { class: "why", "data-word": method.state },
     html("p", {}, html("b", {}, "Now: "), details.why, method.unloaded && "; its loader has since unloaded"),
-    promotion && html("p", {}, html("b", {}, `Promoted, ${duration(promotion.time)} into the run, `), promotion.story),
-    forecast && html("p", {}, html("b", {}, "The policy "), forecast));
+    promotion && eventLine(promotion),
+    compile && forecastLine(compile));
 }
 
 /** @param {Method} method @param {Details} details */
@@ -44,19 +39,32 @@ function versionsLine(name, shown) {
     versions.map((method) => [" ", method === shown ? html("b", {}, method.version) : link(placeOfMethod(method), method.version)]));
 }
 
+/** @param {string} name @returns {Child[]} */
+function nameHeading(name) {
+  const { package: home, owner, own, parameters } = splitName(name);
+  /** @type {(place: Place, text: string) => Child} */
+  const linkIfKept = (place, text) => (versionsByName.has(name) ? link(place, breakable(text)) : breakable(text));
+  return [
+    html("h2", {}, owner && [linkIfKept({ class: dotted(home, owner) }, owner), ".", html("wbr", {})], own, parametersHint(parameters)),
+    remark(home && ["in ", linkIfKept({ package: home }, home)], html("span", { class: "full-name" }, breakable(name))),
+  ];
+}
+
 /** @param {Method} method @returns {Child[]} */
 function methodPanel(method) {
   const details = readDetails(method.index);
+  const { allocated, copied } = details;
   const events = eventsByName.get(method.name) ?? [];
-  const { package: home, owner, own, parameters } = splitName(method.name);
   return [
-    html("h2", {}, owner && [link({ class: classOf(method) }, owner), "."], own, hint(parameters)),
-    remark(home && ["in ", link({ package: home }, home)], html("span", { class: "full-name" }, method.name)),
+    nameHeading(method.name),
     versionsLine(method.name, method),
     whyBox(method, details, events),
     html("dl", { class: "tiles" }, workTiles(method),
-      tile("bytes", grouped(details.size)),
+      tile("bytes of code", grouped(details.size)),
+      allocated !== undefined && tile("bytes allocated", grouped(allocated)),
+      copied !== undefined && tile("bytes copied", grouped(copied), "by bulk copies, such as System.arraycopy"),
       details.copies > 1 && tile("copies", grouped(details.copies), "from several loaders or runs")),
+    chargedLine(method, " Its lines and graph show only its own."),
     timePart(method, details),
     callsParts(details),
     flowParts(method, details),
@@ -71,12 +79,14 @@ function methodPanel(method) {
 const missingPanel = (title, reason) => [html("h2", {}, title), html("p", { class: "notice" }, reason)];
 
 // Events outlast a method that was unloaded.
+const unloadedNotice = () => html("p", { class: "notice" }, "This method was unloaded, and its counts were not kept.");
+
 /** @param {string} name @param {string} [version] @returns {Child[]} */
 function missingMethodPanel(name, version) {
   if (versionsByName.has(name))
     return [missingPanel(name, `The profile has no version ${version} of this method.`), versionsLine(name)];
   const events = eventsByName.get(name);
   return events
-    ? [missingPanel(name, "This method was unloaded, and its counts were not kept."), inliningPart(events), historyPart(events)]
+    ? [nameHeading(name), unloadedNotice(), inliningPart(events), historyPart(events)]
     : missingPanel(name, "The profile has no method of this name.");
 }

@@ -1,31 +1,11 @@
-// The table, which lists one view. Only the rows in sight exist, so its length costs nothing.
+// The table, which lists one view: its order, its search, and the choice of a row.
 
-const ROW = 38;
-const SPARE_ROWS = 10;
 const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
-const scroller = byId("scroller");
 /** @type {{view: View<any>, sort: string, query?: string, sorted: any[], listed: any[], chosen: number}} */
 const table = { view: views[0], sort: "", sorted: [], listed: [], chosen: -1 };
 
-const firstInSight = () => Math.ceil(scroller.scrollTop / ROW);
-const rowsInSight = () => Math.max(Math.floor((scroller.clientHeight - byId("columns").offsetHeight) / ROW), 1);
-
 /** @param {Column<any>} column */
-const columnClass = ({ isNumber, isOptional }) => [isNumber && "number", isOptional && "optional"].filter(Boolean).join(" ");
-
-function drawRows() {
-  const first = Math.max(firstInSight() - SPARE_ROWS, 0);
-  const items = table.listed.slice(first, first + Math.ceil(innerHeight / ROW) + 2 * SPARE_ROWS);
-  const below = table.listed.length - first - items.length;
-  byId("rows").style.cssText = `--row: ${ROW}px; --above: ${first * ROW}px; --below: ${below * ROW}px`;
-  byId("rows").replaceChildren(...items.map((item, offset) =>
-    html("tr", { "data-place": first + offset, ...(first + offset === table.chosen && { "aria-current": "true" }) },
-      table.view.columns.map((column) => {
-        const node = column.cell(item);
-        node.classList.toggle("optional", Boolean(column.isOptional));
-        return node;
-      }))));
-}
+const columnClass = ({ isNumber, room }) => [isNumber && "number", room].filter(Boolean).join(" ");
 
 const sortedColumn = () => table.view.columns.find(({ key }) => key === table.sort.replace(/^-/, ""));
 
@@ -75,13 +55,6 @@ function countText() {
   return `${grouped(table.listed.length)} of ${all}${hasShares ? foundShareText(table.listed) : ""}`;
 }
 
-function scrollToChosen() {
-  const { chosen } = table;
-  if (chosen < 0) return;
-  if (chosen < firstInSight()) scroller.scrollTop = chosen * ROW;
-  else if (chosen >= firstInSight() + rowsInSight()) scroller.scrollTop = (chosen + 1 - rowsInSight()) * ROW;
-}
-
 // A new order or search starts at its top; a new choice is brought into sight.
 /** @param {Record<string, string>} parts @param {Place} place @param {boolean} isNewPlace */
 function showList({ view: key, search: query = "", sort }, place, isNewPlace) {
@@ -96,14 +69,12 @@ function showList({ view: key, search: query = "", sort }, place, isNewPlace) {
     if (searchBox.value !== query) searchBox.value = query;
     table.listed = search(view, table.sorted, query);
     byId("shown").textContent = countText();
-    scroller.scrollTop = 0;
+    resetRows();
   }
   table.chosen = table.listed.findIndex((item) =>
     Object.entries(view.place(item)).every(([name, value]) => place[name] === value));
   drawRows();
-  if (!isNewPlace) return;
-  scrollToChosen();
-  drawRows();
+  if (isNewPlace) scrollToChosen();
 }
 
 // The keys go on from the chosen row while it is in sight, and otherwise from the top of what is.
@@ -118,13 +89,19 @@ function moveChoice(event) {
   /** @type {Record<string, number | undefined>} */
   const places = {
     ArrowDown: from + step, ArrowUp: from - step, PageDown: from + page, PageUp: from - page,
-    ...(event.target === searchBox ? { Enter: 0 } : { Home: 0, End: last }),
+    ...(event.target !== searchBox && { Home: 0, End: last }),
+    ...(!(event.target instanceof HTMLButtonElement) && { Enter: from }),
   };
   const place = places[event.key];
   if (place === undefined || last < 0 || event.altKey) return;
   event.preventDefault();
-  choose(table.view.place(table.listed[Math.min(Math.max(place, 0), last)]), true);
+  choose(table.view.place(table.listed[Math.min(Math.max(place, 0), last)]), event.key !== "Enter");
   scrollToChosen();
+}
+
+function revealList() {
+  if (isStacked()) byId("list").scrollIntoView();
+  scroller.focus();
 }
 
 function prepareTable() {

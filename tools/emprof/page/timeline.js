@@ -149,9 +149,16 @@ function tipText(events) {
   if (first.method)
     return [html("b", {}, shortName(first.method)), story,
       events.length > 1 && html("div", {}, `${counted(events.length - 1, "more event")} here; drag to zoom`)];
-  const purged = counted(sum(events.map(({ profiles = 0 }) => profiles)), "profile");
   return [html("b", {}, counted(events.length, "unload")),
-    events.length > 1 ? html("div", {}, `about ${duration(first.time)}: purged ${purged} in all`) : story];
+    events.length > 1 ? html("div", {}, `about ${duration(first.time)}: ${purgedText(events)}`) : story];
+}
+
+// What its tip tells of: the nearest event of a method, or all the unloads.
+/** @param {Decision[]} events @returns {Place} */
+function placeOfMark(events) {
+  if (events[0].method) return placeOfEvent(events[0]);
+  const indexes = events.map(({ index }) => index).sort((left, right) => left - right);
+  return { event: String(indexes[0]), last: String(indexes.at(-1)) };
 }
 
 /** @param {Decision[]} events @param {number} x @param {number} y */
@@ -173,7 +180,7 @@ function zoomTo(view) {
   drawTimeline();
 }
 
-// A drag zooms in, as far as a microsecond; a click chooses the event's method.
+// A drag zooms in, as far as a microsecond; a click chooses a mark.
 /** @param {PointerEvent} pointer */
 function endDrag(pointer) {
   if (!timeline.dragged) return;
@@ -184,8 +191,8 @@ function endDrag(pointer) {
     zoomTo([Math.max(start, 0), Math.max(end, Math.max(start, 0) + 1000)]);
     return;
   }
-  const [event] = eventsAt(pointer);
-  if (event) choose(placeOfEvent(event));
+  const events = eventsAt(pointer);
+  if (events.length > 0) choose(placeOfMark(events));
 }
 
 /** @param {number} span @param {number} middle */
@@ -252,7 +259,10 @@ function showTimeline() {
     byId("tip").hidden = true;
     endDrag(pointer);
   });
-  byId("timeline-reset").addEventListener("click", () => zoomTo(timeline.whole));
+  byId("timeline-reset").addEventListener("click", () => {
+    zoomTo(timeline.whole);
+    canvas.focus(); // the button has gone
+  });
   addEventListener("resize", drawTimeline);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawTimeline);
 }

@@ -16,12 +16,15 @@ const packageOf = (method) => splitName(method.name).package || "(no package)";
 /** @param {Method[]} all @param {(method: Method) => string} nameOf @returns {Group[]} */
 function addUp(all, nameOf) {
   return [...groupBy(all, nameOf)].map(([name, members]) => {
-    /** @param {"calls" | "opcodes" | "time" | "share"} key */
+    /** @param {"calls" | "opcodes" | "charged" | "time" | "share"} key */
     const total = (key) => sum(members.map((method) => method[key]));
     const worst = Object.keys(profile.countsStories).reverse()
       .find((word) => members.some(({ counts }) => counts === word)) ?? "none";
     const counts = worst === "none" && members.some(hasCalls) ? "partial" : worst;
-    return { name, members, counts, calls: total("calls"), opcodes: total("opcodes"), time: total("time"), share: total("share") };
+    return {
+      name, members, counts,
+      calls: total("calls"), opcodes: total("opcodes"), charged: total("charged"), time: total("time"), share: total("share"),
+    };
   }).sort((left, right) => right.share - left.share);
 }
 
@@ -31,31 +34,30 @@ const packages = once(() => addUp(methods, packageOf));
 /** @type {(title: string, first: Child, second: Child) => HTMLElement} */
 const twoLineCell = (title, first, second) => html("td", { title }, html("div", {}, first), html("small", {}, second));
 
-// A method's own name comes first, so that a narrow column cuts what tells the least.
 /** @param {string} name */
 function nameCell(name) {
   const parts = splitName(name);
-  return twoLineCell(name, [html("b", {}, parts.own), hint(parts.parameters)],
-    [parts.owner, parts.package].filter(Boolean).join(" \u00b7 "));
+  return twoLineCell(name, [html("b", {}, breakable(parts.own)), parametersHint(parts.parameters)],
+    breakable([parts.owner, parts.package].filter(Boolean).join(" \u00b7 ")));
 }
 
 /** @template T @param {string} key @param {string} title @param {(item: T) => number} value @returns {Column<T>} */
 const timeColumn = (key, title, value) =>
   ({ key, title, width: 72, isNumber: true, value, cell: (item) => numberCell(timeText(value(item))) });
 
-/** @param {"opcodes" | "calls"} key @param {string} title @param {(work: Work) => boolean} isKnown @returns {Column<Work>} */
-const countColumn = (key, title, isKnown) => ({
-  key, title, width: key === "calls" ? 60 : 84, isNumber: true, isOptional: true,
+/** @param {"opcodes" | "calls"} key @param {string} title @param {typeof callsText} text @returns {Column<Work>} */
+const countColumn = (key, title, text) => ({
+  key, title, width: key === "calls" ? 60 : 84, isNumber: true, room: "medium",
   value: (work) => work[key],
-  cell: (work) => numberCell(ifKnown(isKnown(work), compact(work[key])), ifKnown(isKnown(work), grouped(work[key]))),
+  cell: (work) => numberCell(text(work, compact), text(work, grouped)),
 });
 
 /** @type {Column<Work>[]} */
 const workColumns = [
   { key: "share", title: "Share", width: 68, isNumber: true, value: ({ share }) => share, cell: (work) => meterCell(work.share, shareText(work)) },
-  ...(hasTime ? [{ ...timeColumn("time", "Time", (/** @type {Work} */ work) => work.time), isOptional: true }] : []),
-  countColumn("opcodes", "Opcodes", hasOpcodes),
-  countColumn("calls", "Calls", hasCalls),
+  ...(hasTime ? [{ ...timeColumn("time", "Time", (/** @type {Work} */ work) => work.time), room: /** @type {const} */ ("wide") }] : []),
+  countColumn("opcodes", "Opcodes", opcodesText),
+  countColumn("calls", "Calls", callsText),
 ];
 
 /** @type {View<Method>} */
@@ -66,12 +68,12 @@ const methodsView = {
   sort: "-share",
   place: placeOfMethod,
   searched: ({ name, state, counts, step, unloaded }) => searchedMethod(name,
-    [state, `counts ${counts}`, step, unloaded && "unloaded", ...(eventsByName.get(name) ?? []).map(({ kind }) => kind !== "queued" && kind)]),
+    [state, `counts ${counts} counts:${counts}`, step, unloaded && "unloaded", ...(eventsByName.get(name) ?? []).map(({ kind }) => kind !== "queued" && kind)]),
   columns: [
     { key: "name", title: "Method", value: ({ name }) => splitName(name).own.toLowerCase(), cell: ({ name }) => nameCell(name) },
     ...workColumns,
     {
-      key: "state", title: "State", width: 104, isOptional: true, value: ({ state }) => state,
+      key: "state", title: "State", width: 104, room: "medium", value: ({ state }) => state,
       cell: ({ state, counts }) => twoLineCell(profile.countsStories[counts], pill(state), `counts ${counts}`),
     },
   ],
@@ -91,11 +93,11 @@ const groupsView = (title, noun, items) => ({
   columns: [
     {
       key: "name", title: noun, value: ({ name }) => lastPart(name).toLowerCase(),
-      cell: ({ name }) => twoLineCell(name, html("b", {}, lastPart(name)), name),
+      cell: ({ name }) => twoLineCell(name, html("b", {}, breakable(lastPart(name))), breakable(name)),
     },
     ...workColumns,
     {
-      key: "methods", title: "Methods", width: 104, isOptional: true, isNumber: true, value: ({ members }) => members.length,
+      key: "methods", title: "Methods", width: 104, room: "medium", isNumber: true, value: ({ members }) => members.length,
       cell: ({ members, counts }) => fill(twoLineCell("", grouped(members.length), `counts ${counts}`), { class: "number" }, []),
     },
   ],
@@ -117,7 +119,7 @@ const stepsView = {
     },
     timeColumn("time", "Ran", ({ time }) => time),
     {
-      key: "compiles", title: "Compiles", width: 88, isNumber: true, isOptional: true, value: ({ compiles }) => compiles,
+      key: "compiles", title: "Compiles", width: 88, isNumber: true, room: "medium", value: ({ compiles }) => compiles,
       cell: ({ compiles }) => numberCell(ifKnown(compiles > 0, grouped(compiles))),
     },
     { ...timeColumn("compiling", "Compiling", ({ compiling }) => compiling), width: 94 },
@@ -137,10 +139,10 @@ const eventsView = {
       key: "name", title: "Method", value: ({ method }) => splitName(method ?? "").own.toLowerCase(),
       cell: ({ method, story }) => (method ? nameCell(method) : twoLineCell(story, html("b", {}, "Unload"), story)),
     },
-    { key: "kind", title: "Event", width: 92, value: ({ kind }) => kind, cell: ({ kind, step, story }) => twoLineCell(story, pill(kind), step) },
-    { ...timeColumn("time", "At", ({ time }) => time), isOptional: true },
+    { key: "kind", title: "Event", width: 100, value: ({ kind }) => kind, cell: ({ kind, step, story }) => twoLineCell(story, pill(kind), step) },
+    { ...timeColumn("time", "At", ({ time }) => time), room: "medium" },
     timeColumn("took", "Took", (event) => event.duration),
-    { ...timeColumn("waited", "Waited", ({ waited }) => waited), width: 78, isOptional: true },
+    { ...timeColumn("waited", "Waited", ({ waited }) => waited), width: 78, room: "medium" },
   ],
 };
 
