@@ -96,11 +96,12 @@ static json_t *steps_data(const struct profile *profile)
 
 static json_t *method_row(const struct profile *profile, method_ref method)
 {
-    return json_pack("[ooooossob]", json_name(method->name),
+    return json_pack("[ooooossobo]", json_name(method->name),
                      json_story(formatted("%08" PRIx32, method->checksum)),
                      json_count(method->calls), json_count(method->opcodes),
                      json_count(method_time(method)), state_word(profile, method),
-                     em_counts_name(method->counts), json_name(method->step), method->unloaded);
+                     em_counts_name(method->counts), json_name(method->step), method->unloaded,
+                     json_count(method->charged));
 }
 
 json_t *summary_data(const struct profile *profile, json_t *callee_lists)
@@ -121,13 +122,14 @@ json_t *summary_data(const struct profile *profile, json_t *callee_lists)
     for (em_counts counts = EM_COUNTS_COMPLETE; counts <= EM_COUNTS_NONE; counts++)
         set_member(stories, em_counts_name(counts), json_string(counts_story(counts)));
     const char *slash = strrchr(profile->path, '/');
-    return json_pack("{so ss so so so so so so so so so so so}", "file",
+    return json_pack("{so ss so so so so so so so so so so so so}", "file",
                      json_name(slash ? slash + 1 : profile->path), "version", em_version(),
-                     "opcodes", json_count(profile->opcodes), "calls", json_count(profile->calls),
-                     "time", json_count(profile->time), "methods", methods, "verbatim", verbatim,
-                     "events", events_data(profile, callee_lists), "steps", steps_data(profile),
-                     "stats", stats, "notes", profile_notes(profile), "countsStories", stories,
-                     "steering", json_story(steering_story(profile)));
+                     "opcodes", json_count(profile->opcodes), "charged",
+                     json_count(profile->charged), "calls", json_count(profile->calls), "time",
+                     json_count(profile->time), "methods", methods, "verbatim", verbatim, "events",
+                     events_data(profile, callee_lists), "steps", steps_data(profile), "stats",
+                     stats, "notes", profile_notes(profile), "countsStories", stories, "steering",
+                     json_story(steering_story(profile)));
 }
 
 static void add_flow(json_t *details, method_ref method)
@@ -224,6 +226,10 @@ json_t *details_data(const struct profile *profile, const struct neighbours *nei
                   named_counts(method->times, method->time_count), "sites", sites_data(method));
     if (has_block_counts(method))
         add_flow(details, method);
+    if (method->has_bytes) {
+        set_member(details, "allocated", json_count(method->allocated));
+        set_member(details, "copied", json_count(method->copied));
+    }
     if (!graph->has_sites)
         return details;
     set_member(details, "callers", arcs_data(neighbours, arcs_into(graph, method), true));
