@@ -80,7 +80,7 @@ check "classes that are not those that ran, or are damaged, are named" other_cod
 # long_method LINES: records a class whose method has a loop of that many lines, of 11 bytes each.
 long_method() {
     { echo 'public class Long { static int n; public static void main(String[] a) { for (int i = 0; i < 2; i++) {' &&
-        for ((i = 0; i < $1; i += 2)); do printf 'if (n++ %% 2 == 0)\nn--;\n'; done && echo '} } }'; } >nested/Long.java
+        for ((i = 0; i < $1; i += 2)); do printf 'if (n++ %% 2 == 0)\nn--;\n'; done && echo '} } void idle() { } }'; } >nested/Long.java
     javac -J-XX:TieredStopAtLevel=1 -d long nested/Long.java
     emprof record -o long.emprof -- java -cp long Long
 }
@@ -92,6 +92,10 @@ long_methods() {
     fails 1 "the coverage of Long.main([Ljava/lang/String;)V is not known" covered --classes long long.emprof
     fails 1 "is not known" covered --source nested long.emprof
     fails 0 "left out 1 method" covered --classes long --allow-skipped long.emprof
+    fails 1 "is not known" emprof coverage --classes long --fail-under 0 long.emprof
+    fails 0 "left out 1 method" emprof coverage --classes long --allow-skipped --fail-under 0 long.emprof
+    emprof merge -o both.emprof long.emprof libem.emprof
+    emprof coverage --classes long --classes classes --exclude Long --fail-under 38 both.emprof
 }
 check "a method of 6 KB is covered, and one too long for probes never just vanishes" long_methods
 
@@ -124,7 +128,44 @@ inlined() {
 }
 check "lines that Kotlin inlined count in their own file" inlined
 
-# JaCoCo leaves out some lines that compilers add, and misses those that ran just before a throw.
+# counter TYPE: "COVERED ALL" of the whole of report.xml.
+counter() {
+    local at="/report/counter[@type='$1']"
+    xmllint --xpath "concat($at/@covered, ' ', $at/@covered + $at/@missed)" report.xml
+}
+
+valid_report() {
+    jar -xf $JARS/org.jacoco.report.jar org/jacoco/report/xml/report.dtd
+    cp org/jacoco/report/xml/report.dtd .
+    emprof export --format jacoco -o report.xml "$@"
+    xmllint --noout --nonet --valid report.xml
+}
+
+small_report() {
+    valid_report --classes classes libem.emprof
+    same "5 13, 1 4, 3 6, 3 8, 2 4" \
+        "$(counter LINE), $(counter BRANCH), $(counter METHOD), $(counter COMPLEXITY), $(counter CLASS)"
+    contains "$(cat report.xml)" '<class name="org/demo/Covered" sourcefilename="Covered.java">
+<method name="parse" desc="(Ljava/lang/String;)V" line="14">
+<counter type="INSTRUCTION" missed="4" covered="3"/>'
+    contains "$(cat report.xml)" '<line nr="25" mi="0" ci="3" mb="1" cb="1"/>'
+    fails 1 "with --classes" emprof export --format jacoco -o report.xml libem.emprof
+    valid_report --classes kotlin kotlin.emprof
+    same "3 4" "$(counter LINE)"
+}
+check "jacoco: the report is valid, and has each method, line and counter" small_report
+
+odd_names() {
+    mkdir odd
+    LC_ALL=C sed 's/Covered\.java/<\&"\x1B\xEF\xBF\xBF.java/; s/org.demo/\&\x1B[31m<"/g' \
+        classes/org/demo/Covered.class >odd/Covered.class
+    valid_report --classes odd libem.emprof
+    same '<&"\u001B\uFFFF.java' "$(xmllint --xpath 'string(//sourcefile/@name)' report.xml)"
+    contains "$(emprof coverage --classes odd libem.emprof)" '&\u001B[31m<"'
+}
+check "names stay text, in XML and in the table" odd_names
+
+# What differs is `assert`, and constructors that nobody wrote; see docs/coverage.md.
 like_jacoco() {
     local run=(-cp "xz:$JARS/xz.jar" Drive rounds 1 Xz)
     javac -J-XX:TieredStopAtLevel=1 -cp $JARS/xz.jar -d xz "$TOP"/bench/agent/{Drive,Xz}.java "$TOP/bench/java/Program.java"
@@ -132,9 +173,21 @@ like_jacoco() {
     java -javaagent:jacocoagent.jar=includes=org.tukaani.* "${run[@]}"
     emprof record -o xz.emprof -- java "${run[@]}"
     java -XX:TieredStopAtLevel=1 -cp "$TOOLS" Jacoco jacoco.exec $JARS/xz.jar | sort >theirs
-    covered --classes $JARS/xz.jar xz.emprof | awk '{ print $1, ($2 > 0) }' | sort >ours
+    valid_report --classes $JARS/xz.jar xz.emprof
+    awk -F'"' '/^<package/ { package = $2 } /^<sourcefile/ { file = package "/" $2 }
+        /^<line/ { print file ":" $2, $8 + $10, $10, ($6 > 0) }' report.xml | sort >ours
     (($(grep -c ' 1$' theirs) > 500 && $(grep -c ' 0$' theirs) > 500))
-    same "" "$(comm -23 theirs ours)"
-    (($(comm -13 theirs ours | wc -l) * 100 < $(wc -l <theirs)))
+    same "" "$(join -v 2 theirs ours)"
+    same "" "$(join theirs ours | awk '$4 != $7 || $2 < $5 || ($2 == $5 && $3 != $6)')"
+    (($(comm -23 theirs ours | wc -l) * 100 < 3 * $(wc -l <theirs)))
 }
-check "on XZ for Java, every line that JaCoCo knows has the same verdict" like_jacoco
+check "on XZ for Java, lines and branches have JaCoCo's verdict" like_jacoco
+
+formats_agree() {
+    local totals
+    totals="$(counter LINE) $(counter BRANCH)"
+    same "$totals" "$(emprof export --format lcov --classes $JARS/xz.jar xz.emprof |
+        awk -F: '{ sum[$1] += $2 } END { print sum["LH"], sum["LF"], sum["BRH"], sum["BRF"] }')"
+    same "$totals" "$(emprof coverage --classes $JARS/xz.jar xz.emprof | tr -d , | awk '/total/ { print $2, $3, $5, $6 }')"
+}
+check "lcov, jacoco and the table have the same totals" formats_agree

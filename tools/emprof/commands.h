@@ -18,6 +18,7 @@ int run_merge(const struct options *options);
 int run_subtract(const struct options *options);
 int run_callers(const struct options *options);
 int run_diff(const struct options *options);
+int run_coverage(const struct options *options);
 int run_export(const struct options *options);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "tools/emprof/text.h"
 
+#include <errno.h>
 #include <fts.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,23 +35,33 @@ bool is_below(const char *path, const char *folder)
     return is_inside;
 }
 
+bool ends_with(const char *path, const char *end)
+{
+    return strlen(path) >= strlen(end) && strcasecmp(path + strlen(path) - strlen(end), end) == 0;
+}
+
 static int compare_entries(const FTSENT **left, const FTSENT **right)
 {
     return strcmp((*left)->fts_name, (*right)->fts_name);
 }
 
-void walk_files(const char *root, void (*visit)(const char *path, void *context), void *context)
+bool walk_files(const char *root, void (*visit)(const char *path, void *context), void *context)
 {
     char *roots[] = {formatted("%s", root), NULL};
     FTS *walk = require_memory(fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, compare_entries));
+    bool is_whole = true;
     for (FTSENT *entry = NULL; (entry = fts_read(walk));) {
+        const bool is_closed =
+            entry->fts_info == FTS_DNR || (entry->fts_info == FTS_NS && entry->fts_errno == EACCES);
+        is_whole &= !is_closed;
         if (entry->fts_info == FTS_D && entry->fts_level > 0 && entry->fts_name[0] == '.')
             fts_set(walk, entry, FTS_SKIP);
         else if (entry->fts_info == FTS_F)
             visit(entry->fts_path, context);
-        else if (entry->fts_info == FTS_DNR)
+        else if (is_closed)
             note("warning: cannot read %s: %s", entry->fts_path, strerror(entry->fts_errno));
     }
     fts_close(walk);
     free(roots[0]);
+    return is_whole;
 }

@@ -50,17 +50,26 @@ static const struct command commands[] = {
      HELP_ROWS},
     {"stats", run_stats, "", 1, 1, "FILE", "Print the EM's figures as key=value lines", ""},
     {"origin", run_origin, "", 1, 1, "FILE", "List a profile's processes, and how each ended", ""},
+    {"coverage", run_coverage, "cukie", 1, 1, "[OPTION]... FILE",
+     "Print the lines and branches that ran, by package",
+     "  --classes PATH        a class folder or jar to cover, loaded or not; it can repeat\n"
+     "                        (default: the main classes of the build in this folder)\n"
+     "  --fail-under PERCENT  exit with 3 if a smaller share of the lines ran\n"
+     "  --allow-skipped       leave out methods that had no probes\n"
+     "  --include NAME        cover only this package or class; '*' stands for any text\n"
+     "  --exclude NAME        cover all but this one; both options can repeat\n"},
     {"export", run_export, "fosckie", 1, 2, "--format FORMAT [OPTION]... FILE [METHOD]",
      "Write a profile as a web page, or for another tool",
      "  --format html         one page that works offline; needs Graphviz's dot\n"
      "           dot          control-flow graphs, of METHOD or the ten hottest\n"
      "           lcov         function, line and branch counts, for genhtml\n"
+     "           jacoco       coverage as JaCoCo's XML, for CI services\n"
      "           callgrind    for KCachegrind and callgrind_annotate\n"
      "           trace        the timeline, for Perfetto\n"
      "           inline-csv   a row for each compile, with its inlining figures\n"
      "  --source DIR          a folder to search for sources, for html, lcov and callgrind\n"
-     "  --classes PATH        a class folder or jar for lcov to cover, loaded or not\n"
-     "  --allow-skipped       let lcov leave out methods that had no probes\n"
+     "  --classes PATH        for lcov and jacoco: as in 'emprof coverage'\n"
+     "  --allow-skipped       let those two leave out methods that had no probes\n"
      "  -o OUT                the file to write (default standard output)\n\n" HELP_SCOPE
      "\n" HELP_METHOD},
     {"merge", run_merge, "ow", 1, SIZE_MAX, "[--weights W,W,...] -o OUT FILE...",

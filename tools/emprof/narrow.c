@@ -71,9 +71,7 @@ static void charge(const struct profile *profile, const bool *pays)
         else
             elsewhere = add_counts(elsewhere, work[OPCODES]);
         if (!pays[i] && method->counts != EM_COUNTS_COMPLETE && !method_is_empty(method))
-            add_note(profile, EM_NOTE_GAP,
-                     "Some of the code that is not listed was not counted in full, so too little "
-                     "work is added for it.");
+            add_note(profile, EM_NOTE_GAP, NOTE_UNDERCHARGED);
     }
     require_ok(em_snapshot_add_stat(snapshot, STAT_ELSEWHERE, elsewhere, &error), &error);
     free(charges);

@@ -5,6 +5,11 @@
 
 #include "tools/emprof/profile.h"
 
+/* A gap that leaves the counts of the listed methods' own blocks whole. */
+#define NOTE_UNDERCHARGED                                                                          \
+    "Some of the code that is not listed was not counted in full, so too little work is added "    \
+    "for it."
+
 /* For a profile whose snapshot and scopes have been read, and whose methods are not yet listed. */
 void narrow_to_scope(struct profile *profile);
 

@@ -4,7 +4,7 @@ package org.demo;
 public class Covered {
     private Covered() {}
 
-    static class Unloaded { // no
+    static class Unloaded {
         static int sign(int n) { return n > 0 ? 1 : 0; } // no
     }
 

@@ -1,5 +1,6 @@
 #include "tools/emprof/coverage/generated.h"
 
+#include "hosts/classfile/graph.h"
 #include "hosts/classfile/opcodes.h"
 
 #include <string.h>
@@ -33,12 +34,36 @@ static bool is_empty_constructor(const struct cf_member *method, const char *des
            strcmp(method->descriptor, descriptor) == 0 && method->code.length == 5 + arguments;
 }
 
+/* The constructor that a compiler gives a class with none, where all else is static. One that was
+ * written on one line, with nothing in it, looks the same. */
+static bool is_idle_constructor(const struct cf_class *cls, const struct cf_member *method)
+{
+    if (strcmp(method->name, "<init>") != 0 || method->code.length != 5 ||
+        !extends(cls, "java/lang/Object") || cls->method_count < 2 ||
+        cf_line_at(cls, &method->code, 0) != cf_line_at(cls, &method->code, 4))
+        return false;
+    for (uint32_t i = 0; i < cls->method_count; i++) {
+        if (&cls->methods[i] != method && !(cls->methods[i].access & CF_ACC_STATIC))
+            return false;
+    }
+    return true;
+}
+
 static bool is_of_enum(const struct cf_member *method)
 {
     return (strcmp(method->name, "values") == 0 && starts_with(method->descriptor, "()[")) ||
            (strcmp(method->name, "valueOf") == 0 &&
             starts_with(method->descriptor, "(Ljava/lang/String;)")) ||
            is_empty_constructor(method, "(Ljava/lang/String;I)V", 2);
+}
+
+/* It only returns the field of its own name. */
+static bool is_accessor(const struct cf_class *cls, const struct cf_member *method)
+{
+    const uint8_t *code = method->code.bytes;
+    struct cf_reference field;
+    return method->code.length == 5 && code[0] == OP_ALOAD_0 && code[1] == OP_GETFIELD &&
+           cf_reference_at(cls, cf_u2(code + 2), &field) && strcmp(field.name, method->name) == 0;
 }
 
 /* A record's own toString, hashCode and equals are each one invokedynamic. */
@@ -106,8 +131,9 @@ bool is_generated(const struct cf_class *cls, const struct cf_member *method)
 {
     return cls->access & CF_ACC_SYNTHETIC || method->access & ACC_BRIDGE ||
            (method->access & CF_ACC_SYNTHETIC && !is_lambda_body(method->name)) ||
-           is_empty_constructor(method, "()V", 0) ||
+           is_empty_constructor(method, "()V", 0) || is_idle_constructor(cls, method) ||
            (extends(cls, "java/lang/Enum") && is_of_enum(method)) ||
-           (extends(cls, "java/lang/Record") && is_of_record(method)) ||
+           (extends(cls, "java/lang/Record") &&
+            (is_of_record(method) || is_accessor(cls, method))) ||
            is_marked(cls, cls->attributes) || is_marked(cls, method->attributes);
 }

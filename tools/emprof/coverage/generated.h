@@ -1,4 +1,4 @@
-/* The methods that coverage leaves out, as JaCoCo does, since nobody wrote them or can run them. */
+/* The methods that coverage leaves out, since nobody wrote them or can run them. */
 #ifndef EMPROF_GENERATED_H
 #define EMPROF_GENERATED_H
 

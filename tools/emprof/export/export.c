@@ -18,13 +18,17 @@ static void export_inline_csv(const struct export_job *job)
 static const struct format {
     const char *name;
     void (*write)(const struct export_job *job);
-} formats[] = {{"html", export_html},   {"dot", export_dot},
-               {"lcov", export_lcov},   {"callgrind", export_callgrind},
-               {"trace", export_trace}, {"inline-csv", export_inline_csv}};
+} formats[] = {{"html", export_html},
+               {"dot", export_dot},
+               {"lcov", export_lcov},
+               {"jacoco", export_jacoco},
+               {"callgrind", export_callgrind},
+               {"trace", export_trace},
+               {"inline-csv", export_inline_csv}};
 
 static const struct format *find_format(const char *name)
 {
-    static const char choices[] = "html, dot, lcov, callgrind, trace or inline-csv";
+    static const char choices[] = "html, dot, lcov, jacoco, callgrind, trace or inline-csv";
     if (!name)
         fail_usage("export needs --format, with %s", choices);
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
@@ -43,8 +47,9 @@ static void check_paths(const struct options *options)
         if (stat(options->sources.items[i], &status) != 0 || !S_ISDIR(status.st_mode))
             fail("--source: %s is not a folder", options->sources.items[i]);
     }
-    if (options->classes.count > 0 && strcmp(options->format, "lcov") != 0)
-        fail_usage("--classes is for --format lcov");
+    if (options->classes.count > 0 && strcmp(options->format, "lcov") != 0 &&
+        strcmp(options->format, "jacoco") != 0)
+        fail_usage("--classes is for --format lcov and jacoco");
 }
 
 /* Of a file that is there, only an earlier export is replaced. These are how each format starts. */
@@ -53,6 +58,7 @@ static void write_file(const char *path, const char *text, size_t size)
     static const char *const starts[] = {"<!DOCTYPE html>*<title>libem profile</title>*",
                                          "digraph profile {*",
                                          "TN:*SF:*",
+                                         "<?xml *<report name=\"emprof\">*",
                                          "# callgrind format*creator: emprof*",
                                          "{\"displayTimeUnit\":\"ms\",\"traceEvents\":*",
                                          "Method,Step,BytecodeSize,*",

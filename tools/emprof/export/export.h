@@ -15,6 +15,7 @@ struct export_job {
 void export_html(const struct export_job *job);
 void export_dot(const struct export_job *job);
 void export_lcov(const struct export_job *job);
+void export_jacoco(const struct export_job *job);
 void export_callgrind(const struct export_job *job);
 void export_trace(const struct export_job *job);
 
