@@ -117,7 +117,7 @@ Shrank
     emprof diff --max-growth 0 more.emprof base.emprof
     fails 3 "by 10.00% (990 opcodes), more than the limit of 9.9%; most of all in a/A.big()I" \
         emprof diff --max-growth 9.9% base.emprof more.emprof
-    fails 3 "1 method grew by more than the limit of 50%; most of all a/A.small()I" \
+    fails 3 "1 method grew by more than the limit of 50%; most of all in a/A.small()I" \
         emprof diff --max-method-growth 50 --min-change 396 base.emprof more.emprof
     emprof diff --max-method-growth 50 --min-change 397 base.emprof more.emprof
     emprof merge --weights 10 -o tenfold.emprof base.emprof

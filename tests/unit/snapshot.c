@@ -160,6 +160,38 @@ TEST(merging_adds_with_weights_in_flat_memory_and_keeps_checksums_apart)
     mock_close();
 }
 
+static bool has_name(void *wanted, const char *name)
+{
+    return strcmp(wanted, name) == 0;
+}
+
+TEST(a_filter_keeps_a_charged_method_and_its_events_through_a_save)
+{
+    static char kept[] = "demo/Mock.m0(I)I";
+    save_rich_profile("m0");
+    em_snapshot *snapshot = read_back();
+    const em_method_record *record = em_snapshot_find(snapshot, kept, 0);
+    em_method_record other = *em_snapshot_find(snapshot, "demo/Mock.m1(I)I", 0);
+    OK(em_snapshot_charge(snapshot, record, 100, 24, 8, NULL));
+    OK(em_snapshot_charge(snapshot, record, 1, UINT64_MAX, 8, NULL));
+    OK(em_snapshot_filter(snapshot, has_name, kept, NULL));
+    CHECK(em_snapshot_find(snapshot, kept, 0) == record && record->allocated == UINT64_MAX);
+    CHECK(!em_snapshot_find(snapshot, other.name, 0) && !em_snapshot_method(snapshot, 1));
+    EQUAL(em_snapshot_charge(snapshot, &other, 1, 0, 0, NULL), EM_ERROR_ARGUMENT);
+    EQUAL(em_snapshot_filter(snapshot, NULL, NULL, NULL), EM_ERROR_ARGUMENT);
+    OK(em_snapshot_write(snapshot, path, NULL));
+    em_snapshot_free(snapshot);
+
+    snapshot = read_back();
+    record = em_snapshot_method(snapshot, 0);
+    CHECK(record->opcodes == 9900 + 101 && record->charged == 101 && record->copied == 16);
+    CHECK(em_snapshot_event(snapshot, 0));
+    OK(em_snapshot_filter(snapshot, has_name, path, NULL));
+    EQUAL(em_snapshot_event(snapshot, 0)->kind, EM_EVENT_PURGED);
+    CHECK(!em_snapshot_event(snapshot, 1) && !em_snapshot_method(snapshot, 0));
+    em_snapshot_free(snapshot);
+}
+
 static em_status read_saved(em_job *job, em_error *error)
 {
     uint64_t count = 0;
