@@ -191,6 +191,7 @@ static em_status choose_part(struct loading *loading, struct options *options, e
     const bool is_tool = program.kind == PROGRAM_TOOL || (shared && strcmp(shared, STAY_OUT) == 0);
     options->stays_out = program.kind == PROGRAM_NONE ||
                          (program.kind == PROGRAM_ONLOOKER && is_inherited()) ||
+                         (program.kind == PROGRAM_DAEMON && options->skips_build_tool) ||
                          (must_share && !joins && is_tool);
     if (options->stays_out && program.kind == PROGRAM_TOOL)
         setenv(SHARED_VARIABLE, STAY_OUT, 1);

@@ -50,21 +50,25 @@ static void read_name(jvmtiEnv *jvmti)
 }
 
 /* Gradle's workers all have one main class, and only their argument tells compilers from tests. */
-static bool is_build_tool(const char *command)
+static enum program_kind kind_in_build(const char *command)
 {
-    static const char *const names[] = {"org.codehaus.plexus.classworlds.launcher.Launcher",
+    static const char *const tools[] = {"org.codehaus.plexus.classworlds.launcher.Launcher",
                                         "org.apache.maven.wrapper.*",
                                         "org.apache.tools.ant.launch.Launcher",
                                         "org.gradle.launcher.*",
                                         "org.gradle.wrapper.*",
                                         "*gradle-wrapper.jar",
                                         "*gradle-gradle-cli-main-*.jar",
-                                        "org.jetbrains.kotlin.daemon.*",
                                         "*sbt-launch*.jar"};
-    bool is_found = fnmatch("*.GradleWorkerMain *Gradle Worker Daemon *", command, 0) == 0;
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        is_found |= fnmatch(names[i], program.name, 0) == 0;
-    return is_found;
+    if (starts_with(program.name, "org.gradle.launcher.daemon.") ||
+        starts_with(program.name, "org.jetbrains.kotlin.daemon.") ||
+        fnmatch("*.GradleWorkerMain *Gradle Worker Daemon *", command, 0) == 0)
+        return PROGRAM_DAEMON;
+    for (size_t i = 0; i < sizeof tools / sizeof *tools; i++) {
+        if (fnmatch(tools[i], program.name, 0) == 0)
+            return PROGRAM_BUILD;
+    }
+    return PROGRAM_USUAL;
 }
 
 void program_read(void)
@@ -89,8 +93,8 @@ void program_read(void)
         program.kind = PROGRAM_NONE;
     else if (is_tool)
         program.kind = starts_with(program.name, "jdk.jcmd/") ? PROGRAM_ONLOOKER : PROGRAM_TOOL;
-    else if (is_build_tool(read_property(jvmti, "sun.java.command").text))
-        program.kind = PROGRAM_BUILD;
+    else
+        program.kind = kind_in_build(read_property(jvmti, "sun.java.command").text);
     (*jvmti)->DisposeEnvironment(jvmti);
 }
 

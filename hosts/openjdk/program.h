@@ -7,6 +7,7 @@
 enum program_kind {
     PROGRAM_USUAL,
     PROGRAM_BUILD,   /* a build tool, such as Maven */
+    PROGRAM_DAEMON,  /* a build tool's server or compiler, which may outlive the build */
     PROGRAM_NONE,    /* as in `java -version` */
     PROGRAM_TOOL,    /* of the JDK, such as javac */
     PROGRAM_ONLOOKER /* a tool that looks at other JVMs, such as jcmd */

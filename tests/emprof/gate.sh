@@ -81,6 +81,23 @@ ants_forks() {
 }
 check "a build and the JVMs that it forks leave one profile, with or without the build tool" ants_forks
 
+# Stand-ins with Gradle's main classes, of which the daemon ends without saving.
+gradles_daemon() {
+    cd "$TMP"
+    local worker=worker.org.gradle.process.internal.worker.GradleWorkerMain
+    local daemon=org.gradle.launcher.daemon.bootstrap.GradleDaemon name
+    for name in $worker $daemon; do
+        echo "package ${name%.*}; public class ${name##*.} { public static void main(String[] args) {
+            if (args.length == 0) Runtime.getRuntime().halt(0); } }" >"${name##*.}.java"
+    done
+    javac -J-XX:TieredStopAtLevel=1 -d gradle Gradle*.java
+    CLASSPATH=gradle emprof record --skip-build-tool -o gradle.emprof -- sh -c \
+        "java $daemon; java $worker 'Gradle Worker Daemon 1'; java $worker 'Gradle Test Executor 2'"
+    same 1 "$(calls_of gradle.emprof '')"
+    emprof diff --max-growth 0 gradle.emprof gradle.emprof
+}
+check "a build's daemon that is skipped leaves no gap, and of Gradle's workers only the tests count" gradles_daemon
+
 broken_build() {
     echo nonsense >>$ORDERS
     fails 1 "COMPILATION ERROR" record_change

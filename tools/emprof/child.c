@@ -17,6 +17,9 @@ void become(char *const *command)
     fail("cannot run %s: %s", command[0], strerror(errno));
 }
 
+/* For a process that ends just after the command, as Gradle's daemon for one build does. */
+static const struct timespec last_wait = {.tv_sec = 2};
+
 /* Returns whether the command was among those that have ended. */
 static bool reap(pid_t command, struct child_end *end)
 {
@@ -60,6 +63,8 @@ struct child_end child_run(char *const *command)
             sent.si_code != SI_KERNEL)
             kill(child, sent.si_signo);
     }
+    while (end.left_others && sigtimedwait(&signals, NULL, &last_wait) == SIGCHLD)
+        reap(0, &end);
     return end;
 }
 
