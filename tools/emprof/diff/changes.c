@@ -24,7 +24,8 @@ static const struct call_graph *graph_of(struct comparison *comparison, enum sid
 
 static bool is_of_jdk(const char *name)
 {
-    static const char *const packages[] = {"java/", "javax/", "jdk/", "sun/", "com/sun/"};
+    static const char *const packages[] = {"java/",    "javax/",       "jdk/",        "sun/",
+                                           "com/sun/", "org/w3c/dom/", "org/xml/sax/"};
     bool is_found = false;
     for (size_t i = 0; i < sizeof packages / sizeof *packages; i++)
         is_found |= strncmp(name, packages[i], strlen(packages[i])) == 0;
