@@ -27,7 +27,7 @@ cp -r --no-preserve=mode "$TOP/tests/emprof/project/." origin
 } >origin/.mvn/maven.config
 (cd origin && git init -qb main && git add . && git commit -qm Base) && git clone -q origin change && cd change || exit
 
-mapfile -t RECIPE < <(sed -n '/^```sh/,/^```$/p' "$TOP/docs/gate.md" | grep -v '```' | sed s/com.example/shop/)
+mapfile -t RECIPE < <(grep -A 4 '^git worktree' "$TOP/docs/gate.md" | sed s/com.example/shop/)
 record_change() { eval "${RECIPE[2]}"; }
 judge_all() { eval "${RECIPE[3]}"; }
 judge_own() { eval "${RECIPE[4]}"; }

@@ -16,7 +16,7 @@ by_total() {
 }
 
 by_method() {
-    emprof diff --include Ledger --max-method-growth 5 "$@" old.emprof new.emprof
+    emprof diff --include Ledger --max-method-growth 5 old.emprof new.emprof
 }
 
 copying() {
