@@ -166,11 +166,11 @@ check "with time samples, top ranks by time, and why and events say what the pol
 help_and_manual() {
     local commands
     commands=$(emprof --help | awk '/^  [a-z]+  +[A-Z]/ { print $1 }')
-    same 15 "$(wc -l <<<"$commands")"
+    same 16 "$(wc -l <<<"$commands")"
     for command in $commands; do
         contains "$(emprof "$command" --help)" "Usage: emprof $command "
         grep -q "^\.SS $command\$" "$BUILD/share/man/man1/emprof.1"
-        grep -q "emprof $command " "$TOP/docs/emprof.md"
+        grep -q "emprof $command " "$TOP"/docs/{emprof,coverage}.md
     done
     [[ $(emprof --version) =~ ^emprof\ [0-9]+\.[0-9]+\.[0-9]+$ ]]
 }
