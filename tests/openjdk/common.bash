@@ -63,7 +63,8 @@ start() {
     rm -f libem.emprof
     coproc PROGRAM { exec "${JAVA:-java}" "-agentpath:$AGENT=$1" "${@:2}"; }
     PID=$PROGRAM_PID
-    trap 'kill "$PID" 2>/dev/null || true' EXIT
+    # A JVM that outlived its test would save its profile into the next one.
+    trap 'kill "$PID" 2>/dev/null && wait "$PID" || true' EXIT
 }
 
 # ask LINE: the answer is in $REPLY.
