@@ -86,7 +86,7 @@ stacks() {
     (($(emprof record -- emprof run -o inner.emprof -- "${deep[@]}") < plain * 5 / 4))
     (($(emprof run -- emprof record -- "${deep[@]}") > plain * 3 / 2))
 }
-check "only record doubles the stacks" stacks
+check "only record enlarges the stacks" stacks
 
 nesting() {
     same "$(emprof run printenv JAVA_TOOL_OPTIONS LD_PRELOAD)" \

@@ -12,6 +12,8 @@ stack() {
     plain=$("$JAVA" "${options[@]}") interpreted=$("$JAVA" -Xint "${RUN[@]}" depth)
     (($(profiled -Xem:exact "${options[@]}") > interpreted))
     (($(emprof record -- "$JAVA" "${options[@]}") > plain))
+    interpreted=$("$JAVA" -Xint "${RUN[@]}" allocating)
+    (($(emprof record -- "$JAVA" "${options[@]/depth/allocating}") > interpreted))
     same 0 "$(profiled -Xem:exact -Xss256k "${RUN[@]}" finally)"
 }
 on_each_jdk "a recursion that fits without record fits with it, and an overflow skips no finally" stack

@@ -157,7 +157,7 @@ public final class EmProbe {
 
     // The rest is for meters. Each gets the id of the bytes allocated; that of the bytes copied is next.
 
-    @ForceInline
+    /** Only C2 inlines this and sizeOf. In C1, each copy would make the frame larger. */
     @Hidden
     private static void add(int id, long bytes) {
         if (hasStripe() && UNSAFE.getLong(null, depthAddress()) == 0) {
@@ -185,7 +185,6 @@ public final class EmProbe {
         return layout < 0 ? (long) Array.getLength(object) << (layout & 0xFF) : layout & -8;
     }
 
-    @ForceInline
     @Hidden
     private static long sizeOf(Object object) {
         int layout = layoutOf(object.getClass());

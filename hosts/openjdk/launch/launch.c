@@ -22,7 +22,7 @@
 
 /* A probe makes the smallest frame of HotSpot's C1 1.8 times as large. */
 enum {
-    STACK_FACTOR = 2
+    STACK_FACTOR = 3
 };
 
 /* JLI_Launch, which the main function of `java` and of each of the JDK's tools calls. */

@@ -11,6 +11,14 @@ public class Strained {
         down();
     }
 
+    static Object made;
+    static void allocating() {
+        depth++;
+        made = new int[1]; made = new int[2]; made = new int[3]; made = new int[4];
+        made = new int[5]; made = new int[6]; made = new int[7]; made = new int[8];
+        allocating();
+    }
+
     static void guarded() {
         depth++;
         try {
@@ -66,6 +74,7 @@ public class Strained {
     public static void main(String[] args) throws Exception {
         switch (args[0]) {
             case "depth" -> System.out.println(Math.max(overflow(Strained::down), overflow(Strained::down)));
+            case "allocating" -> System.out.println(Math.max(overflow(Strained::allocating), overflow(Strained::allocating)));
             case "finally" -> {
                 int skipped = 0;
                 for (int i = 0; i < 30; i++) skipped += overflow(Strained::guarded);
