@@ -283,6 +283,11 @@ const suites = {
       same(await bytes(), ["bytes allocated4,096", "bytes copied0"]);
       await page.click("#rows b", "broken");
       same(await bytes(), []);
+      await openEdited((summary, details) => {
+        summary.charged = summary.methods[0][9] = 800;
+        Object.assign(details[0], { allocated: 4096, copied: 8 });
+      });
+      same(await bytes(), ["bytes allocated~4,096", "bytes copied~8"]);
     },
     async "is checked by a search for cut text that finds each kind"() {
       for (const [rule, fault] of [
