@@ -22,7 +22,7 @@ libemagent_la_SOURCES = \
 	hosts/openjdk/notes.c hosts/openjdk/notes.h \
 	hosts/openjdk/options.c hosts/openjdk/options.h \
 	hosts/openjdk/probes.c hosts/openjdk/probes.h \
-	hosts/openjdk/program.c hosts/openjdk/program.h \
+	hosts/openjdk/program.c hosts/openjdk/program.h hosts/openjdk/text.h \
 	hosts/openjdk/steps.c hosts/openjdk/steps.h \
 	hosts/openjdk/stripes.c hosts/openjdk/stripes.h \
 	hosts/openjdk/vm_tables.c hosts/openjdk/vm_tables.h \

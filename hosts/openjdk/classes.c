@@ -5,6 +5,7 @@
 #include "hosts/openjdk/loaders.h"
 #include "hosts/openjdk/notes.h"
 #include "hosts/openjdk/steps.h"
+#include "hosts/openjdk/text.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -163,8 +164,8 @@ void JNICALL on_class_file(jvmtiEnv *jvmti, JNIEnv *jni, jclass redefined, jobje
         return;
     }
     struct buffer out = {0};
-    if (strncmp(cls.name, REFLECTION_PACKAGE, strlen(REFLECTION_PACKAGE)) != 0 &&
-        !class_has_probes(&cls) && rewrite(jni, loader, &cls, &out)) {
+    if (!starts_with(cls.name, REFLECTION_PACKAGE) && !class_has_probes(&cls) &&
+        rewrite(jni, loader, &cls, &out)) {
         out.failed = out.size > INT32_MAX ||
                      (*jvmti)->Allocate(jvmti, (jlong)out.size, new_bytes) != JVMTI_ERROR_NONE;
         if (!out.failed) {

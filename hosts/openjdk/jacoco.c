@@ -1,6 +1,7 @@
 #include "hosts/openjdk/jacoco.h"
 
 #include "hosts/openjdk/classes.h"
+#include "hosts/openjdk/text.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -27,7 +28,7 @@ static _Thread_local uint32_t passing_count;
 
 bool jacoco_owns(const char *name)
 {
-    return name && strncmp(name, JACOCO_PACKAGE, strlen(JACOCO_PACKAGE)) == 0;
+    return name && starts_with(name, JACOCO_PACKAGE);
 }
 
 static void JNICALL on_late(jvmtiEnv *jvmti, JNIEnv *jni, jclass redefined, jobject loader,
@@ -71,8 +72,7 @@ static bool is_rewritten(const struct cf_class *cls)
 {
     for (uint32_t i = 1; i < cls->constant_count; i++) {
         const char *text = cf_text(cls, i, CF_UTF8);
-        if (text && (strncmp(text, "$jacoco", strlen("$jacoco")) == 0 ||
-                     strcmp(text, "java/lang/$JaCoCo") == 0))
+        if (text && (starts_with(text, "$jacoco") || strcmp(text, "java/lang/$JaCoCo") == 0))
             return true;
     }
     return false;

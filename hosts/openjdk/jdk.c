@@ -1,15 +1,11 @@
 #include "hosts/openjdk/jdk.h"
 
 #include "hosts/classfile/opcodes.h"
+#include "hosts/openjdk/text.h"
 
 #include <string.h>
 
 #define INTRINSIC_MARK "Ljdk/internal/vm/annotation/IntrinsicCandidate;"
-
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 /* A continuation's methods return on another thread, and HotSpot knows their frames by heart. */
 bool jdk_leaves_class(const struct cf_class *cls)

@@ -3,6 +3,7 @@
 #include "hosts/openjdk/launch/launch.h"
 #include "hosts/openjdk/notes.h"
 #include "hosts/openjdk/program.h"
+#include "hosts/openjdk/text.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -47,7 +48,7 @@ static em_status parse(char *text, const char **overrides, em_config_source *sou
             options->counts_jdk = true;
         else if (strcmp(option, SKIP_OPTION) == 0)
             options->skips_build_tool = true;
-        else if (strncmp(option, SCOPE_OPTION, strlen(SCOPE_OPTION)) == 0)
+        else if (starts_with(option, SCOPE_OPTION))
             notes_set_scope(option + strlen(SCOPE_OPTION));
         else if (*option)
             return FAIL(

@@ -1,5 +1,7 @@
 #include "hosts/openjdk/program.h"
 
+#include "hosts/openjdk/text.h"
+
 #include <fnmatch.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -31,11 +33,6 @@ static struct property read_property(jvmtiEnv *jvmti, const char *key)
         (*jvmti)->Deallocate(jvmti, (unsigned char *)value);
     }
     return property;
-}
-
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
 }
 
 /* The command has the arguments too, after a space. A jar's path may have spaces of its own, but it

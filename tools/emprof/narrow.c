@@ -4,15 +4,6 @@
 #include "tools/emprof/text.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-static bool is_in_scope(const struct profile *profile, const char *method)
-{
-    char *name = require_memory(strndup(method, split_name(method).class_name));
-    const bool is_wanted = profile_wants_class(profile, name);
-    free(name);
-    return is_wanted;
-}
 
 /* The work of a method that the host could not count is missing from some charge, so it stays for
  * the reports to name. */
@@ -29,7 +20,8 @@ struct filter {
 static bool stays(void *context, const char *name)
 {
     const struct filter *filter = context;
-    return json_object_get(filter->skipped, name) || is_in_scope(filter->profile, name);
+    return json_object_get(filter->skipped, name) ||
+           profile_wants_class(filter->profile, name, split_name(name).class_name);
 }
 
 static void warn_of_unused(const struct profile *profile, json_t *patterns, const char *option)

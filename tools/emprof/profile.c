@@ -109,12 +109,12 @@ static void read_scopes(struct profile *profile)
     }
 }
 
-bool profile_wants_class(const struct profile *profile, const char *name)
+bool profile_wants_class(const struct profile *profile, const char *name, size_t length)
 {
     bool is_recorded = profile->recorded_count == 0;
     for (size_t i = 0; i < profile->recorded_count; i++)
-        is_recorded |= scope_has(&profile->recorded[i], name, strlen(name));
-    return is_recorded && (!profile->asked || scope_has(profile->asked, name, strlen(name)));
+        is_recorded |= scope_has(&profile->recorded[i], name, length);
+    return is_recorded && (!profile->asked || scope_has(profile->asked, name, length));
 }
 
 struct profile profile_read(const char *path)
@@ -214,7 +214,7 @@ static bool has_note(const struct profile *profile, const char *start)
 {
     const em_note *each = NULL;
     for (size_t i = 0; (each = em_snapshot_note(profile->snapshot, i)); i++) {
-        if (strncmp(each->text, start, strlen(start)) == 0)
+        if (starts_with(each->text, start))
             return true;
     }
     return false;

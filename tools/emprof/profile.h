@@ -41,8 +41,9 @@ static inline bool profile_has_scope(const struct profile *profile)
 /* The opcodes outside the scope that no method within it is known to have led to. */
 #define STAT_ELSEWHERE "emprof.opcodes_elsewhere"
 
-/* Whether the profile would have this class's methods, had they run. */
-bool profile_wants_class(const struct profile *profile, const char *name);
+/* Whether the profile would have this class's methods, had they run. It is named as for scope_has.
+ */
+bool profile_wants_class(const struct profile *profile, const char *name, size_t length);
 void profile_free(struct profile *profile);
 
 /* What a method's work is counted in. */

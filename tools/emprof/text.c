@@ -87,6 +87,11 @@ void put_json(json_t *value, FILE *out)
     json_decref(value);
 }
 
+bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
 struct name_parts split_name(const char *name)
 {
     const char *dot = strrchr(name, '.');

@@ -28,6 +28,8 @@ void set_member(json_t *object, const char *key, json_t *value);
 /* Writes a value compactly, and frees it. */
 void put_json(json_t *value, FILE *out);
 
+bool starts_with(const char *text, const char *start);
+
 /* The lengths of "demo/" and of "demo/Sieve", in "demo/Sieve.mark([ZI)V". */
 struct name_parts {
     size_t package;

@@ -1,6 +1,7 @@
 #include "hosts/openjdk/rewrite/meters.h"
 
 #include "hosts/classfile/opcodes.h"
+#include "hosts/openjdk/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -67,11 +68,6 @@ static const struct operation {
     {"jdk/internal/misc/Unsafe", "copySwapMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJJ)",
      &swap_bytes},
 };
-
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 static bool returns_object(const struct cf_reference *callee)
 {

@@ -1,7 +1,6 @@
 /* The branches that compilers add to `assert`, to switches and to patterns. */
 #include "tools/emprof/coverage/filters.h"
-
-#include <string.h>
+#include "tools/emprof/text.h"
 
 #define HASH_SWITCH "invokevirtual hashCode, lookupswitch"
 #define COMPARE_CASE "aload s, ldc, invokevirtual equals"
@@ -81,9 +80,8 @@ static void filter_ecj_strings(struct listing *listing, uint32_t at)
 /* ecj gives a class one of these methods for each enum that it switches on. */
 static bool is_from_ecj(const struct cf_class *cls)
 {
-    static const char start[] = "$SWITCH_TABLE$";
     for (uint32_t i = 0; i < cls->method_count; i++) {
-        if (strncmp(cls->methods[i].name, start, strlen(start)) == 0)
+        if (starts_with(cls->methods[i].name, "$SWITCH_TABLE$"))
             return true;
     }
     return false;

@@ -64,7 +64,8 @@ static void take_class(struct reader *reader, const char *path, uint8_t *bytes, 
     if (!cf_class_read(bytes, size, &cls, &error))
         fail("%s: %s", path, error.message);
     reader->files++;
-    if (!profile_wants_class(reader->profile, cls.name) || strcmp(cls.name, "module-info") == 0) {
+    if (!profile_wants_class(reader->profile, cls.name, strlen(cls.name)) ||
+        strcmp(cls.name, "module-info") == 0) {
         cf_class_free(&cls);
         free(bytes);
         return;

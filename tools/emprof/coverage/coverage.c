@@ -68,7 +68,8 @@ struct unit unit_of(const struct covered *methods, size_t count)
         if (methods[i].is_inlined)
             continue;
         count_method(unit.counters, &methods[i]);
-        char *owner = formatted("%.*s", (int)strcspn(methods[i].name, "."), methods[i].name);
+        char *owner =
+            formatted("%.*s", (int)split_name(methods[i].name).class_name, methods[i].name);
         set_member(classes, owner, json_true());
         if (methods[i].calls > 0)
             set_member(entered, owner, json_true());

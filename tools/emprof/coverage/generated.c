@@ -2,17 +2,13 @@
 
 #include "hosts/classfile/graph.h"
 #include "hosts/classfile/opcodes.h"
+#include "tools/emprof/text.h"
 
 #include <string.h>
 
 enum {
     ACC_BRIDGE = 0x0040
 };
-
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 static bool extends(const struct cf_class *cls, const char *name)
 {

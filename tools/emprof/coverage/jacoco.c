@@ -50,7 +50,7 @@ static void put_end(const char *element, const struct tally *counters, size_t co
 
 static size_t class_length(const struct covered *method)
 {
-    return strcspn(method->name, ".");
+    return split_name(method->name).class_name;
 }
 
 static void put_method(const struct covered *method, FILE *out)

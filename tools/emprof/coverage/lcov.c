@@ -50,7 +50,9 @@ static int compare_branches(const void *left_place, const void *right_place)
     const struct named_branch *left = left_place;
     const struct named_branch *right = right_place;
     int order = COMPARE(left->branch->line, right->branch->line);
-    order = order ? order : COMPARE(strcspn(left->method, "."), strcspn(right->method, "."));
+    order =
+        order ? order
+              : COMPARE(split_name(left->method).class_name, split_name(right->method).class_name);
     order = order ? order : strcmp(left->method, right->method);
     return order ? order : COMPARE((uintptr_t)left->branch, (uintptr_t)right->branch);
 }

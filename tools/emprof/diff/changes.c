@@ -2,7 +2,7 @@
  * growth is only work that has moved from one method to another. */
 #include "tools/emprof/calls/inclusive.h"
 #include "tools/emprof/diff/compare.h"
-#include "tools/emprof/fail.h"
+#include "tools/emprof/text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -28,7 +28,7 @@ static bool is_of_jdk(const char *name)
                                            "com/sun/", "org/w3c/dom/", "org/xml/sax/"};
     bool is_found = false;
     for (size_t i = 0; i < sizeof packages / sizeof *packages; i++)
-        is_found |= strncmp(name, packages[i], strlen(packages[i])) == 0;
+        is_found |= starts_with(name, packages[i]);
     return is_found;
 }
 
