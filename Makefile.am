@@ -98,9 +98,7 @@ include tools/emprof/page/Makefile.inc
 include hosts/classfile/Makefile.inc
 include hosts/openjdk/Makefile.inc
 include hosts/openjdk/steer/Makefile.inc
-include hosts/emvm/quick/Makefile.inc
 include hosts/emvm/Makefile.inc
-include hosts/emvm/jit/Makefile.inc
 include hosts/postgres/Makefile.inc
 include tests/unit/Makefile.inc
 include bench/collector/Makefile.inc

@@ -1,0 +1,47 @@
+/* The VM's names that a compiler plug-in may use. The JDK's launcher makes all that the VM exports
+ * visible to every JNI library, so these are exported with a prefix, and the rest not at all. */
+#ifndef EMVM_SHARED_H
+#define EMVM_SHARED_H
+
+#define PRAGMA(text) _Pragma(#text)
+#define SHARED(name) PRAGMA(redefine_extname name emvm_##name)
+
+SHARED(class_array_of)
+SHARED(class_dispatch_slow)
+SHARED(class_initialize)
+SHARED(class_is_subtype_slow)
+SHARED(class_mirror)
+SHARED(class_select)
+SHARED(code_create)
+SHARED(code_discard)
+SHARED(code_free)
+SHARED(code_gate)
+SHARED(code_install)
+SHARED(code_marks)
+SHARED(fatal)
+SHARED(interpreter_resume)
+SHARED(monitor_enter)
+SHARED(monitor_exit)
+SHARED(new_array)
+SHARED(new_multi_array)
+SHARED(new_object)
+SHARED(options_read_switch)
+SHARED(profile_open)
+SHARED(resolve_class)
+SHARED(resolve_constant)
+SHARED(resolve_dynamic)
+SHARED(resolve_field)
+SHARED(resolve_handler)
+SHARED(resolve_method)
+SHARED(resolve_new)
+SHARED(resolve_special)
+SHARED(throw_array_store)
+SHARED(throw_class_cast)
+SHARED(throw_divide_by_zero)
+SHARED(throw_index)
+SHARED(throw_null_pointer)
+SHARED(throw_stack_overflow)
+SHARED(trace_open)
+SHARED(vm)
+
+#endif
