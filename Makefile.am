@@ -60,19 +60,21 @@ libemcore_la_SOURCES = \
 	reports/snapshot.h reports/write.c reports/details.c reports/details.h reports/notes.c \
 	reports/place.c reports/place.h reports/processes.c reports/save.c reports/save.h \
 	reports/aside.c reports/aside.h reports/subtract.c reports/write.h \
-	em/driver/activity.c em/driver/activity.h em/driver/dependencies.c em/driver/dependencies.h \
-	em/driver/dispatch.c em/driver/dispatch.h em/driver/first_run.c em/driver/horizon.c em/driver/job.c \
-	em/driver/job.h em/driver/job_profile.c em/driver/lookups.c em/driver/manager.c \
-	em/driver/manager.h em/driver/method.c em/driver/method.h em/driver/preload.c \
-	em/driver/preload.h em/driver/promote.c em/driver/promote.h em/driver/recompile.c \
-	em/driver/recompile.h em/driver/reports.c em/driver/requests.c em/driver/sampling.c em/driver/sampling.h \
-	em/driver/steps.c em/driver/steps.h em/driver/threads.c em/driver/tick.c em/driver/unload.c \
-	em/driver/witnesses.c em/driver/witnesses.h \
-	em/driver/work_orders.c em/driver/work_orders.h em/machine/machine.c em/machine/machine.h \
-	em/machine/queries.c em/output/explain.c em/output/explain.h em/output/files.c \
-	em/output/files.h em/output/record.c em/output/record.h em/output/snapshot.c \
-	em/output/origin.c em/output/origin.h \
-	em/output/unloaded.c em/output/unloaded.h em/parts/code_map.c em/parts/code_map.h \
+	em/state/activity.c em/state/activity.h em/state/manager.c em/state/manager.h \
+	em/state/method.c em/state/method.h em/state/sampling.c em/state/sampling.h \
+	em/state/steps.c em/state/steps.h \
+	em/output/explain.c em/output/explain.h em/output/files.c em/output/files.h \
+	em/output/origin.c em/output/origin.h em/output/record.c em/output/record.h em/output/snapshot.c \
+	em/output/unloaded.c em/output/unloaded.h \
+	em/driver/create.c em/driver/dependencies.c em/driver/dependencies.h \
+	em/driver/dispatch.c em/driver/dispatch.h em/driver/first_run.c em/driver/horizon.c \
+	em/driver/job.c em/driver/job.h em/driver/job_profile.c em/driver/lookups.c \
+	em/driver/preload.c em/driver/preload.h em/driver/promote.c em/driver/promote.h \
+	em/driver/recompile.c em/driver/recompile.h em/driver/reports.c em/driver/requests.c \
+	em/driver/threads.c em/driver/tick.c em/driver/unload.c em/driver/witnesses.c em/driver/witnesses.h \
+	em/driver/work_orders.c em/driver/work_orders.h \
+	em/machine/machine.c em/machine/machine.h em/machine/queries.c \
+	em/parts/code_map.c em/parts/code_map.h \
 	em/parts/event_log.c em/parts/event_log.h em/parts/queue.c em/parts/queue.h \
 	em/parts/stats.c em/parts/stats.h em/parts/watch.c em/parts/watch.h \
 	em/policy/cost_benefit.c em/policy/estimates.c em/policy/estimates.h em/policy/policy.h \

@@ -1,8 +1,8 @@
 #include "em/driver/dependencies.h"
 
-#include "em/driver/activity.h"
 #include "em/driver/dispatch.h"
 #include "em/driver/job.h"
+#include "em/state/activity.h"
 
 /* The code of one method and level refers to another loader. */
 struct dependency {

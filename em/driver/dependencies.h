@@ -3,7 +3,7 @@
 #ifndef EM_DRIVER_DEPENDENCIES_H
 #define EM_DRIVER_DEPENDENCIES_H
 
-#include "em/driver/method.h"
+#include "em/state/method.h"
 
 /* The running job's dependencies become those of installed code, or go. */
 void emi_dependencies_install(struct tiering *tiering);

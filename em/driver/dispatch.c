@@ -1,8 +1,8 @@
 #include "em/driver/dispatch.h"
 
-#include "em/driver/activity.h"
 #include "em/driver/dependencies.h"
 #include "em/driver/job.h"
+#include "em/state/activity.h"
 
 static const char *const why_queued[] = {
     [EM_JOB_HOT] = "it is hot",

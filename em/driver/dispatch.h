@@ -2,7 +2,7 @@
 #ifndef EM_DRIVER_DISPATCH_H
 #define EM_DRIVER_DISPATCH_H
 
-#include "em/driver/method.h"
+#include "em/state/method.h"
 
 /* What the actions need to know beyond the event. What does not apply is zero. */
 struct occasion {

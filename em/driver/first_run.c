@@ -1,9 +1,10 @@
 /* A method's first compile: through the filters, to the first step that takes it. */
-#include "em/driver/activity.h"
 #include "em/driver/dispatch.h"
 #include "em/driver/job.h"
 #include "em/driver/preload.h"
 #include "em/output/explain.h"
+#include "em/output/origin.h"
+#include "em/state/activity.h"
 
 #include <inttypes.h>
 

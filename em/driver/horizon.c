@@ -1,5 +1,5 @@
 /* What the host tells of a method's future, and of its earlier lives. */
-#include "em/driver/method.h"
+#include "em/state/method.h"
 
 #include <em/horizon.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "em/driver/job.h"
 
-#include "em/driver/activity.h"
 #include "em/output/files.h"
+#include "em/state/activity.h"
 
 #include <inttypes.h>
 #include <string.h>

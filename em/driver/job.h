@@ -3,7 +3,7 @@
 #ifndef EM_DRIVER_JOB_H
 #define EM_DRIVER_JOB_H
 
-#include "em/driver/method.h"
+#include "em/state/method.h"
 #include "port/arena.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* What a compiler reads while it compiles: live profiles, and the saved one. */
-#include "em/driver/activity.h"
 #include "em/driver/job.h"
 #include "em/driver/preload.h"
+#include "em/state/activity.h"
 #include "profilers/kinds/value.h"
 
 #include <inttypes.h>

@@ -1,6 +1,5 @@
 /* The calls that only look something up, or keep the code map. */
-#include "em/driver/method.h"
-#include "em/driver/sampling.h"
+#include "em/state/method.h"
 
 #include <string.h>
 
@@ -16,21 +15,6 @@ em_collector *em_collector_find(em_manager *em, const char *name)
             return &em->store.collectors[i];
     }
     return NULL;
-}
-
-void emi_stats_refresh(em_manager *em)
-{
-    emi_sampling_take(em);
-    const struct store *store = &em->store;
-    em->stats[STAT_PROFILES_CREATED] = store->profiles_created;
-    em->stats[STAT_PROFILES_LIVE] = store->profiles_created - store->profiles_purged;
-    em->stats[STAT_PROFILES_PURGED] = store->profiles_purged;
-    em->stats[STAT_LOADERS_LIVE] = store->loaders_added - store->loaders_purged;
-    em->stats[STAT_LOADERS_UNLOADED] = store->loaders_purged;
-    em->stats[STAT_BYTES_LIVE] = store->live.bytes;
-    em->stats[STAT_BYTES_FIXED] = store->fixed.bytes;
-    em->stats[STAT_QUEUE_LENGTH] = backlog(em);
-    em->stats[STAT_EVENTS_LOST] = em->events.lost;
 }
 
 em_status em_stat(em_manager *em, const char *name, uint64_t *value, em_error *error)

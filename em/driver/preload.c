@@ -1,7 +1,8 @@
 #include "em/driver/preload.h"
 
-#include "em/driver/activity.h"
 #include "em/driver/dispatch.h"
+#include "em/driver/work_orders.h"
+#include "em/state/activity.h"
 #include "port/file.h"
 #include "reports/read.h"
 

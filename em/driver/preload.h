@@ -3,7 +3,7 @@
 #ifndef EM_DRIVER_PRELOAD_H
 #define EM_DRIVER_PRELOAD_H
 
-#include "em/driver/method.h"
+#include "em/state/method.h"
 
 /* Returns the figures, for the caller to free, or NULL. A file that cannot be read is a warning,
  * unless it is missing. */

@@ -1,9 +1,9 @@
 #include "em/driver/promote.h"
 
-#include "em/driver/activity.h"
 #include "em/driver/dispatch.h"
-#include "em/driver/sampling.h"
 #include "em/driver/witnesses.h"
+#include "em/state/activity.h"
+#include "em/state/sampling.h"
 
 #include <inttypes.h>
 

@@ -1,10 +1,10 @@
 #include "em/driver/recompile.h"
 
-#include "em/driver/activity.h"
 #include "em/driver/dependencies.h"
 #include "em/driver/dispatch.h"
 #include "em/driver/job.h"
 #include "em/policy/costs.h"
+#include "em/state/activity.h"
 
 static enum event_kind result_of(em_status status)
 {

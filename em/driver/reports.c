@@ -1,9 +1,9 @@
 /* What a VM whose compilers are its own tells the EM. */
-#include "em/driver/activity.h"
 #include "em/driver/dispatch.h"
 #include "em/output/files.h"
 #include "em/policy/pace.h"
 #include "em/policy/price.h"
+#include "em/state/activity.h"
 
 #include <em/vm.h>
 

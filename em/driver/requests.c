@@ -1,7 +1,7 @@
 /* What the host asks for a method: a later step, or to have code taken back. */
-#include "em/driver/activity.h"
 #include "em/driver/dispatch.h"
 #include "em/driver/job.h"
+#include "em/state/activity.h"
 
 #include <string.h>
 

@@ -1,10 +1,12 @@
 /* The timeout thread and the compiler threads: starting, pausing, draining and stopping. */
-#include "em/driver/activity.h"
 #include "em/driver/dispatch.h"
 #include "em/driver/job.h"
 #include "em/driver/recompile.h"
+#include "em/driver/work_orders.h"
 #include "em/output/files.h"
+#include "em/output/origin.h"
 #include "em/policy/price.h"
+#include "em/state/activity.h"
 
 static bool threads_go_on(const em_manager *em)
 {

@@ -1,11 +1,13 @@
 /* One tick: whatever is due by the host's clock. However many methods there are, it holds the lock
  * only for a slab, a request or a method at a time. */
-#include "em/driver/activity.h"
 #include "em/driver/dispatch.h"
 #include "em/driver/promote.h"
-#include "em/driver/sampling.h"
 #include "em/driver/witnesses.h"
+#include "em/driver/work_orders.h"
 #include "em/output/files.h"
+#include "em/output/origin.h"
+#include "em/state/activity.h"
+#include "em/state/sampling.h"
 #include "profilers/collector.h"
 
 /* Ticks come often enough for this many threads' samples. */

@@ -1,8 +1,9 @@
 /* Adding and unloading loaders, and removing single methods. */
-#include "em/driver/activity.h"
 #include "em/driver/dependencies.h"
 #include "em/driver/dispatch.h"
-#include "em/driver/sampling.h"
+#include "em/output/unloaded.h"
+#include "em/state/activity.h"
+#include "em/state/sampling.h"
 
 #include <inttypes.h>
 

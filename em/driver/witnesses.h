@@ -3,8 +3,8 @@
 #ifndef EM_DRIVER_WITNESSES_H
 #define EM_DRIVER_WITNESSES_H
 
-#include "em/driver/method.h"
 #include "em/policy/pace.h"
+#include "em/state/method.h"
 
 enum {
     WITNESSES = 512

@@ -1,3 +1,5 @@
+#include "em/driver/work_orders.h"
+
 #include "em/driver/preload.h"
 #include "em/output/files.h"
 

@@ -4,20 +4,11 @@
 #ifndef EM_DRIVER_WORK_ORDERS_H
 #define EM_DRIVER_WORK_ORDERS_H
 
-#include "config/model.h"
+#include "em/state/manager.h"
 
 enum {
     ORDER_LOAD = MAX_COLLECTORS,
     ORDER_SAVE
-};
-
-/* A bit for each collector, and one each for loading and saving a profile. One order of each kind
- * runs at a time. */
-struct orders {
-    uint64_t waiting;
-    uint64_t running;
-    uint64_t mode_changes; /* the rest of the waiting open or close a window */
-    em_counting modes[MAX_COLLECTORS];
 };
 
 void emi_order_window(const em_collector *collector);

@@ -1,7 +1,7 @@
 /* Every sentence follows from the machine's state, so it cannot disagree with the last event. */
 #include "em/output/explain.h"
 
-#include "em/driver/sampling.h"
+#include "em/state/sampling.h"
 
 static const char *plural(uint32_t count)
 {

@@ -2,7 +2,7 @@
 #ifndef EM_OUTPUT_EXPLAIN_H
 #define EM_OUTPUT_EXPLAIN_H
 
-#include "em/driver/method.h"
+#include "em/state/method.h"
 
 /* Needs the lock. */
 void emi_explain(const struct method *method, em_explanation *explanation);

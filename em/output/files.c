@@ -1,6 +1,7 @@
 #include "em/output/files.h"
 
-#include "em/driver/manager.h"
+#include "em/output/origin.h"
+#include "em/state/manager.h"
 #include "port/file.h"
 #include "port/target.h"
 #include "reports/compiles.h"

@@ -1,4 +1,5 @@
-#include "em/driver/manager.h"
+#include "em/output/origin.h"
+
 #include "port/process.h"
 #include "reports/snapshot.h"
 

@@ -3,20 +3,7 @@
 #ifndef EM_OUTPUT_ORIGIN_H
 #define EM_OUTPUT_ORIGIN_H
 
-#include <em/origin.h>
-#include <stdatomic.h>
-
-struct origin {
-    em_process process; /* its texts are fixed */
-    /* What the parent of a fork had counted. It changes only while the process has one thread. */
-    em_snapshot *inherited;
-    atomic_bool has_reset; /* counts have been set to zero since */
-
-    uintptr_t first_runner; /* the thread of the latest first run, or 0 */
-    atomic_bool has_threads;
-    atomic_bool may_race;
-    atomic_bool has_raced_record;
-};
+#include "em/state/manager.h"
 
 em_status emi_origin_init(em_manager *em, em_error *error);
 void emi_origin_destroy(em_manager *em);

@@ -2,7 +2,7 @@
 #ifndef EM_OUTPUT_RECORD_H
 #define EM_OUTPUT_RECORD_H
 
-#include "em/driver/method.h"
+#include "em/state/method.h"
 
 /* The caller holds back all releases, and does not have the lock. `flags` are em_snapshot_take's.
  */

@@ -1,8 +1,10 @@
 /* Taking a snapshot. It holds back all releases, and has the lock for one method at a time. */
 #include "reports/snapshot.h"
-#include "em/driver/activity.h"
+#include "em/output/origin.h"
 #include "em/output/record.h"
+#include "em/output/unloaded.h"
 #include "em/policy/estimates.h"
+#include "em/state/activity.h"
 
 /* Unlocks. */
 static em_status copy_figures(em_manager *em, em_snapshot *snapshot, em_error *error)

@@ -1,7 +1,8 @@
 #include "em/output/unloaded.h"
 
-#include "em/driver/activity.h"
+#include "em/output/origin.h"
 #include "em/output/record.h"
+#include "em/state/activity.h"
 #include "reports/snapshot.h"
 
 /* It stands in its records' arena. */

@@ -5,19 +5,9 @@
 #ifndef EM_OUTPUT_UNLOADED_H
 #define EM_OUTPUT_UNLOADED_H
 
-#include "port/list.h"
-
-#include <em/base.h>
+#include "em/state/manager.h"
 
 struct parcel;
-struct stored_method;
-
-struct unloaded {
-    em_snapshot *counts; /* NULL if none are kept */
-    struct link waiting;
-    uint64_t loaders; /* how many have left their records */
-    bool is_in_use;
-};
 
 void emi_unloaded_discard(struct parcel *parcel);
 

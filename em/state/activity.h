@@ -3,10 +3,10 @@
  * A call that makes callbacks is an activity: it enters, and as it leaves it tells the host of
  * decisions and releases the loaders that it has set free. So a release never comes in the middle
  * of the EM's own work, nor on a thread that had nothing to do with the loader. */
-#ifndef EM_DRIVER_ACTIVITY_H
-#define EM_DRIVER_ACTIVITY_H
+#ifndef EM_STATE_ACTIVITY_H
+#define EM_STATE_ACTIVITY_H
 
-#include "em/driver/method.h"
+#include "em/state/method.h"
 
 enum activity_kind {
     ACTIVITY_CALL = 1,

@@ -1,38 +1,13 @@
 /* Making and destroying an EM. */
-#include "em/driver/activity.h"
 #include "em/driver/preload.h"
 #include "em/driver/witnesses.h"
 #include "em/output/files.h"
+#include "em/output/origin.h"
 #include "em/policy/estimates.h"
+#include "em/state/activity.h"
 
-#include <em/report.h>
 #include <inttypes.h>
-#include <stdarg.h>
 #include <string.h>
-
-static uint64_t read_clock(const em_host *host)
-{
-    return host->now ? host->now(host->context) : emi_clock();
-}
-
-uint64_t emi_now(const em_manager *em)
-{
-    return smaller(subtract_capped(read_clock(&em->store.host), em->created_at), NEVER);
-}
-
-void emi_warn(const em_manager *em, const char *format, ...)
-{
-    char raw[EM_MESSAGE_SIZE];
-    char message[EM_MESSAGE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(raw, sizeof raw, format, arguments);
-    va_end(arguments);
-    em_printable(raw, message, sizeof message);
-    emi_log(&em->log, LOG_LEVEL_WARN, "%s", message);
-    if (em->store.host.warn)
-        em->store.host.warn(em->store.host.context, message);
-}
 
 static void init_schedule(struct schedule *schedule, const struct collector_config *config)
 {
@@ -125,7 +100,7 @@ static em_status init(em_manager *em, em_error *error)
     for (size_t i = 0; i < config->warning_count; i++)
         emi_warn(em, "%s", config->warnings[i]);
     TRY(init_policy(em, error));
-    em->created_at = read_clock(&em->store.host);
+    em->created_at = host_clock(em);
     return EM_OK;
 }
 

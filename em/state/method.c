@@ -1,4 +1,4 @@
-#include "em/driver/method.h"
+#include "em/state/method.h"
 
 #include <string.h>
 

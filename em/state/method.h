@@ -1,11 +1,11 @@
-/* The driver's records of loaders and methods, and what the machine and the policy see of them.
+/* The EM's records of loaders and methods, and what the machine and the policy see of them.
  * Everything here needs the lock. */
-#ifndef EM_DRIVER_METHOD_H
-#define EM_DRIVER_METHOD_H
+#ifndef EM_STATE_METHOD_H
+#define EM_STATE_METHOD_H
 
-#include "em/driver/manager.h"
 #include "em/parts/watch.h"
 #include "em/policy/speeds.h"
+#include "em/state/manager.h"
 
 struct loader {
     struct stored_loader stored;

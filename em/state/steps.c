@@ -1,4 +1,4 @@
-#include "em/driver/manager.h"
+#include "em/state/manager.h"
 #include "port/library.h"
 
 #include <string.h>

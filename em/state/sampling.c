@@ -1,4 +1,4 @@
-#include "em/driver/sampling.h"
+#include "em/state/sampling.h"
 
 #include <em/sample.h>
 

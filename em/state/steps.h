@@ -1,6 +1,6 @@
 /* The compilers behind the configuration's steps: registered by the host, or plug-ins. */
-#ifndef EM_DRIVER_STEPS_H
-#define EM_DRIVER_STEPS_H
+#ifndef EM_STATE_STEPS_H
+#define EM_STATE_STEPS_H
 
 #include "config/model.h"
 #include "port/log.h"

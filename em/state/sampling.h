@@ -1,8 +1,8 @@
 /* From time samples to each method's time, and to the policy's estimates. These need the lock. */
-#ifndef EM_DRIVER_SAMPLING_H
-#define EM_DRIVER_SAMPLING_H
+#ifndef EM_STATE_SAMPLING_H
+#define EM_STATE_SAMPLING_H
 
-#include "em/driver/method.h"
+#include "em/state/method.h"
 
 /* Takes in the samples that wait. */
 void emi_sampling_take(em_manager *em);

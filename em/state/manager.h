@@ -1,19 +1,16 @@
 /* An EM's state. The store's lock guards all of it, unless a member says otherwise.
  *
- * Only em/driver and em/output see this struct, take the lock or call the host. A function whose
- * comment says "unlocks" is entered and left with the lock, and lets it go on the way. What such a
- * function holds on to meanwhile, it has pinned. */
-#ifndef EM_DRIVER_MANAGER_H
-#define EM_DRIVER_MANAGER_H
+ * Only em/state, em/output and em/driver see this struct, take the lock or call the host. A
+ * function whose comment says "unlocks" is entered and left with the lock, and lets it go on the
+ * way. What such a function holds on to meanwhile, it has pinned. */
+#ifndef EM_STATE_MANAGER_H
+#define EM_STATE_MANAGER_H
 
-#include "em/driver/steps.h"
-#include "em/driver/work_orders.h"
-#include "em/output/origin.h"
-#include "em/output/unloaded.h"
 #include "em/parts/code_map.h"
 #include "em/parts/event_log.h"
 #include "em/parts/queue.h"
 #include "em/parts/stats.h"
+#include "em/state/steps.h"
 #include "port/log.h"
 #include "port/number.h"
 #include "profilers/samples.h"
@@ -21,6 +18,7 @@
 #include "reports/save.h"
 
 #include <em/manager.h>
+#include <em/origin.h>
 
 /* When a collector next needs the timeout thread. */
 struct schedule {
@@ -34,6 +32,36 @@ struct worker {
     em_manager *em;
     struct thread thread;
     uint32_t number; /* 0 for the timeout thread */
+};
+
+/* Work orders: a bit for each collector, and one each for loading and saving a profile. One order
+ * of each kind runs at a time. */
+struct orders {
+    uint64_t waiting;
+    uint64_t running;
+    uint64_t mode_changes; /* the rest of the waiting open or close a window */
+    em_counting modes[MAX_COLLECTORS];
+};
+
+/* What a snapshot says of its process. */
+struct origin {
+    em_process process; /* its texts are fixed */
+    /* What the parent of a fork had counted. It changes only while the process has one thread. */
+    em_snapshot *inherited;
+    atomic_bool has_reset; /* counts have been set to zero since */
+
+    uintptr_t first_runner; /* the thread of the latest first run, or 0 */
+    atomic_bool has_threads;
+    atomic_bool may_race;
+    atomic_bool has_raced_record;
+};
+
+/* The counts of unloaded methods. */
+struct unloaded {
+    em_snapshot *counts; /* NULL if none are kept */
+    struct link waiting;
+    uint64_t loaders; /* how many have left their records */
+    bool is_in_use;
 };
 
 struct em_manager {
@@ -126,6 +154,13 @@ static inline uint32_t backlog(const em_manager *em)
 static inline bool queue_has_room(const em_manager *em)
 {
     return !em->is_stopped && backlog(em) + em->reserved < em->settings->queue_size;
+}
+
+/* Never under the lock. */
+static inline uint64_t host_clock(const em_manager *em)
+{
+    const em_host *host = &em->store.host;
+    return host->now ? host->now(host->context) : emi_clock();
 }
 
 /* The time since em_create, by the host's clock. Never under the lock. */

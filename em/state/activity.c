@@ -1,4 +1,4 @@
-#include "em/driver/activity.h"
+#include "em/state/activity.h"
 
 void emi_activity_begin(em_manager *em, struct activity *activity, enum activity_kind kind)
 {
