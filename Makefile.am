@@ -45,13 +45,15 @@ libemcore_la_SOURCES = \
 	config/chains.c config/chains.h config/entries.c config/entries.h config/filter.c \
 	config/filter.h config/keys.c config/keys.h config/load.c config/model.h config/shipped.h \
 	config/warnings.c config/warnings.h config/write.c \
-	profilers/collector.c profilers/collector.h profilers/count.c profilers/method_name.h profilers/create.c profilers/index.c \
-	profilers/index.h profilers/kinds/block.c profilers/kinds/edge.c profilers/kinds/flow.c \
-	profilers/kinds/flow.h profilers/kinds/kind.h profilers/kinds/trace.c \
+	profilers/collector.c profilers/collector.h profilers/count.c profilers/create.c \
+	profilers/index.c profilers/index.h profilers/kind.h profilers/method_name.h \
+	profilers/profile.c profilers/profile.h profilers/samples.c profilers/samples.h \
+	profilers/scan.c profilers/scan.h profilers/slab.c profilers/slab.h profilers/slab_scan.c \
+	profilers/store.c profilers/store.h \
+	profilers/kinds/block.c profilers/kinds/edge.c profilers/kinds/flow.c profilers/kinds/flow.h \
+	profilers/kinds/kinds.c profilers/kinds/kinds.h profilers/kinds/trace.c \
 	profilers/kinds/value.c profilers/kinds/value.h profilers/kinds/value_record.c \
-	profilers/kinds/value_site.h profilers/profile.c profilers/profile.h profilers/samples.c \
-	profilers/samples.h profilers/scan.c profilers/scan.h profilers/slab.c profilers/slab.h \
-	profilers/slab_scan.c profilers/store.c profilers/store.h \
+	profilers/kinds/value_site.h \
 	reports/scan.c reports/scan.h \
 	reports/check.c reports/check.h reports/compiles.c reports/compiles.h reports/decode.c \
 	reports/decode.h reports/format.h reports/hash.h reports/merge.c reports/merge.h \

@@ -5,11 +5,11 @@
  * Counter 0 is the entry counter, and counter 1 + i is key i's. The entry and backedge counters are
  * in a slab's cell and the others in the body; striped or as an array, all are in the cell.
  * An entry-backedge profile is an edge profile with one backedge, EM_NO_KEY.
- * The body starts with whatever the profile's kind keeps: see kinds/kind.h. */
+ * The body starts with whatever the profile's kind keeps: see kind.h. */
 #ifndef PROFILERS_PROFILE_H
 #define PROFILERS_PROFILE_H
 
-#include "profilers/kinds/kind.h"
+#include "profilers/kind.h"
 
 struct em_profile {
     struct stored_method *method;

@@ -1,24 +1,15 @@
 #include "profilers/store.h"
 
 #include "port/error.h"
-#include "profilers/kinds/value.h"
 #include "profilers/profile.h"
 
-static const struct kind *const kinds[] = {
-    [EM_COLLECTOR_EDGE] = &emi_edge_kind,
-    [EM_COLLECTOR_ENTRY_BACKEDGE] = &emi_entry_backedge_kind,
-    [EM_COLLECTOR_VALUE] = &emi_value_kind,
-    [EM_COLLECTOR_BLOCK] = &emi_block_kind,
-    [EM_COLLECTOR_TRACE] = &emi_trace_kind,
-};
-
 static void init_collector(struct store *store, uint32_t index,
-                           const struct collector_config *config)
+                           const struct collector_config *config, const struct kind *kind)
 {
     em_collector *collector = &store->collectors[index];
     collector->store = store;
     collector->config = config;
-    collector->kind = kinds[config->kind];
+    collector->kind = kind;
     collector->index = index;
     collector->counting = (em_counting)config->counting;
     collector->is_counting = config->counting != EM_COUNTING_DISABLED;
@@ -27,14 +18,15 @@ static void init_collector(struct store *store, uint32_t index,
                    config->mode == EM_COUNTERS_STRIPED ? (uint32_t)config->stripes : 1);
 }
 
-em_status emi_store_init(struct store *store, const em_config *config, em_error *error)
+em_status emi_store_init(struct store *store, const em_config *config,
+                         const struct kind *const kinds[], em_error *error)
 {
     emi_mutex_init(&store->lock);
     list_init(&store->all_loaders);
     store->live.allocator = store->fixed.allocator;
     store->collector_count = config->collector_count;
     for (uint32_t i = 0; i < config->collector_count; i++)
-        init_collector(store, i, &config->collectors[i]);
+        init_collector(store, i, &config->collectors[i], kinds[config->collectors[i].kind]);
     if (!emi_index_init(&store->methods, &store->fixed, 1 + config->collector_count) ||
         !emi_index_init(&store->loaders, &store->fixed, 1))
         return FAIL_MEMORY(error);
@@ -112,7 +104,10 @@ void emi_loader_purge(struct stored_loader *loader)
         if (!loader->has_removals || index_get(&store->methods, method->handle, 0) == method)
             purge_method(method);
     }
-    emi_values_evict(loader);
+    for (uint32_t i = 0; i < store->collector_count; i++) {
+        if (store->collectors[i].kind->forget)
+            store->collectors[i].kind->forget(loader);
+    }
     store->loaders_purged++;
 }
 

@@ -69,9 +69,10 @@ struct store {
     uint64_t profiles_purged;
 };
 
-/* `fixed`, `host` and the two sizes are set already. After a failure, too, call emi_store_destroy.
- */
-em_status emi_store_init(struct store *store, const em_config *config, em_error *error);
+/* `fixed`, `host` and the two sizes are set already, and `kinds` is indexed by em_collector_kind.
+ * After a failure, too, call emi_store_destroy. */
+em_status emi_store_init(struct store *store, const em_config *config,
+                         const struct kind *const kinds[], em_error *error);
 
 /* Every loader has been freed. */
 void emi_store_destroy(struct store *store);

@@ -5,6 +5,7 @@
 #include "em/output/origin.h"
 #include "em/policy/estimates.h"
 #include "em/state/activity.h"
+#include "profilers/kinds/kinds.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -69,7 +70,7 @@ static em_status init(em_manager *em, em_error *error)
     const em_config *config = em->config;
     const char *directory = em->store.host.plugin_directory;
     init_plain(em);
-    TRY(emi_store_init(&em->store, config, error));
+    TRY(emi_store_init(&em->store, config, emi_kinds, error));
     em->plugin_directory = directory ? emi_copy_text(&em->store.fixed, directory) : NULL;
     /* A method that must climb on is queued even past em.queue.size. */
     const uint32_t capacity = (uint32_t)em->settings->queue_size + MAX_COMPILER_THREADS;

@@ -1,5 +1,6 @@
 /* Block profiles: a counter for each of the compiler's blocks, and its listings. */
 #include "port/error.h"
+#include "profilers/kinds/kinds.h"
 #include "profilers/profile.h"
 
 #include <string.h>

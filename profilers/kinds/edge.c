@@ -5,6 +5,7 @@
  * has the sum of all whose checksum is that of the newest. */
 #include "port/number.h"
 #include "profilers/kinds/flow.h"
+#include "profilers/kinds/kinds.h"
 #include "profilers/profile.h"
 
 #include <stdlib.h>

@@ -2,6 +2,7 @@
  * its head, so it can be walked without the lock. */
 #include "port/error.h"
 #include "port/number.h"
+#include "profilers/kinds/kinds.h"
 #include "profilers/profile.h"
 
 #include <em/trace.h>

@@ -3,6 +3,7 @@
 
 #include "port/error.h"
 #include "port/number.h"
+#include "profilers/kinds/kinds.h"
 #include "profilers/kinds/value_site.h"
 
 #include <inttypes.h>
@@ -40,7 +41,8 @@ static void init(const em_profile *profile)
     }
 }
 
-void emi_values_evict(struct stored_loader *loader)
+/* Moves the counts of this loader's values to "other", in every other loader's sites. */
+static void evict(struct stored_loader *loader)
 {
     for (struct link *link = NULL; (link = list_pop(&loader->values));) {
         struct tie *tie = ITEM_OF(link, struct tie, in_loader);
@@ -151,4 +153,5 @@ const struct kind emi_value_kind = {.takes_keys = true,
                                     .init = init,
                                     .reset = reset,
                                     .detach = detach,
+                                    .forget = evict,
                                     .read = read_sites};

@@ -1,13 +1,10 @@
-/* The sites of a value profile. Both of these need the store's lock. */
+/* The sites of a value profile. Reading one needs the store's lock. */
 #ifndef PROFILERS_KINDS_VALUE_H
 #define PROFILERS_KINDS_VALUE_H
 
 #include "profilers/store.h"
 
 #include <em/value.h>
-
-/* Moves the counts of this loader's values to "other", in every other loader's sites. */
-void emi_values_evict(struct stored_loader *loader);
 
 /* Reads the site of the key at `place`. If `loaders` is not NULL, it gets the loader of each value;
  * that is NULL for a value that lasts as long as the site. */

@@ -1,7 +1,7 @@
 /* What differs between the kinds of collector. The index, the storage, the scan and the purge are
- * the same for all, so a new kind is one file with one of these tables. */
-#ifndef PROFILERS_KINDS_KIND_H
-#define PROFILERS_KINDS_KIND_H
+ * the same for all, so a new kind is one file in kinds/ with one of these tables. */
+#ifndef PROFILERS_KIND_H
+#define PROFILERS_KIND_H
 
 #include "profilers/store.h"
 
@@ -38,16 +38,14 @@ struct kind {
     void (*reset)(const em_profile *profile);
     void (*detach)(const em_profile *profile);
 
+    /* Forgets what profiles of this kind hold of a loader that is being purged. It needs the lock,
+     * and is called once for each collector of the kind. */
+    void (*forget)(struct stored_loader *loader);
+
     /* Adds to the record. `newest` is the method's newest profile of this kind; older ones follow
      * it in the list. The caller holds back all releases, and does not have the lock. */
     void (*read)(const em_profile *newest, struct reading *reading);
 };
-
-extern const struct kind emi_edge_kind;
-extern const struct kind emi_entry_backedge_kind;
-extern const struct kind emi_value_kind;
-extern const struct kind emi_block_kind;
-extern const struct kind emi_trace_kind;
 
 /* Zeroed memory from the scratch arena, or NULL. */
 static inline void *reading_take(struct reading *reading, size_t count, size_t size)
