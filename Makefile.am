@@ -54,7 +54,7 @@ libemcore_la_SOURCES = \
 	profilers/kinds/kinds.c profilers/kinds/kinds.h profilers/kinds/trace.c \
 	profilers/kinds/value.c profilers/kinds/value.h profilers/kinds/value_record.c \
 	profilers/kinds/value_site.h \
-	reports/scan.c reports/scan.h \
+	reports/fast_decode.c reports/fast_decode.h \
 	reports/check.c reports/check.h reports/compiles.c reports/compiles.h reports/decode.c \
 	reports/decode.h reports/format.h reports/hash.h reports/merge.c reports/merge.h \
 	reports/read.c reports/read.h \

@@ -6,9 +6,9 @@
 #include "port/file.h"
 #include "reports/check.h"
 #include "reports/decode.h"
+#include "reports/fast_decode.h"
 #include "reports/format.h"
 #include "reports/hash.h"
-#include "reports/scan.h"
 
 #include <string.h>
 
@@ -160,12 +160,12 @@ static em_status read_method(em_snapshot *snapshot, json_t *object, struct arena
 }
 
 /* Gives EM_ERROR_FORMAT for a line that is left to the parser, which names any fault in it. */
-static em_status scan_method(em_snapshot *snapshot, const char *line, size_t length,
-                             em_error *error)
+static em_status read_method_fast(em_snapshot *snapshot, const char *line, size_t length,
+                                  em_error *error)
 {
     em_method_record record = {0};
     struct arena scratch = {.heap = &snapshot->heap};
-    em_status status = emi_scan(&emi_method_shape, line, length, &record, &scratch);
+    em_status status = emi_fast_decode(&emi_method_shape, line, length, &record, &scratch);
     if (status == EM_OK)
         status = emi_method_fault(&record) ? EM_ERROR_FORMAT
                                            : emi_snapshot_add_method(snapshot, &record, 1, error);
@@ -206,10 +206,11 @@ static em_status read_object(struct reader *reader, json_t *object, struct arena
 
 static em_status parse_line(struct reader *reader, const char *line, size_t length, em_error *error)
 {
-    const em_status scanned =
-        reader->lines > 0 ? scan_method(reader->snapshot, line, length, error) : EM_ERROR_FORMAT;
-    if (scanned != EM_ERROR_FORMAT)
-        return scanned;
+    const em_status fast = reader->lines > 0
+                               ? read_method_fast(reader->snapshot, line, length, error)
+                               : EM_ERROR_FORMAT;
+    if (fast != EM_ERROR_FORMAT)
+        return fast;
     json_error_t syntax;
     json_t *object = json_loadb(line, length, 0, &syntax);
     if (!object && reader->lines > 0)

@@ -2,10 +2,10 @@
  * the merge, the reports and the writer. Each line that the fast path takes must give the record
  * that Jansson gives, and the lazy reader must find every method that the full one does. */
 #include "reports/decode.h"
+#include "reports/fast_decode.h"
 #include "reports/format.h"
 #include "reports/hash.h"
 #include "reports/read.h"
-#include "reports/scan.h"
 
 #include <em/em.h>
 #include <stdlib.h>
@@ -43,12 +43,12 @@ static void compare_parsers(const char *line, size_t length)
     struct heap heap;
     emi_heap_init(&heap, NULL, NULL);
     struct arena scratch = {.heap = &heap};
-    em_method_record scanned = {0};
+    em_method_record fast = {0};
     em_method_record decoded = {0};
-    if (emi_scan(&emi_method_shape, line, length, &scanned, &scratch) == EM_OK) {
+    if (emi_fast_decode(&emi_method_shape, line, length, &fast, &scratch) == EM_OK) {
         json_t *object = json_loadb(line, length, 0, NULL);
         if (emi_decode(&emi_method_shape, object, &decoded, &scratch, NULL) != EM_OK ||
-            !are_same(&emi_method_shape, &scanned, &decoded))
+            !are_same(&emi_method_shape, &fast, &decoded))
             abort();
         json_decref(object);
     }
