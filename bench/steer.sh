@@ -21,7 +21,7 @@ fi
 
 fixed=$top/build/fixed.so
 cc -O2 -D_GNU_SOURCE -shared -fPIC -I"$top" -I"$jdk"/include{,/linux} -o "$fixed" \
-    "$top"/{bench/steer/fixed.c,hosts/openjdk/vm_tables.c}
+    "$top"/{bench/steer/fixed.c,hosts/openjdk/base/vm_tables.c}
 vms=(-v "hotspot=$java" -v "steer=$java -agentpath:$top/build/lib/libem/libemagent.so=-Xem:steer"
     -v "c1=$java -XX:TieredStopAtLevel=1" -v "fixed16=$java -agentpath:$fixed=16,19"
     -v "fixed19=$java -agentpath:$fixed=19,21")

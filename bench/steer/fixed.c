@@ -1,6 +1,6 @@
 /* The peer that shows what the EM adds: an agent that holds methods at tier 2 as steering does, but
  * lets each go at a fixed count. Its option is "CALLS,LOOPS", as powers of two. */
-#include "hosts/openjdk/vm_tables.h"
+#include "hosts/openjdk/base/vm_tables.h"
 
 #include <jvmti.h>
 #include <stdlib.h>

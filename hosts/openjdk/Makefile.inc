@@ -8,24 +8,23 @@ libemagent_la_LDFLAGS = -module -avoid-version -shared -export-symbols-regex '^A
 libemagent_la_LIBADD = libclassfile.la
 nodist_libemagent_la_SOURCES = hosts/openjdk/probe_class.c
 libemagent_la_SOURCES = \
-	hosts/openjdk/agent.c \
-	hosts/openjdk/classes.c hosts/openjdk/classes.h \
-	hosts/openjdk/counters.c hosts/openjdk/counters.h \
-	hosts/openjdk/early.c hosts/openjdk/early.h \
-	hosts/openjdk/flush.c hosts/openjdk/flush.h \
-	hosts/openjdk/host.c hosts/openjdk/host.h \
-	hosts/openjdk/jacoco.c hosts/openjdk/jacoco.h \
-	hosts/openjdk/jdk.c hosts/openjdk/jdk.h \
-	hosts/openjdk/jvm.c hosts/openjdk/jvm.h \
-	hosts/openjdk/loaders.c hosts/openjdk/loaders.h \
-	hosts/openjdk/method.c hosts/openjdk/method.h \
-	hosts/openjdk/notes.c hosts/openjdk/notes.h \
-	hosts/openjdk/options.c hosts/openjdk/options.h \
-	hosts/openjdk/probes.c hosts/openjdk/probes.h \
-	hosts/openjdk/program.c hosts/openjdk/program.h hosts/openjdk/text.h \
-	hosts/openjdk/steps.c hosts/openjdk/steps.h \
-	hosts/openjdk/stripes.c hosts/openjdk/stripes.h \
-	hosts/openjdk/vm_tables.c hosts/openjdk/vm_tables.h \
+	hosts/openjdk/agent.c hosts/openjdk/options.c hosts/openjdk/options.h \
+	hosts/openjdk/base/jvm.c hosts/openjdk/base/jvm.h \
+	hosts/openjdk/base/program.c hosts/openjdk/base/program.h hosts/openjdk/base/text.h \
+	hosts/openjdk/base/vm_tables.c hosts/openjdk/base/vm_tables.h \
+	hosts/openjdk/count/classes.c hosts/openjdk/count/classes.h \
+	hosts/openjdk/count/counters.c hosts/openjdk/count/counters.h \
+	hosts/openjdk/count/early.c hosts/openjdk/count/early.h \
+	hosts/openjdk/count/flush.c hosts/openjdk/count/flush.h \
+	hosts/openjdk/count/host.c hosts/openjdk/count/host.h \
+	hosts/openjdk/count/jacoco.c hosts/openjdk/count/jacoco.h \
+	hosts/openjdk/count/jdk.c hosts/openjdk/count/jdk.h \
+	hosts/openjdk/count/loaders.c hosts/openjdk/count/loaders.h \
+	hosts/openjdk/count/method.c hosts/openjdk/count/method.h \
+	hosts/openjdk/count/notes.c hosts/openjdk/count/notes.h \
+	hosts/openjdk/count/probes.c hosts/openjdk/count/probes.h \
+	hosts/openjdk/count/steps.c hosts/openjdk/count/steps.h \
+	hosts/openjdk/count/stripes.c hosts/openjdk/count/stripes.h \
 	hosts/openjdk/rewrite/align.c hosts/openjdk/rewrite/align.h \
 	hosts/openjdk/rewrite/buffer.c hosts/openjdk/rewrite/buffer.h \
 	hosts/openjdk/rewrite/checkpoints.c hosts/openjdk/rewrite/checkpoints.h \

@@ -1,24 +1,24 @@
 /* The agent's life: a JVMTI agent that runs a stock OpenJDK's program under the EM. It either
- * steers HotSpot's compilers, which is all in steer/, or counts:
+ * steers HotSpot's compilers, which is all in steer/, or counts, which is in count/:
  *
  *   class loads ──▶ classes.c ──▶ EM ──▶ steps.c ──▶ rewrite/ plants calls to EmProbe
  *   tick        ──▶ host.c: counters.c copies counts, loaders.c purges, flush.c drops stale code
  *   hot method  ──▶ steps.c switches its probes off
  *
  * The EM is stopped, and never destroyed: daemon threads load classes until the process ends. */
-#include "hosts/openjdk/classes.h"
-#include "hosts/openjdk/early.h"
-#include "hosts/openjdk/host.h"
-#include "hosts/openjdk/jacoco.h"
+#include "hosts/openjdk/base/program.h"
+#include "hosts/openjdk/base/vm_tables.h"
+#include "hosts/openjdk/count/classes.h"
+#include "hosts/openjdk/count/early.h"
+#include "hosts/openjdk/count/host.h"
+#include "hosts/openjdk/count/jacoco.h"
+#include "hosts/openjdk/count/notes.h"
+#include "hosts/openjdk/count/probes.h"
+#include "hosts/openjdk/count/steps.h"
+#include "hosts/openjdk/count/stripes.h"
 #include "hosts/openjdk/launch/launch.h"
-#include "hosts/openjdk/notes.h"
 #include "hosts/openjdk/options.h"
-#include "hosts/openjdk/probes.h"
-#include "hosts/openjdk/program.h"
 #include "hosts/openjdk/steer/steer.h"
-#include "hosts/openjdk/steps.h"
-#include "hosts/openjdk/stripes.h"
-#include "hosts/openjdk/vm_tables.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

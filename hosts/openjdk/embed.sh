@@ -18,6 +18,6 @@ embed() {
 }
 
 javac=$1 source=$2 work=$3
-echo '#include "hosts/openjdk/probes.h"'
+echo '#include "hosts/openjdk/count/probes.h"'
 embed plain_probe_class ''
 embed holder_probe_class 's|// holder: ||; s|Thread.currentThread(), STRIPE|holder, STRIPE|'

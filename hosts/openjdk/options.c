@@ -1,9 +1,9 @@
 #include "hosts/openjdk/options.h"
 
+#include "hosts/openjdk/base/program.h"
+#include "hosts/openjdk/base/text.h"
+#include "hosts/openjdk/count/notes.h"
 #include "hosts/openjdk/launch/launch.h"
-#include "hosts/openjdk/notes.h"
-#include "hosts/openjdk/program.h"
-#include "hosts/openjdk/text.h"
 
 #include <limits.h>
 #include <stdlib.h>

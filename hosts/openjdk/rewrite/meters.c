@@ -1,7 +1,7 @@
 #include "hosts/openjdk/rewrite/meters.h"
 
 #include "hosts/classfile/opcodes.h"
-#include "hosts/openjdk/text.h"
+#include "hosts/openjdk/base/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "hosts/openjdk/steer/compilers.h"
 
-#include "hosts/openjdk/jvm.h"
+#include "hosts/openjdk/base/jvm.h"
 
 #include <dirent.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
  * shows, and those that other processes leave idle. */
 #include "hosts/openjdk/steer/cores.h"
 
-#include "hosts/openjdk/jvm.h"
+#include "hosts/openjdk/base/jvm.h"
 #include "hosts/openjdk/steer/compilers.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
 #include "hosts/openjdk/steer/flags.h"
 
-#include "hosts/openjdk/vm_tables.h"
+#include "hosts/openjdk/base/vm_tables.h"
 
 #include <string.h>
 

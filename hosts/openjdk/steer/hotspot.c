@@ -1,6 +1,6 @@
 #include "hosts/openjdk/steer/hotspot.h"
 
-#include "hosts/openjdk/vm_tables.h"
+#include "hosts/openjdk/base/vm_tables.h"
 
 enum {
     NORMAL_ENTRY = -1,

@@ -1,6 +1,6 @@
 #include "hosts/openjdk/steer/inbox.h"
 
-#include "hosts/openjdk/jvm.h"
+#include "hosts/openjdk/base/jvm.h"
 #include "hosts/openjdk/steer/compilers.h"
 
 #include <stdatomic.h>

@@ -9,7 +9,7 @@
 #ifndef HOSTS_OPENJDK_STEER_REGISTRY_H
 #define HOSTS_OPENJDK_STEER_REGISTRY_H
 
-#include "hosts/openjdk/jvm.h"
+#include "hosts/openjdk/base/jvm.h"
 #include "hosts/openjdk/steer/hotspot.h"
 
 #include <sys/queue.h>

@@ -1,6 +1,6 @@
 #include "hosts/openjdk/steer/sampler.h"
 
-#include "hosts/openjdk/jvm.h"
+#include "hosts/openjdk/base/jvm.h"
 #include "hosts/openjdk/steer/hotspot.h"
 
 #include <errno.h>

@@ -2,7 +2,8 @@
  * records of methods. It sleeps while the program does. */
 #include "hosts/openjdk/steer/steer.h"
 
-#include "hosts/openjdk/program.h"
+#include "hosts/openjdk/base/program.h"
+#include "hosts/openjdk/base/vm_tables.h"
 #include "hosts/openjdk/steer/compilers.h"
 #include "hosts/openjdk/steer/counts.h"
 #include "hosts/openjdk/steer/flags.h"
@@ -12,7 +13,6 @@
 #include "hosts/openjdk/steer/requests.h"
 #include "hosts/openjdk/steer/sampler.h"
 #include "hosts/openjdk/steer/summary.h"
-#include "hosts/openjdk/vm_tables.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,6 +1,6 @@
 #include "hosts/openjdk/steer/summary.h"
 
-#include "hosts/openjdk/jvm.h"
+#include "hosts/openjdk/base/jvm.h"
 #include "hosts/openjdk/steer/compilers.h"
 #include "hosts/openjdk/steer/interpreted.h"
 #include "hosts/openjdk/steer/sampler.h"
