@@ -1,6 +1,6 @@
 #include "tools/emprof/child.h"
 
-#include "tools/emprof/fail.h"
+#include "tools/emprof/base/fail.h"
 
 #include <errno.h>
 #include <signal.h>

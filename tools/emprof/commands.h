@@ -1,8 +1,9 @@
-/* The commands. Each returns the exit status, or ends the tool through fail.h. */
+/* The commands that have no folder of their own. Each returns the exit status, or ends the tool
+ * through base/fail.h. */
 #ifndef EMPROF_COMMANDS_H
 #define EMPROF_COMMANDS_H
 
-#include "tools/emprof/options.h"
+#include "tools/emprof/base/options.h"
 
 int run_run(const struct options *options);
 int run_record(const struct options *options);
@@ -17,8 +18,6 @@ int run_why(const struct options *options);
 int run_merge(const struct options *options);
 int run_subtract(const struct options *options);
 int run_callers(const struct options *options);
-int run_diff(const struct options *options);
-int run_coverage(const struct options *options);
 int run_export(const struct options *options);
 
 #endif

@@ -1,7 +1,7 @@
 #include "tools/emprof/configuration.h"
 
+#include "tools/emprof/base/text.h"
 #include "tools/emprof/commands.h"
-#include "tools/emprof/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef EMPROF_CONFIGURATION_H
 #define EMPROF_CONFIGURATION_H
 
-#include "tools/emprof/options.h"
+#include "tools/emprof/base/options.h"
 
 #include <em/config.h>
 

@@ -1,7 +1,7 @@
 #include "tools/emprof/environment.h"
 
 #include "hosts/openjdk/launch/launch.h"
-#include "tools/emprof/text.h"
+#include "tools/emprof/base/text.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef EMPROF_ENVIRONMENT_H
 #define EMPROF_ENVIRONMENT_H
 
-#include "tools/emprof/options.h"
+#include "tools/emprof/base/options.h"
 
 #include <em/file.h>
 

@@ -1,10 +1,10 @@
 /* `events` and `why`: what the EM decided, in a whole run and for one method. */
+#include "tools/emprof/base/terminal.h"
+#include "tools/emprof/base/text.h"
 #include "tools/emprof/commands.h"
-#include "tools/emprof/outcomes.h"
-#include "tools/emprof/profile.h"
-#include "tools/emprof/story.h"
-#include "tools/emprof/terminal.h"
-#include "tools/emprof/text.h"
+#include "tools/emprof/profile/outcomes.h"
+#include "tools/emprof/profile/story.h"
+#include "tools/emprof/read/read.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -4,13 +4,13 @@
  * it, so its streams, signals and exit status are its own. Only `record` with a scope stays, to
  * make the profile small afterwards. Each JVM below it finds the agent in its environment, and adds
  * to the one profile, if there is one. */
+#include "tools/emprof/base/files.h"
+#include "tools/emprof/base/text.h"
 #include "tools/emprof/child.h"
 #include "tools/emprof/commands.h"
 #include "tools/emprof/configuration.h"
 #include "tools/emprof/environment.h"
-#include "tools/emprof/files.h"
-#include "tools/emprof/profile.h"
-#include "tools/emprof/text.h"
+#include "tools/emprof/read/read.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,8 @@
 /* emprof: records profiles, and reports on them. This file lists the commands and picks one. */
+#include "tools/emprof/base/fail.h"
 #include "tools/emprof/commands.h"
-#include "tools/emprof/fail.h"
+#include "tools/emprof/coverage/reports.h"
+#include "tools/emprof/diff/diff.h"
 
 #include <errno.h>
 #include <locale.h>

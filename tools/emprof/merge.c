@@ -1,9 +1,9 @@
 /* `merge` and `subtract`: sums and differences of profiles. One input is in memory at a time,
  * beside the result, and the output is written only after every input has been read. */
+#include "tools/emprof/base/terminal.h"
+#include "tools/emprof/base/text.h"
 #include "tools/emprof/commands.h"
-#include "tools/emprof/profile.h"
-#include "tools/emprof/terminal.h"
-#include "tools/emprof/text.h"
+#include "tools/emprof/profile/profile.h"
 
 #include <em/origin.h>
 #include <inttypes.h>

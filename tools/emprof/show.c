@@ -1,8 +1,9 @@
-/* `stats`, `blocks` and `traces`: the commands that print what the library gives them. */
+/* `stats`, `origin`, `blocks` and `traces`: the commands that print what the library gives them. */
+#include "tools/emprof/base/terminal.h"
+#include "tools/emprof/base/text.h"
 #include "tools/emprof/commands.h"
-#include "tools/emprof/profile.h"
-#include "tools/emprof/terminal.h"
-#include "tools/emprof/text.h"
+#include "tools/emprof/profile/origin.h"
+#include "tools/emprof/read/read.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -15,6 +16,26 @@ int run_stats(const struct options *options)
         put_printable(stat->name, stdout);
         printf("=%" PRIu64 "\n", stat->count);
     }
+    profile_free(&profile);
+    return EXIT_SUCCESS;
+}
+
+int run_origin(const struct options *options)
+{
+    struct profile profile = profile_read(options->operands[0]);
+    if (!em_snapshot_process(profile.snapshot, 0))
+        fail("%s names no process: %s", profile.path,
+             profile.method_count ? "it is of an earlier release" : "nothing was recorded");
+    const em_process *process = NULL;
+    for (size_t i = 0; (process = em_snapshot_process(profile.snapshot, i)); i++) {
+        char *story = process_story(process);
+        put_printable(story, stdout);
+        putchar('\n');
+        free(story);
+    }
+    const uint64_t more = profile_stat(&profile, "processes_not_kept");
+    if (more)
+        printf("and %s more\n", grouped(more).text);
     profile_free(&profile);
     return EXIT_SUCCESS;
 }

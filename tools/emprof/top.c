@@ -1,10 +1,10 @@
 /* `top`: the hottest methods, as text, CSV or JSON. In the last two, shares are percentages of the
  * whole profile's opcodes, however few rows are shown; or of its calls, if it has no opcodes. Time,
  * where the profile has it, gives the order and has columns of its own. */
+#include "tools/emprof/base/terminal.h"
+#include "tools/emprof/base/text.h"
 #include "tools/emprof/commands.h"
-#include "tools/emprof/profile.h"
-#include "tools/emprof/terminal.h"
-#include "tools/emprof/text.h"
+#include "tools/emprof/read/read.h"
 #include "tools/emprof/totals.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "tools/emprof/totals.h"
 
-#include "tools/emprof/terminal.h"
-#include "tools/emprof/text.h"
+#include "tools/emprof/base/terminal.h"
+#include "tools/emprof/base/text.h"
 
 #include <inttypes.h>
 #include <math.h>

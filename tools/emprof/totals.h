@@ -2,8 +2,8 @@
 #ifndef EMPROF_TOTALS_H
 #define EMPROF_TOTALS_H
 
-#include "tools/emprof/options.h"
-#include "tools/emprof/profile.h"
+#include "tools/emprof/base/options.h"
+#include "tools/emprof/profile/profile.h"
 
 enum top_format {
     TOP_TEXT,

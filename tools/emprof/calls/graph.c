@@ -1,9 +1,9 @@
 #include "tools/emprof/calls/graph.h"
 
+#include "tools/emprof/base/text.h"
 #include "tools/emprof/calls/types.h"
 #include "tools/emprof/calls/unfinished.h"
-#include "tools/emprof/flow.h"
-#include "tools/emprof/text.h"
+#include "tools/emprof/profile/flow.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -6,7 +6,7 @@
 #ifndef EMPROF_GRAPH_H
 #define EMPROF_GRAPH_H
 
-#include "tools/emprof/profile.h"
+#include "tools/emprof/profile/profile.h"
 
 enum arc_kind {
     ARC_EXACT,

@@ -1,6 +1,6 @@
 #include "tools/emprof/calls/inclusive.h"
 
-#include "tools/emprof/fail.h"
+#include "tools/emprof/base/fail.h"
 
 #include <stdlib.h>
 

@@ -5,7 +5,7 @@
 #ifndef EMPROF_TYPES_H
 #define EMPROF_TYPES_H
 
-#include "tools/emprof/profile.h"
+#include "tools/emprof/profile/profile.h"
 
 struct types;
 

@@ -1,6 +1,6 @@
 #include "tools/emprof/calls/unfinished.h"
 
-#include "tools/emprof/flow.h"
+#include "tools/emprof/profile/flow.h"
 
 #include <math.h>
 

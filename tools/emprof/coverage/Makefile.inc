@@ -8,4 +8,5 @@ emprof_SOURCES += \
 	tools/emprof/coverage/listing.c tools/emprof/coverage/listing.h \
 	tools/emprof/coverage/measure.c tools/emprof/coverage/measure.h \
 	tools/emprof/coverage/versions.c tools/emprof/coverage/versions.h \
+	tools/emprof/coverage/reports.h \
 	tools/emprof/coverage/jacoco.c tools/emprof/coverage/lcov.c tools/emprof/coverage/summary.c

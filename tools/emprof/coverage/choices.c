@@ -1,6 +1,6 @@
 /* The branches that compilers add to `assert`, to switches and to patterns. */
+#include "tools/emprof/base/text.h"
 #include "tools/emprof/coverage/filters.h"
-#include "tools/emprof/text.h"
 
 #define HASH_SWITCH "invokevirtual hashCode, lookupswitch"
 #define COMPARE_CASE "aload s, ldc, invokevirtual equals"

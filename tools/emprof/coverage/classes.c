@@ -1,7 +1,7 @@
 #include "tools/emprof/coverage/classes.h"
 
-#include "tools/emprof/files.h"
-#include "tools/emprof/text.h"
+#include "tools/emprof/base/files.h"
+#include "tools/emprof/base/text.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #define EMPROF_CLASSES_H
 
 #include "hosts/classfile/class.h"
-#include "tools/emprof/options.h"
-#include "tools/emprof/profile.h"
+#include "tools/emprof/base/options.h"
+#include "tools/emprof/profile/profile.h"
 
 /* How a class file stands to the profile; see versions.h. */
 enum standing {

@@ -1,7 +1,7 @@
 /* Code that must run however a block is left stands once in an exception handler, and once more at
  * each of the block's exits. So each filter here starts from a handler. */
+#include "tools/emprof/base/fail.h"
 #include "tools/emprof/coverage/filters.h"
-#include "tools/emprof/fail.h"
 
 #include <stdlib.h>
 

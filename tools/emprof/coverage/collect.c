@@ -1,15 +1,15 @@
 #include "tools/emprof/coverage/collect.h"
 
 #include "hosts/classfile/smap.h"
+#include "tools/emprof/base/files.h"
+#include "tools/emprof/base/text.h"
 #include "tools/emprof/coverage/filters.h"
 #include "tools/emprof/coverage/folders.h"
 #include "tools/emprof/coverage/generated.h"
 #include "tools/emprof/coverage/measure.h"
 #include "tools/emprof/coverage/versions.h"
-#include "tools/emprof/files.h"
-#include "tools/emprof/flow.h"
-#include "tools/emprof/narrow.h"
-#include "tools/emprof/text.h"
+#include "tools/emprof/profile/flow.h"
+#include "tools/emprof/read/narrow.h"
 
 #include <stdlib.h>
 #include <string.h>

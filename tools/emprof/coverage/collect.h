@@ -3,7 +3,7 @@
 #define EMPROF_COLLECT_H
 
 #include "tools/emprof/coverage/coverage.h"
-#include "tools/emprof/export/export.h"
+#include "tools/emprof/export/formats.h"
 
 /* Each also needs what those before it do. */
 enum need {

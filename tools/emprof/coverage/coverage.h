@@ -5,7 +5,7 @@
 #ifndef EMPROF_COVERAGE_H
 #define EMPROF_COVERAGE_H
 
-#include "tools/emprof/profile.h"
+#include "tools/emprof/profile/profile.h"
 
 struct tally {
     size_t found;

@@ -1,7 +1,7 @@
 #include "tools/emprof/coverage/folders.h"
 
-#include "tools/emprof/files.h"
-#include "tools/emprof/text.h"
+#include "tools/emprof/base/files.h"
+#include "tools/emprof/base/text.h"
 
 #include <regex.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "hosts/classfile/graph.h"
 #include "hosts/classfile/opcodes.h"
-#include "tools/emprof/text.h"
+#include "tools/emprof/base/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,8 @@
 /* The XML report of JaCoCo, by version 1.1 of its DTD. The format has no place for the quality of
  * counts, so that goes to standard error. */
+#include "tools/emprof/base/text.h"
 #include "tools/emprof/coverage/collect.h"
-#include "tools/emprof/text.h"
+#include "tools/emprof/coverage/reports.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

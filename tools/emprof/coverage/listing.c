@@ -1,6 +1,6 @@
 #include "tools/emprof/coverage/listing.h"
 
-#include "tools/emprof/fail.h"
+#include "tools/emprof/base/fail.h"
 
 #include <stdlib.h>
 #include <string.h>

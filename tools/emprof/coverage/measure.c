@@ -1,7 +1,7 @@
 #include "tools/emprof/coverage/measure.h"
 
-#include "tools/emprof/fail.h"
-#include "tools/emprof/flow.h"
+#include "tools/emprof/base/fail.h"
+#include "tools/emprof/profile/flow.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,9 @@
 /* `coverage`: lines and branches by package, and the threshold on lines. */
-#include "tools/emprof/commands.h"
+#include "tools/emprof/base/terminal.h"
+#include "tools/emprof/base/text.h"
 #include "tools/emprof/coverage/collect.h"
-#include "tools/emprof/terminal.h"
-#include "tools/emprof/text.h"
+#include "tools/emprof/coverage/reports.h"
+#include "tools/emprof/read/read.h"
 
 #include <stdlib.h>
 #include <string.h>

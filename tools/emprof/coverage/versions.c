@@ -1,8 +1,8 @@
 #include "tools/emprof/coverage/versions.h"
 
 #include "hosts/classfile/graph.h"
+#include "tools/emprof/base/text.h"
 #include "tools/emprof/coverage/folders.h"
-#include "tools/emprof/text.h"
 
 #include <stdlib.h>
 #include <string.h>

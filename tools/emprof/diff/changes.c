@@ -1,8 +1,8 @@
 /* What the changes to a program's code explain: which method led to growth elsewhere, and which
  * growth is only work that has moved from one method to another. */
+#include "tools/emprof/base/text.h"
 #include "tools/emprof/calls/inclusive.h"
 #include "tools/emprof/diff/compare.h"
-#include "tools/emprof/text.h"
 
 #include <math.h>
 #include <stdlib.h>

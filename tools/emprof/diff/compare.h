@@ -5,8 +5,8 @@
 #ifndef EMPROF_COMPARE_H
 #define EMPROF_COMPARE_H
 
+#include "tools/emprof/base/options.h"
 #include "tools/emprof/calls/graph.h"
-#include "tools/emprof/options.h"
 
 /* In percent: differences below this come from rounding. */
 #define NOISE 1e-9

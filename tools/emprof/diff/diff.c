@@ -1,8 +1,10 @@
 /* `diff`: pairs the methods of two profiles, applies the limits, and picks the report. */
-#include "tools/emprof/commands.h"
+#include "tools/emprof/diff/diff.h"
+
+#include "tools/emprof/base/terminal.h"
+#include "tools/emprof/base/text.h"
 #include "tools/emprof/diff/compare.h"
-#include "tools/emprof/terminal.h"
-#include "tools/emprof/text.h"
+#include "tools/emprof/read/read.h"
 
 #include <math.h>
 #include <stdlib.h>

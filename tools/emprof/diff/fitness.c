@@ -1,8 +1,8 @@
 /* Whether two profiles are fit for a limit on growth. Their counts must be complete and of like
  * runs: work that moved into an uncounted method would pass for a saving. */
+#include "tools/emprof/base/text.h"
 #include "tools/emprof/diff/compare.h"
-#include "tools/emprof/origin.h"
-#include "tools/emprof/text.h"
+#include "tools/emprof/profile/origin.h"
 
 #include <string.h>
 

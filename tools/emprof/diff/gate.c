@@ -1,6 +1,6 @@
 /* The limits of `diff`. */
+#include "tools/emprof/base/text.h"
 #include "tools/emprof/diff/compare.h"
-#include "tools/emprof/text.h"
 
 #include <math.h>
 #include <stdlib.h>

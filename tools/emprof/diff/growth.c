@@ -1,7 +1,7 @@
 /* How much more or less work each method did, as text, Markdown or JSON. */
+#include "tools/emprof/base/terminal.h"
+#include "tools/emprof/base/text.h"
 #include "tools/emprof/diff/compare.h"
-#include "tools/emprof/terminal.h"
-#include "tools/emprof/text.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* How the work moved between two profiles, by each method's share of it, so that runs of different
  * lengths compare. */
+#include "tools/emprof/base/terminal.h"
+#include "tools/emprof/base/text.h"
 #include "tools/emprof/diff/compare.h"
-#include "tools/emprof/terminal.h"
-#include "tools/emprof/text.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 /* Callgrind's profile format. A position is a bytecode offset and a line, and the costs are opcodes
  * and calls. A call record has the estimated cost of all that its calls led to. */
+#include "tools/emprof/base/text.h"
 #include "tools/emprof/calls/inclusive.h"
-#include "tools/emprof/export/export.h"
+#include "tools/emprof/export/formats.h"
 #include "tools/emprof/export/source.h"
-#include "tools/emprof/flow.h"
-#include "tools/emprof/text.h"
+#include "tools/emprof/profile/flow.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

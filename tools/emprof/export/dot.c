@@ -1,7 +1,7 @@
 /* Control-flow graphs in Graphviz's language: a cluster for each method, coloured by heat. */
-#include "tools/emprof/export/export.h"
-#include "tools/emprof/flow.h"
-#include "tools/emprof/text.h"
+#include "tools/emprof/base/text.h"
+#include "tools/emprof/export/formats.h"
+#include "tools/emprof/profile/flow.h"
 
 #include <inttypes.h>
 #include <math.h>

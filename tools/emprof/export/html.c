@@ -3,12 +3,12 @@
  * What the first screen needs is one value. Each method's details, each compile's callees, each
  * layout and each source file is a line of its own, which the page parses only to show it. No "<"
  * is written within the data, so no name can end its element. */
-#include "tools/emprof/export/export.h"
+#include "tools/emprof/base/terminal.h"
+#include "tools/emprof/base/text.h"
+#include "tools/emprof/export/formats.h"
 #include "tools/emprof/export/layout.h"
 #include "tools/emprof/export/page_data.h"
 #include "tools/emprof/export/source.h"
-#include "tools/emprof/terminal.h"
-#include "tools/emprof/text.h"
 
 #include <stdlib.h>
 #include <string.h>

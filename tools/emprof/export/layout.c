@@ -1,8 +1,8 @@
 #include "tools/emprof/export/layout.h"
 
-#include "tools/emprof/flow.h"
-#include "tools/emprof/terminal.h"
-#include "tools/emprof/text.h"
+#include "tools/emprof/base/terminal.h"
+#include "tools/emprof/base/text.h"
+#include "tools/emprof/profile/flow.h"
 
 #include <errno.h>
 #include <fcntl.h>

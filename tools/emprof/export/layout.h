@@ -7,7 +7,7 @@
 #ifndef EMPROF_LAYOUT_H
 #define EMPROF_LAYOUT_H
 
-#include "tools/emprof/profile.h"
+#include "tools/emprof/profile/profile.h"
 
 #include <jansson.h>
 

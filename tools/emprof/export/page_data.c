@@ -1,9 +1,9 @@
 #include "tools/emprof/export/page_data.h"
 
-#include "tools/emprof/flow.h"
-#include "tools/emprof/outcomes.h"
-#include "tools/emprof/story.h"
-#include "tools/emprof/text.h"
+#include "tools/emprof/base/text.h"
+#include "tools/emprof/profile/flow.h"
+#include "tools/emprof/profile/outcomes.h"
+#include "tools/emprof/profile/story.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "tools/emprof/export/source.h"
 
-#include "tools/emprof/files.h"
-#include "tools/emprof/text.h"
+#include "tools/emprof/base/files.h"
+#include "tools/emprof/base/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>

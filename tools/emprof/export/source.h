@@ -3,8 +3,8 @@
 #ifndef EMPROF_SOURCE_H
 #define EMPROF_SOURCE_H
 
-#include "tools/emprof/options.h"
-#include "tools/emprof/profile.h"
+#include "tools/emprof/base/options.h"
+#include "tools/emprof/profile/profile.h"
 
 #include <jansson.h>
 

@@ -2,9 +2,9 @@
  *
  * Slices on one track must nest. So compiles that overlap go to separate tracks, phases stay within
  * their compile, and queue waits, which overlap freely, are async events. */
-#include "tools/emprof/export/export.h"
-#include "tools/emprof/story.h"
-#include "tools/emprof/text.h"
+#include "tools/emprof/base/text.h"
+#include "tools/emprof/export/formats.h"
+#include "tools/emprof/profile/story.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

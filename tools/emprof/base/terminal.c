@@ -1,6 +1,6 @@
-#include "tools/emprof/terminal.h"
+#include "tools/emprof/base/terminal.h"
 
-#include "tools/emprof/text.h"
+#include "tools/emprof/base/text.h"
 
 #include <stdbool.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef EMPROF_FLOW_H
 #define EMPROF_FLOW_H
 
-#include "tools/emprof/profile.h"
+#include "tools/emprof/profile/profile.h"
 
 /* Whether it has a graph with counts on the blocks, and on the edges too. */
 bool has_block_counts(method_ref method);

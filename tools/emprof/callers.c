@@ -1,8 +1,9 @@
 /* `callers`: the sites that call a method, and what its own sites call. */
+#include "tools/emprof/base/terminal.h"
+#include "tools/emprof/base/text.h"
 #include "tools/emprof/calls/graph.h"
 #include "tools/emprof/commands.h"
-#include "tools/emprof/terminal.h"
-#include "tools/emprof/text.h"
+#include "tools/emprof/read/read.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

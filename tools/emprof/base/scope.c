@@ -1,6 +1,6 @@
-#include "tools/emprof/scope.h"
+#include "tools/emprof/base/scope.h"
 
-#include "tools/emprof/text.h"
+#include "tools/emprof/base/text.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef EMPROF_TEXT_H
 #define EMPROF_TEXT_H
 
-#include "tools/emprof/fail.h"
+#include "tools/emprof/base/fail.h"
 
 #include <jansson.h>
 #include <stdio.h>

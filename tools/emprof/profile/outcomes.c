@@ -1,6 +1,6 @@
-#include "tools/emprof/outcomes.h"
+#include "tools/emprof/profile/outcomes.h"
 
-#include "tools/emprof/text.h"
+#include "tools/emprof/base/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef EMPROF_STORY_H
 #define EMPROF_STORY_H
 
-#include "tools/emprof/profile.h"
+#include "tools/emprof/profile/profile.h"
 
 /* What there is to say of an event beyond its kind and its method. The caller frees it. With no
  * profile it has the words of the file. */

@@ -3,7 +3,7 @@
 #ifndef EMPROF_NARROW_H
 #define EMPROF_NARROW_H
 
-#include "tools/emprof/profile.h"
+#include "tools/emprof/profile/profile.h"
 
 /* A gap that leaves the counts of the listed methods' own blocks whole. */
 #define NOTE_UNDERCHARGED                                                                          \

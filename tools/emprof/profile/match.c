@@ -1,6 +1,6 @@
-#include "tools/emprof/match.h"
+#include "tools/emprof/profile/match.h"
 
-#include "tools/emprof/text.h"
+#include "tools/emprof/base/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>

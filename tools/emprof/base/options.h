@@ -3,7 +3,7 @@
 #ifndef EMPROF_OPTIONS_H
 #define EMPROF_OPTIONS_H
 
-#include "tools/emprof/scope.h"
+#include "tools/emprof/base/scope.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -3,7 +3,7 @@
 #ifndef EMPROF_OUTCOMES_H
 #define EMPROF_OUTCOMES_H
 
-#include "tools/emprof/profile.h"
+#include "tools/emprof/profile/profile.h"
 
 /* For each event, by its index: if it is a compile that was installed, the promotion with
  * estimates that asked for it, or else NULL. The caller frees the array. */

@@ -1,6 +1,6 @@
-#include "tools/emprof/options.h"
+#include "tools/emprof/base/options.h"
 
-#include "tools/emprof/fail.h"
+#include "tools/emprof/base/fail.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
-#include "tools/emprof/narrow.h"
+#include "tools/emprof/read/narrow.h"
 
+#include "tools/emprof/base/text.h"
 #include "tools/emprof/calls/inclusive.h"
-#include "tools/emprof/text.h"
 
 #include <stdlib.h>
 

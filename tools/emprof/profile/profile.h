@@ -2,7 +2,7 @@
 #ifndef EMPROF_PROFILE_H
 #define EMPROF_PROFILE_H
 
-#include "tools/emprof/scope.h"
+#include "tools/emprof/base/scope.h"
 
 #include <em/report.h>
 #include <em/snapshot.h>
@@ -27,11 +27,6 @@ struct profile {
     size_t recorded_count;
     const struct scope *asked; /* the reader's own, or NULL */
 };
-
-struct profile profile_read(const char *path);
-
-/* With only the methods of `scope`, which must outlive it. Both keep to the file's own scope. */
-struct profile profile_read_within(const char *path, const struct scope *scope);
 
 static inline bool profile_has_scope(const struct profile *profile)
 {

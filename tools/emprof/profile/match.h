@@ -3,7 +3,7 @@
 #ifndef EMPROF_MATCH_H
 #define EMPROF_MATCH_H
 
-#include "tools/emprof/profile.h"
+#include "tools/emprof/profile/profile.h"
 
 /* The method's full name. If none or several fit, it lists the nearest and ends the tool. */
 const char *match_method(const struct profile *profile, const char *query);

@@ -1,6 +1,6 @@
-#include "tools/emprof/files.h"
+#include "tools/emprof/base/files.h"
 
-#include "tools/emprof/text.h"
+#include "tools/emprof/base/text.h"
 
 #include <errno.h>
 #include <fts.h>

@@ -1,9 +1,10 @@
 /* `export`: picks the format and the file. An export that fails leaves an earlier one as it was. */
-#include "tools/emprof/export/export.h"
-
+#include "tools/emprof/base/fail.h"
+#include "tools/emprof/base/files.h"
 #include "tools/emprof/commands.h"
-#include "tools/emprof/fail.h"
-#include "tools/emprof/files.h"
+#include "tools/emprof/coverage/reports.h"
+#include "tools/emprof/export/formats.h"
+#include "tools/emprof/read/read.h"
 
 #include <em/file.h>
 #include <stdlib.h>

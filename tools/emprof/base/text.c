@@ -1,4 +1,4 @@
-#include "tools/emprof/text.h"
+#include "tools/emprof/base/text.h"
 
 #include <em/report.h>
 #include <inttypes.h>

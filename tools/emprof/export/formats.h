@@ -1,6 +1,7 @@
-/* The formats of `emprof export`. Each writes the profile's methods, which may be just one. */
-#ifndef EMPROF_EXPORT_H
-#define EMPROF_EXPORT_H
+/* The formats of `emprof export`. Each writes the profile's methods, which may be just one.
+ * Those for coverage are in coverage/reports.h. */
+#ifndef EMPROF_FORMATS_H
+#define EMPROF_FORMATS_H
 
 #include "tools/emprof/export/source.h"
 
@@ -14,8 +15,6 @@ struct export_job {
 
 void export_html(const struct export_job *job);
 void export_dot(const struct export_job *job);
-void export_lcov(const struct export_job *job);
-void export_jacoco(const struct export_job *job);
 void export_callgrind(const struct export_job *job);
 void export_trace(const struct export_job *job);
 

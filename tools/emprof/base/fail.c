@@ -1,6 +1,6 @@
-#include "tools/emprof/fail.h"
+#include "tools/emprof/base/fail.h"
 
-#include "tools/emprof/terminal.h"
+#include "tools/emprof/base/terminal.h"
 
 #include <em/report.h>
 #include <stdarg.h>

@@ -1,6 +1,6 @@
-#include "tools/emprof/flow.h"
+#include "tools/emprof/profile/flow.h"
 
-#include "tools/emprof/fail.h"
+#include "tools/emprof/base/fail.h"
 
 #include <stdlib.h>
 
