@@ -19,7 +19,7 @@ BUILT_SOURCES =
 TESTS =
 CLEANFILES = config/shipped.c
 EXTRA_DIST = README.md CHANGELOG.md LICENSE .clang-format .clang-tidy config/embed.sh jit_intf/libem.map \
-	bench docs examples scripts tests
+	folders.txt bench docs examples scripts tests
 
 doc_DATA = $(wildcard $(srcdir)/docs/*)
 pkgconfigdir = $(libdir)/pkgconfig

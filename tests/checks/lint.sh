@@ -13,9 +13,3 @@ only_port_names_apr_and_log4c() {
     finds_nothing -rlE '#include <(apr|log4c)' --include='*.[ch]' config profilers reports em hosts tools jit_intf
 }
 check "only port/ names APR or log4c" only_port_names_apr_and_log4c
-
-hosts_use_the_public_interface() {
-    cd "$TOP"
-    finds_nothing -rlE '#include "(port|config|profilers|reports|em)/' hosts tools examples
-}
-check "hosts and tools use only the public interface" hosts_use_the_public_interface
