@@ -91,10 +91,11 @@ surprises_have_been_met() {
     history_has "Surprises.$method" "invalidated .*$reason.*compiled by optimizer"
 }
 
+cat "$TOP/config/server.emconf" - >alone.emconf <<<$'rest.jits=plain\nplain.file=interpreter'
+
 # Each of these methods is compiled alone, as its callers are interpreted.
 wrong_guess_invalidates() {
     local method=$1 reason=$2
-    cat "$TOP/config/server.emconf" - >alone.emconf <<<$'rest.jits=plain\nplain.file=interpreter'
     eventually "$(run_in_java Surprises 1)" surprises_have_been_met 300 -Xem:alone.emconf -XX:chains=main,rest \
         -XX:main.filter="+Surprises.$1" -XX:main.filter=+Surprises.rare -XX:main.filter=- \
         -XX:edges.entryThreshold=2000 Surprises
@@ -105,6 +106,18 @@ check "so does a class that overrides an inlined method" \
     wrong_guess_invalidates overridden "a new class overrides"
 check "so does a branch of an inlined method that had never been taken" \
     wrong_guess_invalidates branch "never saw"
+
+temporary_code_has_gone() {
+    history_has "Temporary\$Table.fill" "invalidated .*was being initialised.*compiled by optimizer" &&
+        history_has Temporary.cast "invalidated .*not linked has become busy.*compiled by optimizer"
+}
+
+temporary_code_is_replaced() {
+    eventually $'500\n2500\n0\n1' temporary_code_has_gone 200 -Xem:alone.emconf -XX:chains=main,rest \
+        -XX:main.filter="+Temporary\$Table." -XX:main.filter=+Temporary.cast -XX:main.filter=- Temporary
+}
+check "code compiled in a static initialiser, or for a cast that had met only null, is replaced" \
+    temporary_code_is_replaced
 
 guest_has_left() {
     history_has Unloading.drive 'a loader that its code uses was unloaded'

@@ -102,7 +102,7 @@ static enum class_state claim(struct thread *thread, struct class *class)
 
 bool class_initialize(struct thread *thread, struct class *class)
 {
-    if (class->state == CLASS_READY)
+    if (class->state == CLASS_READY || class->initializer == thread)
         return true;
     if (!class_mirror(thread, class))
         return false;

@@ -145,8 +145,8 @@ struct class
     const struct cf_class *file;
     _Atomic(void *) *resolved; /* by constant-pool index: see resolve.h */
     void *statics;
-    struct thread *initializer;
-    struct class **interfaces; /* the direct ones first, then all that it inherits */
+    _Atomic(struct thread *) initializer; /* while it is CLASS_INITIALIZING */
+    struct class **interfaces;            /* the direct ones first, then all that it inherits */
     struct field *fields;
     struct method *methods;
     uint32_t direct_interface_count;

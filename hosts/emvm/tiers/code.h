@@ -35,9 +35,10 @@ struct code {
     struct pool data;        /* this struct, and what the machine code points to */
     struct osr_entry *loops; /* the ways into PIECE_LOOP */
     uint32_t loop_count;
-    em_trace *trace;       /* of PIECE_COUNTING */
-    _Atomic bool is_valid; /* from its install to its revert */
-    struct code *older;    /* the method's valid code before this, of no higher level */
+    em_trace *trace;             /* of PIECE_COUNTING */
+    _Atomic bool is_valid;       /* from its install to its revert */
+    _Atomic uint32_t late_links; /* runs of instructions that were compiled unlinked */
+    struct code *older;          /* the method's valid code before this, of no higher level */
     struct code *next_in_loader;
     LIST_ENTRY(code) in_traced;
 };

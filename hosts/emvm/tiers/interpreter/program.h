@@ -138,9 +138,9 @@ const void *quicken(struct thread *thread, const struct method *method,
                     struct instruction *instruction);
 
 /* Like quicken, but it sets only the operand, and returns the operation, or DO_RESOLVE if it
- * throws. `is_final` is false while the instruction's class is being initialised. */
+ * throws. `pending` is the class that it needs while that is being initialised, or else NULL. */
 enum operation quicken_operand(struct thread *thread, const struct method *method,
-                               struct instruction *instruction, bool *is_final);
+                               struct instruction *instruction, struct class **pending);
 
 static inline bool is_unresolved(enum operation operation)
 {

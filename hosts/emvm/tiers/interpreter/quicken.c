@@ -101,7 +101,7 @@ static enum operation choose(struct quickening *q)
 }
 
 enum operation quicken_operand(struct thread *thread, const struct method *method,
-                               struct instruction *instruction, bool *is_final)
+                               struct instruction *instruction, struct class **pending)
 {
     const uint8_t *at = method->code->bytes + instruction->pc;
     const uint32_t index = *at == OP_LDC ? at[1] : cf_u2(at + 1);
@@ -109,19 +109,19 @@ enum operation quicken_operand(struct thread *thread, const struct method *metho
     const enum operation operation = choose(&q);
     if (operation == DO_RESOLVE || (q.needed && !class_initialize(thread, q.needed)))
         return DO_RESOLVE;
-    *is_final = !q.needed || q.needed->state == CLASS_READY;
+    *pending = q.needed && q.needed->state != CLASS_READY ? q.needed : NULL;
     return operation;
 }
 
 const void *quicken(struct thread *thread, const struct method *method,
                     struct instruction *instruction)
 {
-    bool is_final = false;
-    const enum operation operation = quicken_operand(thread, method, instruction, &is_final);
+    struct class *pending = NULL;
+    const enum operation operation = quicken_operand(thread, method, instruction, &pending);
     if (operation == DO_RESOLVE)
         return NULL;
     const void *label = operation_label(operation);
-    if (is_final)
+    if (!pending)
         __atomic_store_n(&instruction->label, label, __ATOMIC_RELEASE);
     return label;
 }

@@ -265,9 +265,9 @@ static struct operand call_on_receiver(struct scope *scope, struct call *call,
 void translate_call(struct scope *scope, uint8_t opcode)
 {
     const bool has_receiver = opcode != OP_INVOKESTATIC && opcode != OP_INVOKEDYNAMIC;
-    if (exits_as_unresolved(scope))
+    struct method *declared = link_now(scope);
+    if (scope->has_ended)
         return;
-    struct method *declared = resolved(scope);
     if (declared && opcode == OP_INVOKESPECIAL)
         declared =
             resolve_special(scope->method->class, constant_index(instruction_of(scope)), declared);
@@ -276,8 +276,7 @@ void translate_call(struct scope *scope, uint8_t opcode)
     if (scope->unit->inlines)
         em_job_inline(scope->unit->job, EM_INLINE_CALL);
     /* The counts differ if another instruction, which is static where this is not, resolved it. */
-    if (!declared || declared->argument_count != call.count ||
-        (!has_receiver && declared->class->state != CLASS_READY)) {
+    if (!declared || declared->argument_count != call.count) {
         drop_arguments(scope, &call);
         LLVMValueRef target =
             link_at_run_time(scope, has_receiver ? call.arguments[0].value : NULL);

@@ -1,5 +1,6 @@
 /* What has not happened yet. The optimiser leaves it out, and exits to the interpreter if it does
- * happen. Code that may not guess links such an instruction each time that it runs it. */
+ * happen. Where it may not guess, the code links such an instruction each time that it runs it, and
+ * is replaced if that is often. */
 #include "hosts/emvm/tiers/optimizer/runtime.h"
 #include "hosts/emvm/tiers/optimizer/translate.h"
 
@@ -69,26 +70,54 @@ void exit_at(struct scope *scope, uint32_t pc, const char *wrong_guess)
     LLVMBuildBr(unit->builder, unit->function.exit);
 }
 
-void *resolved(const struct scope *scope)
+static void exit_unless(struct scope *scope, LLVMValueRef condition, const char *wrong_guess)
 {
-    const struct class *pool = scope->method->class;
-    const uint32_t index = constant_index(instruction_of(scope));
-    return index < pool->file->constant_count ? pool->resolved[index] : NULL;
+    LLVMBasicBlockRef failed = ir_block(scope->unit);
+    ir_expect(scope->unit, condition, failed);
+    LLVMBasicBlockRef next = ir_here(scope->unit);
+    ir_enter_cold(scope->unit, failed);
+    exit_at(scope, scope->pc, wrong_guess);
+    ir_enter_cold(scope->unit, next);
 }
 
-bool exits_as_unresolved(struct scope *scope)
+/* The thread that initialises a class may use it meanwhile. */
+static bool may_use(struct scope *scope, const struct class *class)
 {
-    if (resolved(scope))
-        return false;
-    if (scope->outline->block_counts[scope->block] > 0) {
-        note_ignorance(scope);
-        return false;
-    }
-    if (!may_guess(scope, scope->pc))
-        return false;
-    exit_at(scope, scope->pc, "an instruction that had never run was reached");
-    scope->has_ended = true;
+    struct unit *unit = scope->unit;
+    const enum class_state state = class ? class->state : CLASS_READY;
+    if (state != CLASS_INITIALIZING || !may_guess(scope, scope->pc))
+        return state == CLASS_READY;
+    LLVMValueRef initializer =
+        POINTER_IN(unit, ir_pointer(unit, class), class, initializer, REGION_CLASS);
+    exit_unless(scope, ir_equal(unit, initializer, unit->function.thread),
+                "a class that was being initialised is no longer");
     return true;
+}
+
+void *link_now(struct scope *scope)
+{
+    struct unit *unit = scope->unit;
+    const uint8_t opcode = *instruction_of(scope);
+    const struct class *pool = scope->method->class;
+    const uint32_t index = constant_index(instruction_of(scope));
+    void *entry = index < pool->file->constant_count ? pool->resolved[index] : NULL;
+    if (entry && may_use(scope, class_to_initialize(opcode, entry)))
+        return entry;
+    /* A test of null resolves nothing, so such an instruction may have run. */
+    const bool is_new = !entry && opcode != OP_CHECKCAST && opcode != OP_INSTANCEOF;
+    if (is_new && scope->outline->block_counts[scope->block] > 0) {
+        note_ignorance(scope);
+    } else if (is_new && may_guess(scope, scope->pc)) {
+        exit_at(scope, scope->pc, "an instruction that had never run was reached");
+        scope->has_ended = true;
+        return NULL;
+    }
+    if (unit->can_exit) {
+        LLVMValueRef is_valid =
+            ir_load_fresh(unit, ir_stored_type(unit, 'Z'), ir_pointer(unit, &unit->code->is_valid));
+        exit_unless(scope, LLVMBuildIsNotNull(unit->builder, is_valid, ""), LATE_LINK);
+    }
+    return NULL;
 }
 
 LLVMValueRef link_at_run_time(struct scope *scope, LLVMValueRef receiver)
@@ -96,7 +125,8 @@ LLVMValueRef link_at_run_time(struct scope *scope, LLVMValueRef receiver)
     struct unit *unit = scope->unit;
     LLVMValueRef linked =
         CALL(unit, KIND_REF, runtime_link, unit->function.thread, ir_pointer(unit, site_of(scope)),
-             receiver ? receiver : ir_pointer(unit, NULL));
+             receiver ? receiver : ir_pointer(unit, NULL),
+             ir_pointer(unit, unit->job->level > 0 ? unit->code : NULL));
     ir_expect(unit, LLVMBuildIsNotNull(unit->builder, linked, ""), unwinder(scope));
     return linked;
 }

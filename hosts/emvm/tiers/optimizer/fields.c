@@ -26,9 +26,9 @@ void translate_constant(struct scope *scope)
              ir_from_bits(unit, ir_long(unit, (int64_t)constant->bits), numbers[constant->tag]));
         return;
     }
-    if (exits_as_unresolved(scope))
+    const void *object = link_now(scope);
+    if (scope->has_ended)
         return;
-    const void *object = resolved(scope);
     struct cf_reference dynamic;
     if (constant->tag == CF_DYNAMIC && cf_reference_at(file, index, &dynamic)) {
         LLVMValueRef bits = object ? ir_long(unit, ((const value *)object)->j)
@@ -47,6 +47,7 @@ void translate_constant(struct scope *scope)
 static bool is_constant(const struct field *field)
 {
     return field->flags & ACC_STATIC && field->flags & ACC_FINAL &&
+           field->class->state == CLASS_READY &&
            strcmp(field->class->name, "java/lang/System") != 0;
 }
 
@@ -86,23 +87,17 @@ static void access_field(struct scope *scope, const struct field *field, char le
                        is_volatile ? REGION_ANY : field_region(field)));
 }
 
-static const struct field *linked_field(const struct scope *scope, bool is_static)
-{
-    const struct field *field = resolved(scope);
-    if (!field || is_static != !!(field->flags & ACC_STATIC))
-        return NULL;
-    return !is_static || field->class->state == CLASS_READY ? field : NULL;
-}
-
 void translate_field(struct scope *scope, uint8_t opcode)
 {
     struct unit *unit = scope->unit;
     const bool is_static = opcode <= OP_PUTSTATIC;
     const bool is_store = opcode == OP_PUTSTATIC || opcode == OP_PUTFIELD;
-    if (exits_as_unresolved(scope))
+    const struct field *field = link_now(scope);
+    if (scope->has_ended)
         return;
+    if (field && is_static != !!(field->flags & ACC_STATIC))
+        field = NULL;
     const char letter = *descriptor_at(scope);
-    const struct field *field = linked_field(scope, is_static);
     if (field && !is_store && is_constant(field)) {
         push_operand(scope, value_of_constant(unit, field));
         return;

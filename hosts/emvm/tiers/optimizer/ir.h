@@ -28,7 +28,8 @@ struct unit {
     struct probes *probes;
     bool optimizes;
     bool inlines;
-    bool guesses; /* it may leave out what has never happened */
+    bool can_exit; /* to the interpreter */
+    bool guesses;  /* it may leave out what has never happened */
     bool is_malformed;
     double most_turns; /* how often the hottest block, inlined ones included, runs for a call */
     bool is_early;     /* something hot is not linked yet, or has no known receivers */

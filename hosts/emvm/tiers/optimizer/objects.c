@@ -60,10 +60,10 @@ static LLVMValueRef class_value(struct scope *scope, const struct class *class)
 void translate_new(struct scope *scope)
 {
     struct unit *unit = scope->unit;
-    if (exits_as_unresolved(scope))
+    struct class *class = link_now(scope);
+    if (scope->has_ended)
         return;
-    struct class *class = resolved(scope);
-    if (class && (class->state != CLASS_READY || class->flags & (ACC_ABSTRACT | ACC_INTERFACE)))
+    if (class && class->flags & (ACC_ABSTRACT | ACC_INTERFACE))
         class = NULL;
     LLVMValueRef object =
         class && unit->optimizes && class->instance_size <= LARGEST_SMALL_OBJECT
@@ -96,9 +96,9 @@ void translate_new_array(struct scope *scope, uint8_t opcode)
         scope->unit->is_malformed = true;
     else if (opcode == OP_NEWARRAY)
         class = vm.primitive_arrays[type];
-    else if (resolved(scope))
-        class = class_array_of(resolved(scope));
-    else if (exits_as_unresolved(scope))
+    else if ((class = link_now(scope)))
+        class = class_array_of(class);
+    else if (scope->has_ended)
         return;
     LLVMValueRef length = pop(scope, KIND_INT);
     LLVMValueRef array = class && scope->unit->optimizes
@@ -110,12 +110,16 @@ void translate_new_array(struct scope *scope, uint8_t opcode)
 void translate_new_multi_array(struct scope *scope)
 {
     struct unit *unit = scope->unit;
+    const struct class *known = link_now(scope);
+    if (scope->has_ended)
+        return;
     const uint32_t dimensions = instruction_of(scope)[3];
     LLVMValueRef lengths = ir_variable(unit, LLVMArrayType(unit->types[KIND_LONG], dimensions));
     for (uint32_t i = dimensions; i-- > 0;)
         ir_store(unit, pop(scope, KIND_INT), ir_offset(unit, lengths, i * sizeof(value)),
                  REGION_ANY);
-    LLVMValueRef class = link_at_run_time(scope, NULL);
+    LLVMValueRef class = class_value(scope, known);
+    publish_site(scope);
     LLVMValueRef array = CALL(unit, KIND_REF, new_multi_array, unit->function.thread, class,
                               ir_int(unit, dimensions), lengths);
     check_exception(scope);
@@ -197,11 +201,10 @@ static LLVMValueRef conclude(struct unit *unit, struct junction *answered, LLVMV
     return ir_join(unit, answered);
 }
 
-/* A test of null resolves nothing, so an unresolved class does not show that it has never run. */
 void translate_type_test(struct scope *scope, uint8_t opcode)
 {
     struct unit *unit = scope->unit;
-    struct class *target = resolved(scope);
+    struct class *target = link_now(scope);
     struct operand object = pop_operand(scope, KIND_REF);
     struct junction answered = {0};
     if (!object.is_not_null)

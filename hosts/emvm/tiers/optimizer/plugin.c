@@ -72,8 +72,8 @@ static em_status prepare(struct unit *unit, const struct outline *outline, em_er
         return status;
     /* Code that counts runs every instruction itself, and leaves each callee to count its own. */
     unit->inlines = unit->optimizes && !unit->probes;
-    unit->guesses = unit->inlines && !has_subroutines && job->level > 0 &&
-                    job->invalidations < GUESSING_ATTEMPTS;
+    unit->can_exit = unit->inlines && !has_subroutines && job->level > 0;
+    unit->guesses = unit->can_exit && job->invalidations < GUESSING_ATTEMPTS;
     if (unit->optimizes && size_to_compile(unit, outline) > LARGEST_OPTIMIZED)
         return refuse_job("it has over 8,000 bytes of bytecode to optimise", error);
     return EM_OK;

@@ -10,18 +10,17 @@
 #include <em/manager.h>
 #include <stdarg.h>
 
-static void note_wrong_guess(const struct exit *exit)
+enum {
+    LINKS_PER_EXIT = 1024 /* these count as one wrong guess */
+};
+
+static void note_wrong_guess(struct code *code, const struct site *site, const char *guess)
 {
-    const struct site *site = exit->frame.site;
-    struct code *code = exit->code;
-    code_marks(site->method)[site->pc].was_guessed_wrong = true;
-    if (!code->is_valid)
-        return;
     char reason[EM_MESSAGE_SIZE];
     const struct method *method = site->method;
     const uint32_t line = cf_line_at(method->class->file, method->code, site->pc);
-    snprintf(reason, sizeof reason, "%s, at %s %u of %s.%s", exit->wrong_guess,
-             line ? "line" : "offset", line ? line : site->pc, method->class->name, method->name);
+    snprintf(reason, sizeof reason, "%s, at %s %u of %s.%s", guess, line ? "line" : "offset",
+             line ? line : site->pc, method->class->name, method->name);
     em_method_guess_failed(vm.em, code->method, code->id, reason, NULL);
 }
 
@@ -62,8 +61,11 @@ static value resume(struct thread *thread, const struct exit_frame *frame, va_li
 
 value runtime_exit(struct thread *thread, const struct exit *exit, ...)
 {
+    const struct site *site = exit->frame.site;
     if (exit->wrong_guess)
-        note_wrong_guess(exit);
+        code_marks(site->method)[site->pc].was_guessed_wrong = true;
+    if (exit->wrong_guess && exit->code->is_valid)
+        note_wrong_guess(exit->code, site, exit->wrong_guess);
     va_list values;
     va_start(values, exit);
     value result = long_value(0);
@@ -76,11 +78,6 @@ value runtime_exit(struct thread *thread, const struct exit *exit, ...)
     return result;
 }
 
-static bool is_initialized(struct thread *thread, struct class *class)
-{
-    return class->state == CLASS_READY || class_initialize(thread, class);
-}
-
 static void *link_field(struct thread *thread, struct class *pool, uint32_t index, bool is_static,
                         struct object *receiver)
 {
@@ -88,7 +85,7 @@ static void *link_field(struct thread *thread, struct class *pool, uint32_t inde
     if (!field)
         return NULL;
     if (is_static)
-        return is_initialized(thread, field->class) ? field->address : NULL;
+        return class_initialize(thread, field->class) ? field->address : NULL;
     return check_not_null(thread, receiver) ? (char *)receiver + field->offset : NULL;
 }
 
@@ -99,16 +96,13 @@ static struct method *link_call(struct thread *thread, struct class *pool, uint3
     if (!method)
         return NULL;
     if (opcode == OP_INVOKESTATIC || opcode == OP_INVOKEDYNAMIC)
-        return is_initialized(thread, method->class) ? method : NULL;
+        return class_initialize(thread, method->class) ? method : NULL;
     if (!check_not_null(thread, receiver))
         return NULL;
-    if (opcode == OP_INVOKESPECIAL || method->dispatch == DISPATCH_DIRECT)
-        return method;
-    return method->dispatch == DISPATCH_VTABLE ? receiver->class->vtable[method->index]
-                                               : class_dispatch(thread, receiver->class, method);
+    return opcode == OP_INVOKESPECIAL ? method : class_target(thread, receiver->class, method);
 }
 
-void *runtime_link(struct thread *thread, const struct site *site, struct object *receiver)
+static void *link_site(struct thread *thread, const struct site *site, struct object *receiver)
 {
     thread->top->site = site;
     struct class *pool = site->method->class;
@@ -127,6 +121,29 @@ void *runtime_link(struct thread *thread, const struct site *site, struct object
         return resolve_new(thread, pool, index);
     struct class *class = resolve_class(thread, pool, index);
     return class && opcode == OP_ANEWARRAY ? class_array_of(class) : class;
+}
+
+struct class *class_to_initialize(uint8_t opcode, void *entry)
+{
+    if (opcode == OP_GETSTATIC || opcode == OP_PUTSTATIC)
+        return ((struct field *)entry)->class;
+    if (opcode == OP_INVOKESTATIC || opcode == OP_INVOKEDYNAMIC)
+        return ((struct method *)entry)->class;
+    return opcode == OP_NEW ? entry : NULL;
+}
+
+void *runtime_link(struct thread *thread, const struct site *site, struct object *receiver,
+                   struct code *code)
+{
+    void *linked = link_site(thread, site, receiver);
+    if (!linked || !code || !code->is_valid || ++code->late_links % LINKS_PER_EXIT != 0)
+        return linked;
+    const uint8_t *instruction = site->method->code->bytes + site->pc;
+    const struct class *needed = class_to_initialize(
+        *instruction, site->method->class->resolved[constant_index(instruction)]);
+    if (!needed || needed->state == CLASS_READY)
+        note_wrong_guess(code, site, LATE_LINK);
+    return linked;
 }
 
 void runtime_throw_null(struct thread *thread, const struct site *site)
@@ -150,7 +167,7 @@ void runtime_throw_index(struct thread *thread, const struct site *site, int32_t
 
 void runtime_throw_cast(struct thread *thread, const struct site *site, const struct object *object)
 {
-    throw_class_cast(thread, object->class, runtime_link(thread, site, NULL));
+    throw_class_cast(thread, object->class, link_site(thread, site, NULL));
 }
 
 void runtime_throw_store(struct thread *thread, const struct site *site,

@@ -29,8 +29,15 @@ value runtime_exit(struct thread *thread, const struct exit *exit, ...);
 /* Resolves the instruction's constant, initialises the class that it needs, and returns:
  *   for a field, its address; for a call, the method to run; for ldc, the object;
  *   for anewarray, the array's class; and otherwise the class.
- * `receiver` is that of a field or call that has one. On failure it throws, and returns NULL. */
-void *runtime_link(struct thread *thread, const struct site *site, struct object *receiver);
+ * `receiver` is that of a field or call that has one. On failure it throws, and returns NULL.
+ * `code` is the caller, if it can be replaced. */
+void *runtime_link(struct thread *thread, const struct site *site, struct object *receiver,
+                   struct code *code);
+
+#define LATE_LINK "an instruction that was not linked has become busy"
+
+/* The class that an instruction initialises, given what its constant has been resolved to. */
+struct class *class_to_initialize(uint8_t opcode, void *entry);
 
 void runtime_throw_null(struct thread *thread, const struct site *site);
 void runtime_throw_division(struct thread *thread, const struct site *site);

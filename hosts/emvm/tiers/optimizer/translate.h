@@ -61,11 +61,9 @@ bool may_guess(const struct scope *scope, uint32_t pc);
 /* Ends the LLVM block by handing the rest of the function, from `pc`, to runtime_exit. */
 void exit_at(struct scope *scope, uint32_t pc, const char *wrong_guess);
 
-/* What the instruction's constant has been resolved to, or NULL. */
-void *resolved(const struct scope *scope);
-
-/* Call it before popping. If the instruction has never run, it may end the block with an exit. */
-bool exits_as_unresolved(struct scope *scope);
+/* What the instruction's constant has been resolved to, if code may use that as it is. Otherwise
+ * NULL, and the block may have ended with an exit. Call it before popping. */
+void *link_now(struct scope *scope);
 
 /* A call of runtime_link. `receiver` may be NULL. */
 LLVMValueRef link_at_run_time(struct scope *scope, LLVMValueRef receiver);

@@ -33,6 +33,7 @@ struct slow_case {
     uint32_t jump_end;
     uint32_t linked_size;
     uint8_t *linked;
+    _Atomic(const struct class *) pending; /* whose initialisation keeps the jump unpatched */
 };
 
 /* What code asks of slow.c: one of these, plus REQUESTS times the index of a slow case. */

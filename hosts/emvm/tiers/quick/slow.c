@@ -59,11 +59,16 @@ static void unwind(const struct stop *stop, uint32_t pc)
 /* Until its class has been initialised, each run of the instruction comes through here. */
 static void link_and_go(const struct stop *stop, struct slow_case *slow)
 {
+    const struct class *awaited = slow->pending;
+    if (awaited && awaited->initializer == stop->thread) {
+        stop->state->resume_at = slow->linked;
+        return;
+    }
     pthread_mutex_lock(&link_lock);
     struct instruction resolved = slow->instruction;
     pthread_mutex_unlock(&link_lock);
-    bool is_final = false;
-    resolved.operation = (uint8_t)quicken_operand(stop->thread, stop->method, &resolved, &is_final);
+    struct class *pending = NULL;
+    resolved.operation = (uint8_t)quicken_operand(stop->thread, stop->method, &resolved, &pending);
     if (resolved.operation == DO_RESOLVE)
         return;
     pthread_mutex_lock(&link_lock);
@@ -74,8 +79,9 @@ static void link_and_go(const struct stop *stop, struct slow_case *slow)
             fatal("there is no room for more compiled code");
     }
     pthread_mutex_unlock(&link_lock);
+    slow->pending = pending;
     uint8_t *jump_end = stop->body->start + slow->jump_end;
-    if (is_final)
+    if (!pending)
         __atomic_store_n((int32_t *)(void *)jump_end - 1, (int32_t)(slow->linked - jump_end),
                          __ATOMIC_RELEASE);
     stop->state->resume_at = slow->linked;
