@@ -22,9 +22,10 @@ emvm_CPPFLAGS = $(EMVM_CPPFLAGS)
 pkglib_LTLIBRARIES += libjvm.la
 libjvm_la_SOURCES = \
 	hosts/emvm/base/descriptor.c hosts/emvm/base/descriptor.h hosts/emvm/base/fatal.c \
-	hosts/emvm/base/fatal.h hosts/emvm/base/gc.c hosts/emvm/base/gc.h hosts/emvm/base/memory.h \
-	hosts/emvm/base/options.c hosts/emvm/base/options.h hosts/emvm/base/pool.h \
-	hosts/emvm/base/shared.h hosts/emvm/base/table.c hosts/emvm/base/table.h \
+	hosts/emvm/base/fatal.h hosts/emvm/base/gc.c hosts/emvm/base/gc.h hosts/emvm/base/limits.c \
+	hosts/emvm/base/limits.h hosts/emvm/base/memory.h hosts/emvm/base/options.c \
+	hosts/emvm/base/options.h hosts/emvm/base/pool.h hosts/emvm/base/shared.h \
+	hosts/emvm/base/table.c hosts/emvm/base/table.h \
 	hosts/emvm/runtime/boxes.c hosts/emvm/runtime/boxes.h hosts/emvm/runtime/class.c \
 	hosts/emvm/runtime/class.h hosts/emvm/runtime/heap.c hosts/emvm/runtime/heap.h \
 	hosts/emvm/runtime/java.c hosts/emvm/runtime/java.h hosts/emvm/runtime/loader.c \
@@ -70,7 +71,7 @@ libjvm_la_SOURCES = \
 	hosts/emvm/jdk/jni/calls.c hosts/emvm/jdk/jni/classes.c hosts/emvm/jdk/jni/data.c \
 	hosts/emvm/jdk/jni/functions.h hosts/emvm/jdk/jni/invocation.c hosts/emvm/jdk/jni/jni.h \
 	hosts/emvm/jdk/jni/native.c hosts/emvm/jdk/jni/references.c \
-	hosts/emvm/main/boot.c hosts/emvm/main/main.h hosts/emvm/main/signals.c \
+	hosts/emvm/main/boot.c hosts/emvm/main/dump.c hosts/emvm/main/main.h hosts/emvm/main/signals.c \
 	hosts/emvm/main/start.c
 
 libjvm_la_CPPFLAGS = $(EMVM_CPPFLAGS) $(EMVM_CFLAGS) \

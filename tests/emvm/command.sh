@@ -25,11 +25,24 @@ check "a jar, with its manifest's class path" prints "[x] null" emvm -jar "$TMP/
 check "--help" fails 0 "Usage: emvm" emvm --help
 check "--version" fails 0 "emvm 1." emvm --version
 check "no program" fails 2 "name the program to run" emvm -Dkey
-check "an unknown option" fails 2 "unknown option -verbose" emvm -verbose Echo
+check "an unknown option" fails 2 "unknown option -verbos" emvm -verbos Echo
 check "-cp with no path" fails 2 "a path must follow -cp" emvm -cp
 for size in "" 1 lots 12mb -5m 99999999999999g; do
     check "-Xmx$size" fails 2 "such as -Xmx512m" emvm "-Xmx$size" Echo
 done
+check "-XX:MaxHeapSize" fails 2 "such as -Xmx512m" emvm -XX:MaxHeapSize=lots Echo
+for percentage in "" half 101 -1 nan; do
+    check "-XX:MaxRAMPercentage=$percentage" fails 2 "from 0 to 100" emvm "-XX:MaxRAMPercentage=$percentage" Echo
+done
+check "-XX:ActiveProcessorCount" fails 2 "must be a count" emvm -XX:ActiveProcessorCount=two Echo
+
+for option in -verbose -verbose:gc -Xlog:gc*:file=gc.log -Xcheck:jni -XX:+DisableExplicitGC -XX:MaxMetaspaceSize=9m \
+    "-XX:OnOutOfMemoryError=kill.sh %p" -XX:-UseContainerSupport -XX:+Misspelt; do
+    check "$option gets one warning" prints "emvm: warning: this option has no effect: $option"$'\n[] null' \
+        env "JAVA_TOOL_OPTIONS='$option'" emvm "$option" -jar app.jar
+done
+check "HotSpot's tuning gets none" prints "[] null" emvm -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xlog:disable \
+    -XX:-UsePerfData -XX:NewRatio=3 -XX:ReservedCodeCacheSize=64m -XX:chains=main -XX:-emvm.perfMap -jar app.jar
 check "an unknown configuration" fails 1 "absent" emvm -Xem:absent Echo
 check "a bad override" fails 1 "em.compilerThreads" emvm -XX:em.compilerThreads=many Echo
 check "a missing class" fails 1 "Could not find or load main class a.Echo" emvm a.Echo
@@ -55,6 +68,27 @@ ends_in_order_on_a_signal() {
     emprof stats ended.emprof
 }
 check "SIGTERM runs the shutdown hooks and saves the profile" ends_in_order_on_a_signal
+
+goes_on_after_a_dump() {
+    local line dump
+    javac -d stuck "$TOP/tests/emvm/java/Stuck.java"
+    coproc exec emvm -XX:em.profile.out=dumped.emprof -cp stuck Stuck
+    local pid=$COPROC_PID
+    exec 3<&"${COPROC[0]}" 4>&"${COPROC[1]}"
+    read -r -u 3
+    for _ in 1 2; do
+        kill -QUIT "$pid"
+        dump=
+        while IFS= read -r -t 60 -u 3 line && dump+=$line$'\n' && [[ $line != *Stuck.lambda* ]]; do :; done
+        contains "$dump" $'"main"\n   java.lang.Thread.State: RUNNABLE\n\tat java.io.FileInputStream.readBytes(Native Method)'
+        contains "$dump" $'"two?lines" daemon\n   java.lang.Thread.State: BLOCKED\n\tat Stuck.enter(Stuck.java:4)'
+    done
+    echo >&4
+    contains "$(cat <&3)" "went on"
+    wait "$pid"
+    emprof stats dumped.emprof
+}
+check "SIGQUIT prints the stacks, even while System.out is locked, and the program goes on" goes_on_after_a_dump
 
 # Left to itself, the collector would run some 200 times.
 short_references_force_few_collections() {

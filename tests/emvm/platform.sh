@@ -4,7 +4,7 @@
 source "$(dirname "$0")/../lib.sh"
 file_needs_emvm
 
-javac -encoding UTF-8 -d classes "$TOP"/tests/emvm/{java/Platform,java/Launched,jni/Native}.java || exit
+javac -encoding UTF-8 -d classes "$TOP"/tests/emvm/{java/Platform,java/Launched,jni/Native,jni/Guests}.java || exit
 
 # alike PART ARGUMENT...: java prints PART, and emvm prints all that java does.
 alike() {
@@ -27,6 +27,18 @@ own_library() {
     done
 }
 check "a program's own JNI library" own_library
+
+gcc -shared -fPIC -I "$JAVA_HOME/include" -I "$JAVA_HOME/include/linux" -o libguests.so "$TOP/tests/emvm/jni/guests.c"
+while read -r case expected what; do
+    check "$what" alike "$expected" -Djava.library.path=. -cp classes Guests "$case"
+done <<'END'
+deaf calls=1 a native thread that has blocked every signal
+vanishing calls=1 a native thread that ends while it is attached
+late calls=2 a native thread that calls Java, and detaches, in a destructor
+locking calls=1 a native thread that detaches with a monitor held
+references kept=1000 local references that are deleted oldest first
+field 7/8 an instance field that a static one hides
+END
 
 # write FILE TEXT
 write() {

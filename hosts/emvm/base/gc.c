@@ -1,10 +1,12 @@
 #include "hosts/emvm/base/gc.h"
 
+#include "hosts/emvm/base/limits.h"
 #include "hosts/emvm/base/memory.h"
 
 #include <gc/gc_inline.h>
 #include <gc/gc_mark.h>
 #include <semaphore.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 #include <time.h>
@@ -20,9 +22,7 @@ enum {
     MOST_LINKS = 1 << 18,
     HEAP_PER_LINK = 1024,
     SWEPT_AT_ONCE = 4096,
-    CACHE_LINE = 64,
-    /* The share of the machine's memory that the heap may take by default, as in HotSpot. */
-    DEFAULT_SHARE = 4
+    CACHE_LINE = 64
 };
 
 /* Of the program's time, for collections. */
@@ -112,10 +112,23 @@ void gc_release_reserve(void)
     GC_free(atomic_exchange(&reserve, NULL));
 }
 
-void gc_start(size_t requested_limit)
+/* Without these, a thread can neither stop for a collection nor survive a fault. */
+static void unblock_signals(void)
 {
-    const size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    limit = requested_limit ? requested_limit : memory / DEFAULT_SHARE;
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, GC_get_suspend_signal());
+    sigaddset(&signals, GC_get_thr_restart_signal());
+    sigaddset(&signals, SIGBUS);
+    sigaddset(&signals, SIGSEGV);
+    pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
+}
+
+void gc_start(void)
+{
+    limit = limits_heap();
+    GC_set_markers_count(limits_processors());
+    unblock_signals();
     sem_init(&collection_ended, 0, 0);
     GC_set_no_dls(1);
     GC_set_all_interior_pointers(1);
@@ -160,6 +173,7 @@ void gc_refill(void **list, size_t size)
 
 bool gc_register_thread(void)
 {
+    unblock_signals();
     struct GC_stack_base stack;
     GC_get_stack_base(&stack);
     return GC_register_my_thread(&stack) == GC_SUCCESS;

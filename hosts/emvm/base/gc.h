@@ -9,8 +9,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* `limit` is in bytes, and 0 for the default. The caller becomes known to the collector. */
-void gc_start(size_t limit);
+/* The caller becomes known to the collector. */
+void gc_start(void);
 size_t gc_heap_limit(void);
 
 /* Makes the caller known to the collector. False if it was already. */

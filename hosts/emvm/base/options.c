@@ -5,11 +5,8 @@
 #include <ctype.h>
 #include <fnmatch.h>
 #include <inttypes.h>
+#include <math.h>
 #include <strings.h>
-
-enum {
-    SMALLEST_HEAP = 4 << 20
-};
 
 struct options options = {.configuration = NO_CONFIGURATION, .stack_size = LEAST_STACK};
 
@@ -111,16 +108,61 @@ static const char *unsupported_feature(const char *option)
     return after(option, "-XX:StartFlightRecording") ? "Flight Recorder is not supported: " : NULL;
 }
 
+static double read_number(const char *option, double least, double most, const char *fault)
+{
+    const char *text = strchr(option, '=') + 1;
+    char *rest = NULL;
+    const double number = strtod(text, &rest);
+    if (rest == text || *rest || !(number >= least && number <= most))
+        refuse(fault, option);
+    return number;
+}
+
+static void warn_once(const char *option)
+{
+    for (uint32_t i = 0; i < options.given.count; i++) {
+        if (strcmp(options.given.items[i], option) == 0)
+            return;
+    }
+    fprintf(stderr, "emvm: warning: this option has no effect: %s\n", option);
+}
+
+/* One of HotSpot's own -XX: flags. */
+static void take_flag(const char *option)
+{
+    /* These tune HotSpot's collectors, compilers and start, or turn off what emvm does not do. */
+    static const char harmless[] =
+        "-XX:@(-!(StackTraceInThrowable|UseContainerSupport)|?(+)@(Use*GC|G1*|Z*|Shenandoah*|"
+        "*GCThreads|MaxGCPauseMillis|GCTimeRatio|Adaptive*|ParallelRefProcEnabled|*Ratio|*NewSize|"
+        "Initial*|MinHeapSize|MetaspaceSize|AlwaysPreTouch|UseCompressed*|UseStringDeduplication|"
+        "UseContainerSupport|Tier*|CICompilerCount|CompileThreshold*|*Inline*Size|*CodeCacheSize|"
+        "SharedArchiveFile|Unlock*VMOptions|IgnoreUnrecognizedVMOptions)?(=*))";
+    if (after(option, "-XX:MaxHeapSize="))
+        set_heap_limit(option, strchr(option, '=') + 1);
+    else if (after(option, "-XX:MaxRAMPercentage="))
+        options.heap_percent =
+            read_number(option, 0, 100, "the percentage must be from 0 to 100, and not ");
+    else if (after(option, "-XX:ActiveProcessorCount="))
+        options.processors = (uint32_t)fmax(
+            0, read_number(option, -1, INT32_MAX, "the processors must be a count, and not "));
+    else if (matches(option, "-XX:[+-]ExitOnOutOfMemoryError"))
+        options.exits_when_full = strchr(option, '+');
+    else if (!matches(option, harmless))
+        warn_once(option);
+}
+
 static bool take(const char *option)
 {
     /* What these ask of HotSpot is either always so in emvm, or a matter of tuning. */
     static const char harmless[] =
         "-@(Xm[sn][0-9]*|Xshare:@(auto|off)|Xverify:@(none|remote)|Xmixed|Xbatch|Xnoclassgc|"
-        "-enable-preview|-illegal-access=*)";
+        "Xlog:disable|-enable-preview|-illegal-access=*)";
     if (after(option, "-D") && option[2] && option[2] != '=')
         add_word(&options.properties, option + 2);
     else if (after(option, "-Xem:"))
         options.configuration = after(option, "-Xem:");
+    else if (matches(option, "-XX:?([+-])!([Cc][Hh][Aa][Ii][Nn][Ss]=*|[+-]*|*([!=]).*)"))
+        take_flag(option);
     else if (after(option, "-XX:"))
         add_word(&options.overrides, option);
     else if (after(option, "-Xmx"))
@@ -129,6 +171,9 @@ static bool take(const char *option)
         set_stack_size(option, after(option, "-Xss"));
     else if (after(option, "-Xbootclasspath/a:"))
         add_boot_path(after(option, "-Xbootclasspath/a:"));
+    else if (!matches(option, harmless) &&
+             matches(option, "-@(@(verbose|Xlog|Xloggc|Xcheck)?(:*)|Xcomp|Xdebug|Xrs)"))
+        warn_once(option);
     else if (strcmp(option, "-Xint") == 0)
         options.configuration = "interpreter";
     else if (matches(option, "-@(@([ed]a|@(en|dis)ableassertions)?(:*)|[ed]sa|"
@@ -168,9 +213,9 @@ const char *options_configuration(void)
     return DEFAULT_CONFIGURATION;
 }
 
-void options_start(void)
+void options_add_from(const char *variable)
 {
-    const char *text = getenv("JAVA_TOOL_OPTIONS");
+    const char *text = getenv(variable);
     char *word = allocate(text ? strlen(text) + 1 : 1);
     while (text && *(text += strspn(text, " \t\n"))) {
         char *end = word;

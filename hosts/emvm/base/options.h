@@ -17,7 +17,9 @@
 #define NO_CONFIGURATION "default"
 
 enum {
-    BAD_USAGE = 2, /* an exit status */
+    BAD_USAGE = 2, /* two exit statuses */
+    OUT_OF_MEMORY = 3,
+    SMALLEST_HEAP = 4 << 20,
     LEAST_STACK = 9 << 20,
     /* Frames here are larger than HotSpot's, for which programs choose their stacks' sizes. */
     STACK_SCALE = 4
@@ -36,15 +38,20 @@ struct options {
     struct words properties; /* each KEY=VALUE, or KEY */
     struct words assertions; /* -ea, -da and their like */
     struct words boot_path;  /* each MODULE=FILES, or =FILES for classes in no module */
-    size_t heap_limit;       /* 0 for the default */
     size_t stack_size;
+    /* These three are 0 for the default. */
+    size_t heap_limit;
+    double heap_percent; /* of memory */
+    uint32_t processors;
+    bool exits_when_full;
 };
 
 /* It does not change once the VM has started. */
 extern struct options options;
 
-/* Takes the options in JAVA_TOOL_OPTIONS, which are meant for any VM, and so may be unknown. */
-void options_start(void);
+/* Takes the options in an environment variable, which are meant for any VM, and so may be unknown.
+ */
+void options_add_from(const char *variable);
 
 /* The main class or the jar, from malloc; NULL if the launcher has named none. */
 char *options_program(void);

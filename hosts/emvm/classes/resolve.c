@@ -125,7 +125,7 @@ static void *find_field(struct thread *thread, struct class *pool, uint32_t inde
     struct cf_reference reference;
     if (!class || !cf_reference_at(pool->file, index, &reference))
         return NULL;
-    struct field *field = class_find_field(class, reference.name, reference.descriptor);
+    struct field *field = class_find_field(class, reference.name, reference.descriptor, ANY_FIELD);
     if (!field)
         throw_new(thread, "java/lang/NoSuchFieldError", "%s", reference.name);
     return field && access_check_member(thread, pool, field->class, field->flags, field->name)

@@ -4,8 +4,10 @@
 
 #include "hosts/emvm/runtime/object.h"
 
-/* Takes the signals that the program handles, and those of a fault. Call it after heap_start. */
+/* Takes the signals that the program handles, and those of a fault. Call it after gc_start. */
 void signals_start(void);
+
+void dump_threads(void);
 
 /* Brings up the class library, with the caller as the main thread. A failure ends the process. */
 void boot(struct thread *thread);

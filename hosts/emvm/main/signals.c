@@ -31,6 +31,9 @@ static void say(const char *text)
 static void report_fault(int number)
 {
     const struct thread *thread = thread_current();
+    if (number == SIGBUS && thread && thread->on_fault)
+        siglongjmp(*thread->on_fault, 1);
+    signal(number, SIG_DFL);
     const struct site *site = thread && thread->top ? thread->top->site : NULL;
     if (!site) {
         raise(number);
@@ -61,12 +64,20 @@ static void note(int number)
 static void *dispatch(UNUSED void *unused)
 {
     for (;;) {
-        struct thread *thread = sem_wait(&arrived) == 0 ? thread_attach(true) : NULL;
+        if (sem_wait(&arrived) != 0)
+            continue;
+        if (pending[SIGQUIT] > 0) {
+            pending[SIGQUIT]--;
+            dump_threads();
+            continue;
+        }
+        struct thread *thread = thread_attach(true);
         if (!thread)
             continue;
         thread_adopt(thread, "Signal Dispatcher", vm.main_group);
         for (int32_t number = 1; number < NSIG; number++) {
-            for (uint32_t count = atomic_exchange(&pending[number], 0); count > 0; count--)
+            uint32_t count = number == SIGQUIT ? 0 : atomic_exchange(&pending[number], 0);
+            for (; count > 0; count--)
                 call_static(thread, "jdk/internal/misc/Signal", "dispatch", "(I)V",
                             &(value){.i = number});
         }
@@ -77,13 +88,14 @@ static void *dispatch(UNUSED void *unused)
 
 void signals_start(void)
 {
-    const struct sigaction on_fault = {.sa_handler = report_fault, .sa_flags = (int)SA_RESETHAND};
+    const struct sigaction on_fault = {.sa_handler = report_fault, .sa_flags = SA_NODEFER};
     sigaction(SIGSEGV, &on_fault, NULL);
     sigaction(SIGBUS, &on_fault, NULL);
     signal(SIGPIPE, ignore);
     signal(SIGXFSZ, ignore);
     pthread_t handle;
     sem_init(&arrived, 0, 0);
+    signal(SIGQUIT, note);
     if (GC_pthread_create(&handle, NULL, dispatch, NULL) != 0)
         fatal("cannot start a thread");
 }
@@ -101,7 +113,7 @@ JVM_PLAIN(int32_t, FindSignal, const char *name)
 JVM_PLAIN(intptr_t, RegisterSignal, int32_t number, intptr_t handler)
 {
     struct sigaction old;
-    if (number == SIGSEGV || number == SIGBUS || number == SIGPROF ||
+    if (number == SIGSEGV || number == SIGBUS || number == SIGPROF || number == SIGQUIT ||
         number == GC_get_suspend_signal() || number == GC_get_thr_restart_signal() ||
         sigaction(number, NULL, &old) != 0)
         return RESERVED;

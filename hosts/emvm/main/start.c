@@ -19,6 +19,7 @@ const struct upcalls upcalls = {
     .unload = binding_unload,
     .start_sampling = binding_start_sampling,
     .stop_sampling = binding_stop_sampling,
+    .exit = binding_exit,
     .native_entry = (entry_point)jni_entry,
     .bind_natives = natives_bind,
     .soften_references = references_soften,
@@ -58,16 +59,18 @@ jint JNI_CreateJavaVM(JavaVM **created, void **env, void *given)
     vm.java_home = EMVM_JAVA_HOME;
     vm.jni_functions = jni_functions();
     check_launcher();
-    options_start();
+    options_add_from("JAVA_TOOL_OPTIONS");
     for (jint i = 0; i < arguments->nOptions; i++)
         options_add(arguments->options[i].optionString, arguments->ignoreUnrecognized);
+    options_add_from("_JAVA_OPTIONS");
     boot_path_open();
-    heap_start(options.heap_limit);
+    gc_start();
+    GC_add_roots(&vm, &vm + 1);
     signals_start();
     interpreter_start();
     binding_start();
     struct thread *thread = or_die(thread_attach(false));
-    thread->is_registered = true; /* by heap_start */
+    thread->is_registered = true; /* by gc_start */
     boot(thread);
     *created = &java_vm;
     *env = thread;

@@ -117,18 +117,20 @@ static bool same_text(const char *one, const char *other)
     return *one == *other && strcmp(one, other) == 0;
 }
 
-struct field *class_find_field(const struct class *class, const char *name, const char *descriptor)
+struct field *class_find_field(const struct class *class, const char *name, const char *descriptor,
+                               enum field_kind kind)
 {
     for (uint32_t i = 0; i < class->field_count; i++) {
         struct field *field = &class->fields[i];
         if (same_text(field->name, name) &&
+            kind & (field->flags & ACC_STATIC ? STATIC_FIELD : INSTANCE_FIELD) &&
             (!descriptor || same_text(field->descriptor, descriptor)))
             return field;
     }
     struct field *field = NULL;
     for (uint32_t i = 0; i < class->direct_interface_count && !field; i++)
-        field = class_find_field(class->interfaces[i], name, descriptor);
-    return field || !class->super ? field : class_find_field(class->super, name, descriptor);
+        field = class_find_field(class->interfaces[i], name, descriptor, kind);
+    return field || !class->super ? field : class_find_field(class->super, name, descriptor, kind);
 }
 
 struct method *class_own_method(const struct class *class, const char *name, const char *descriptor)

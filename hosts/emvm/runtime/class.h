@@ -169,10 +169,17 @@ struct class *class_primitive(char type);
 struct class *class_array_of(struct class *element);
 struct object *class_mirror(struct thread *thread, struct class *class);
 
+enum field_kind {
+    INSTANCE_FIELD = 1,
+    STATIC_FIELD = 2,
+    ANY_FIELD = 3
+};
+
 /* These three search supertypes too, run no Java code, and return NULL if there is no such member.
  * A field's descriptor may be NULL.
  * class_select gives the method that a call of `declared` runs on an instance of `class`. */
-struct field *class_find_field(const struct class *class, const char *name, const char *descriptor);
+struct field *class_find_field(const struct class *class, const char *name, const char *descriptor,
+                               enum field_kind kind);
 struct method *class_find_method(const struct class *class, const char *name,
                                  const char *descriptor);
 struct method *class_select(const struct class *class, struct method *declared);

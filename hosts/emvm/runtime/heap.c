@@ -6,14 +6,6 @@
 
 #include <inttypes.h>
 
-struct vm vm;
-
-void heap_start(size_t limit)
-{
-    gc_start(limit);
-    GC_add_roots(&vm, &vm + 1);
-}
-
 static void *take_block(struct thread *thread, const struct class *class, size_t size)
 {
     if (size <= LARGEST_SMALL_OBJECT) {
@@ -33,6 +25,10 @@ static void *take_block(struct thread *thread, const struct class *class, size_t
 
 struct object *heap_allocate_slow(struct thread *thread, struct class *class, size_t size)
 {
+    if (size >= gc_heap_limit()) {
+        throw_out_of_memory(thread);
+        return NULL;
+    }
     struct object *object = take_block(thread, class, size);
     if (!object) {
         upcalls.soften_references();

@@ -6,9 +6,6 @@
 #include "hosts/emvm/runtime/class.h"
 #include "hosts/emvm/runtime/thread.h"
 
-/* As gc_start, and makes `vm` a root. */
-void heap_start(size_t limit);
-
 /* Refills the free list for this size, or allocates a large object. */
 struct object *heap_allocate_slow(struct thread *thread, struct class *class, size_t size);
 

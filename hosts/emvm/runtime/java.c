@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+struct vm vm;
+
 struct object *boot_object(struct thread *thread, const char *name)
 {
     struct class *class = boot_class(thread, name);

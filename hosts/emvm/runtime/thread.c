@@ -122,6 +122,10 @@ static void finish(struct thread *thread)
 void thread_detach(struct thread *thread)
 {
     const bool is_registered = thread->is_registered;
+    for (const struct held *held = thread->held; held; held = held->next) {
+        if (monitor_is_held(thread, held->object))
+            monitor_release(held->object);
+    }
     if (thread->object)
         finish(thread);
     upcalls.stop_sampling();
@@ -175,18 +179,30 @@ void thread_await_others(const struct thread *thread)
     pthread_mutex_unlock(&thread_lock);
 }
 
+void thread_visit_all(void (*visit)(const struct thread *thread, void *context), void *context)
+{
+    for (uint32_t id = 1; id <= last_id; id++) {
+        struct object *object = threads[id] ? threads[id]->object : NULL;
+        if (object && THREAD_OF(object) && MEMBER(object, "name", struct object *))
+            visit(threads[id], context);
+    }
+}
+
+static void add_to_list(const struct thread *thread, void *next)
+{
+    *(*(struct object ***)next)++ = thread->object;
+}
+
 struct object *thread_list(struct thread *thread)
 {
     struct object *list = boot_array(thread, "java/lang/Thread", MAX_THREADS);
-    int32_t count = 0;
+    if (!list)
+        return NULL;
+    struct object **next = ELEMENTS(list, struct object *);
     pthread_mutex_lock(&thread_lock);
-    for (uint32_t id = 1; list && id <= last_id; id++) {
-        struct object *object = threads[id] ? threads[id]->object : NULL;
-        if (object && THREAD_OF(object) && MEMBER(object, "name", struct object *))
-            ELEMENTS(list, struct object *)[count++] = object;
-    }
+    thread_visit_all(add_to_list, &next);
     pthread_mutex_unlock(&thread_lock);
-    return shorten(list, count);
+    return shorten(list, (int32_t)(next - ELEMENTS(list, struct object *)));
 }
 
 static void *run(void *argument)

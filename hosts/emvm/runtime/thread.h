@@ -5,6 +5,7 @@
 #include "hosts/emvm/runtime/object.h"
 
 #include <pthread.h>
+#include <setjmp.h>
 
 /* A place in the bytecode. */
 struct site {
@@ -26,6 +27,12 @@ enum {
     LARGEST_SMALL_OBJECT = 256
 };
 
+/* A monitor that native code has entered. The thread releases it as it ends. */
+struct held {
+    struct object *object;
+    struct held *next;
+};
+
 /* A function that takes a thread fails by returning false or NULL, with `exception` set. */
 struct thread {
     const void *jni_functions; /* which makes this a JNIEnv */
@@ -41,6 +48,9 @@ struct thread {
     struct object **locals; /* JNI's local references: see jni/references.c */
     uint32_t local_count;
     uint32_t local_capacity;
+    uint32_t locals_deleted;
+    struct held *held;
+    sigjmp_buf *on_fault; /* while it touches memory that may be a mapped file */
     pthread_t handle;
     bool is_daemon;
     bool is_attached;   /* it was started by other code than emvm's */
@@ -88,6 +98,9 @@ void thread_detach(struct thread *thread);
 
 /* Waits until every other thread is a daemon. */
 void thread_await_others(const struct thread *thread);
+
+/* Visits those that are alive. The caller holds thread_lock. */
+void thread_visit_all(void (*visit)(const struct thread *thread, void *context), void *context);
 
 /* A Thread[] of those that are alive. */
 struct object *thread_list(struct thread *thread);

@@ -1,6 +1,7 @@
 #include "hosts/emvm/runtime/throw.h"
 
 #include "hosts/emvm/base/memory.h"
+#include "hosts/emvm/base/options.h"
 #include "hosts/emvm/runtime/java.h"
 #include "hosts/emvm/runtime/loader.h"
 #include "hosts/emvm/runtime/text.h"
@@ -116,6 +117,10 @@ void throw_out_of_memory(struct thread *thread)
 {
     if (!vm.out_of_memory)
         fatal("the heap is too small to start in");
+    if (options.exits_when_full) {
+        puts("Terminating due to java.lang.OutOfMemoryError: Java heap space");
+        upcalls.exit(OUT_OF_MEMORY);
+    }
     thread->exception = vm.out_of_memory;
 }
 

@@ -54,6 +54,7 @@ struct upcalls {
     void (*unload)(struct loader *loader);
     void (*start_sampling)(struct thread *thread);
     void (*stop_sampling)(void);
+    void (*exit)(int status);
     /* To jdk/: see jni/jni.h and natives/natives.h. */
     entry_point native_entry;
     void (*bind_natives)(struct class *class);

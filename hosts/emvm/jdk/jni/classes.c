@@ -100,8 +100,9 @@ static void *find_field(struct thread *thread, struct class *class, const char *
 {
     if (!class_initialize(thread, class))
         return NULL;
-    struct field *field = class_find_field(class, name, descriptor);
-    if (field && (field->flags & ACC_STATIC) == is_static)
+    struct field *field =
+        class_find_field(class, name, descriptor, is_static ? STATIC_FIELD : INSTANCE_FIELD);
+    if (field)
         return field;
     throw_new(thread, "java/lang/NoSuchFieldError", "%s", name);
     return NULL;
@@ -222,12 +223,22 @@ static void fatal_error(ENV, const char *message)
 static jint enter_monitor(ENV, jobject reference)
 {
     struct object *object = unwrap(reference);
-    return check_not_null(thread, object) && monitor_enter(thread, object) ? JNI_OK : JNI_ERR;
+    if (!check_not_null(thread, object) || !monitor_enter(thread, object))
+        return JNI_ERR;
+    struct held *held = gc_allocate(sizeof *held);
+    *held = (struct held){object, thread->held};
+    thread->held = held;
+    return JNI_OK;
 }
 
 static jint exit_monitor(ENV, jobject reference)
 {
     struct object *object = unwrap(reference);
+    struct held **link = &thread->held;
+    while (*link && (*link)->object != object)
+        link = &(*link)->next;
+    if (*link)
+        *link = (*link)->next;
     return check_not_null(thread, object) && monitor_exit(thread, object) ? JNI_OK : JNI_ERR;
 }
 

@@ -5,6 +5,11 @@
 
 #define MARK ((struct object *)GLOBAL_TAG)
 
+enum {
+    RECENT_LOCALS = 64,
+    DELETED = 2 /* added to an address, it notes that an older reference has been deleted */
+};
+
 jobject wrap(struct thread *thread, struct object *object)
 {
     if (!object)
@@ -57,12 +62,46 @@ static jobject new_local(ENV, jobject reference)
     return wrap(thread, unwrap(reference));
 }
 
+static int compare_addresses(const void *one, const void *other)
+{
+    const uintptr_t a = *(const uintptr_t *)one;
+    const uintptr_t b = *(const uintptr_t *)other;
+    return (a > b) - (a < b);
+}
+
+/* Takes the top frame's notes of deletion out, each with its reference, which sorts before it. */
+static void settle_deletions(struct thread *thread)
+{
+    struct object **locals = thread->locals;
+    uint32_t first = thread->local_count;
+    while (first > 0 && locals[first - 1] != MARK)
+        first--;
+    qsort(locals + first, thread->local_count - first, sizeof(void *), compare_addresses);
+    uint32_t kept = first;
+    for (uint32_t i = first; i < thread->local_count; i++) {
+        if (!((uintptr_t)locals[i] & DELETED))
+            locals[kept++] = locals[i];
+        else if (kept > first && (uintptr_t)locals[kept - 1] + DELETED == (uintptr_t)locals[i])
+            kept--;
+    }
+    locals_close(thread, kept);
+    thread->locals_deleted = 0;
+}
+
+/* A search of all for each old reference would be quadratic, so those go in batches. */
 static void delete_local(ENV, struct object *object)
 {
-    for (uint32_t i = thread->local_count; i > 0 && thread->locals[i - 1] != MARK; i--) {
+    const uint32_t count = thread->local_count;
+    for (uint32_t i = count; object && i > 0 && thread->locals[i - 1] != MARK; i--) {
         if (thread->locals[i - 1] == object) {
-            thread->locals[i - 1] = thread->locals[thread->local_count - 1];
-            locals_close(thread, thread->local_count - 1);
+            thread->locals[i - 1] = thread->locals[count - 1];
+            locals_close(thread, count - 1);
+            return;
+        }
+        if (count - i == RECENT_LOCALS) {
+            wrap(thread, (struct object *)((uintptr_t)object + DELETED));
+            if (++thread->locals_deleted > count / 8)
+                settle_deletions(thread);
             return;
         }
     }

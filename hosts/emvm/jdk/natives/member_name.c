@@ -99,7 +99,7 @@ static const char *look_up(struct thread *thread, struct object *member, const c
     struct class *class = class_of(OWNER(member));
     const enum kind kind = (enum kind)(FLAGS(member) >> KIND_SHIFT & 0xF);
     if (FLAGS(member) & IS_FIELD) {
-        struct field *field = class_find_field(class, name, descriptor);
+        struct field *field = class_find_field(class, name, descriptor, ANY_FIELD);
         if (field)
             set_field(thread, member, field, kind >= PUT_FIELD);
         return field ? NULL : "java/lang/NoSuchFieldError";

@@ -1,9 +1,9 @@
 /* Object, System and Runtime. */
+#include "hosts/emvm/base/limits.h"
 #include "hosts/emvm/jdk/natives/natives.h"
 #include "hosts/emvm/runtime/heap.h"
 #include "hosts/emvm/tiers/binding/binding.h"
 
-#include <sched.h>
 #include <stdlib.h>
 
 NATIVE(struct object *, get_class, struct object *object)
@@ -60,8 +60,7 @@ JVM(int64_t, GetNanoTimeAdjustment, STATIC, int64_t seconds)
 
 JVM_PLAIN(int32_t, ActiveProcessorCount, void)
 {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    return (int32_t)limits_processors();
 }
 
 JVM_PLAIN(size_t, FreeMemory, void)
@@ -94,8 +93,12 @@ JVM_PLAIN(int32_t, SupportsCX8, void)
     return true;
 }
 
+JVM_PLAIN(int32_t, IsUseContainerSupport, void)
+{
+    return true;
+}
+
 JVM_IGNORED(BeforeHalt)
-JVM_IGNORED(IsUseContainerSupport)
 JVM_IGNORED(MaxObjectInspectionAge)
 JVM_UNSUPPORTED(GetTemporaryDirectory, "attaching")
 JVM_UNSUPPORTED(InitAgentProperties, "agents")

@@ -12,33 +12,51 @@
 #define PLACE SELF, uintptr_t base, uintptr_t offset
 #define ADDRESS ((void *)(base + offset))
 
+static value throw_fault(struct thread *thread)
+{
+    thread->on_fault = NULL;
+    throw_new(thread, "java/lang/InternalError",
+              "a fault occurred in an unsafe memory access operation");
+    return long_value(0);
+}
+
+/* Calls the method again, ready for the SIGBUS of a mapped file that has been cut short. */
+__attribute__((noinline)) static value guard(struct thread *thread, struct method *method,
+                                             uintptr_t base, uintptr_t offset, uintptr_t a,
+                                             uintptr_t b, uintptr_t c, uintptr_t d)
+{
+    sigjmp_buf place;
+    if (sigsetjmp(place, false))
+        return throw_fault(thread);
+    thread->on_fault = &place;
+    const value result = ((value(*)(struct thread *, struct method *, ...))method->entry)(
+        thread, method, NULL, base, offset, a, b, c, d);
+    thread->on_fault = NULL;
+    return result;
+}
+
 /* clang-format off */
-#define ACCESSORS(name, type) \
-    NATIVE(int64_t, get_##name, PLACE) \
+/* A method that has up to two arguments after its place. Only one with no base can fault. */
+#define ACCESS(name, statement) \
+    NATIVE(int64_t, name, PLACE, uintptr_t a, uintptr_t b) \
     { \
-        type result; \
-        memcpy(&result, ADDRESS, sizeof result); \
-        return result; \
-    } \
-    NATIVE(void, put_##name, PLACE, int64_t stored) \
-    { \
-        memcpy(ADDRESS, &(type){(type)stored}, sizeof(type)); \
-    } \
-    NATIVE(void, put_volatile_##name, PLACE, int64_t stored) \
-    { \
-        __atomic_store_n((type *)ADDRESS, (type)stored, __ATOMIC_SEQ_CST); \
+        if (!base && !thread->on_fault) \
+            return guard(thread, method, base, offset, a, b, 0, 0).j; \
+        statement; \
+        return 0; \
     }
+
+#define ACCESSORS(name, type) \
+    typedef type __attribute__((aligned(1))) unaligned_##name; \
+    ACCESS(get_##name, return *(const unaligned_##name *)ADDRESS) \
+    ACCESS(put_##name, *(unaligned_##name *)ADDRESS = (type)a) \
+    ACCESS(put_volatile_##name, __atomic_store_n((type *)ADDRESS, (type)a, __ATOMIC_SEQ_CST))
 
 #define SWAPS(name, type) \
-    NATIVE(type, exchange_##name, PLACE, type expected, type stored) \
-    { \
-        return __sync_val_compare_and_swap((type *)ADDRESS, expected, stored); \
-    } \
-    NATIVE(int32_t, swap_##name, PLACE, type expected, type stored) \
-    { \
-        return __sync_bool_compare_and_swap((type *)ADDRESS, expected, stored); \
-    }
+    ACCESS(exchange_##name, return __sync_val_compare_and_swap((type *)ADDRESS, (type)a, (type)b)) \
+    ACCESS(swap_##name, return __sync_bool_compare_and_swap((type *)ADDRESS, (type)a, (type)b))
 
+ACCESS(set_memory, memset(ADDRESS, (int)b, a))
 ACCESSORS(byte, int8_t)
 ACCESSORS(char, uint16_t)
 ACCESSORS(short, int16_t)
@@ -65,7 +83,7 @@ NATIVE(void, fence)
 NATIVE(uintptr_t, offset_by_name, SELF, struct object *mirror, struct object *name)
 {
     char *text = string_text(name);
-    const struct field *field = class_find_field(class_of(mirror), text, NULL);
+    const struct field *field = class_find_field(class_of(mirror), text, NULL, INSTANCE_FIELD);
     if (!field)
         throw_new(thread, "java/lang/InternalError", "%s", text);
     free(text);
@@ -136,14 +154,11 @@ NATIVE(void, free_memory, SELF, void *block)
     free(block);
 }
 
-NATIVE(void, set_memory, PLACE, size_t size, int32_t byte)
-{
-    memset(ADDRESS, byte, size);
-}
-
 NATIVE(void, copy_memory, PLACE, uintptr_t to_base, uintptr_t to_offset, size_t size)
 {
-    if ((offset | to_offset | size) & 1)
+    if (!(base && to_base) && !thread->on_fault)
+        guard(thread, method, base, offset, to_base, to_offset, size, 0);
+    else if ((offset | to_offset | size) & 1)
         memmove((void *)(to_base + to_offset), ADDRESS, size);
     else
         copy_elements((void *)(to_base + to_offset), ADDRESS, size);
@@ -151,6 +166,10 @@ NATIVE(void, copy_memory, PLACE, uintptr_t to_base, uintptr_t to_offset, size_t 
 
 NATIVE(void, copy_swapped, PLACE, uintptr_t to_base, uintptr_t to_offset, size_t size, size_t width)
 {
+    if (!(base && to_base) && !thread->on_fault) {
+        guard(thread, method, base, offset, to_base, to_offset, size, width);
+        return;
+    }
     uint8_t *to = memmove((void *)(to_base + to_offset), ADDRESS, size);
     for (size_t i = 0; i < size; i++) {
         const size_t mirrored = i ^ (width - 1);

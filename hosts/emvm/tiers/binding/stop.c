@@ -2,6 +2,8 @@
 #include "hosts/emvm/base/memory.h"
 #include "hosts/emvm/tiers/binding/binding.h"
 
+#include <pthread.h>
+
 #define STOP_TIMEOUT UINT64_C(10000000000)
 
 /* The loader's memory and code stay until the EM calls release_loader. */
@@ -42,7 +44,10 @@ void binding_stop(void)
     on_exit(report_failure, NULL);
 }
 
+/* A second caller waits here, so that it cannot end the process while the first saves. */
 void binding_exit(int status)
 {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
     end_process(stop(status) || status ? status : EXIT_FAILURE);
 }

@@ -84,13 +84,30 @@ static struct operand call_entry(struct scope *scope, const struct call *call, L
     return unknown(result);
 }
 
+/* With no object, the address may be a mapped file's, and only the method itself survives a fault.
+ */
+static struct operand access_atomically(struct scope *scope, const struct call *call,
+                                        const struct method *target)
+{
+    struct unit *unit = scope->unit;
+    struct junction done = {0};
+    LLVMBasicBlockRef outside = ir_block(unit);
+    ir_expect(unit, LLVMBuildIsNotNull(unit->builder, call->arguments[1].value, ""), outside);
+    ir_arrive(unit, &done, write_atomic_access(unit, target, call->arguments));
+    ir_enter_cold(unit, outside);
+    ir_arrive(unit, &done, call_entry(scope, call, ir_pointer(unit, target)).value);
+    return unknown(ir_join(unit, &done));
+}
+
 static struct operand call_directly(struct scope *scope, const struct call *call,
                                     struct method *target, double share)
 {
     struct operand result = {0};
-    if (scope->unit->inlines && target->argument_count == call->count &&
-        (try_intrinsic(scope, target, call->arguments, &result) ||
-         try_inlining(scope, target, call->arguments, share, &result)))
+    const bool may_inline = scope->unit->inlines && target->argument_count == call->count;
+    if (may_inline && is_atomic_access(target))
+        return access_atomically(scope, call, target);
+    if (may_inline && (try_intrinsic(scope, target, call->arguments, &result) ||
+                       try_inlining(scope, target, call->arguments, share, &result)))
         return result;
     return call_entry(scope, call, ir_pointer(scope->unit, target));
 }

@@ -87,42 +87,40 @@ static bool starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-/* Unsafe's volatile loads and stores, and its swaps, at an object and an offset. */
-static bool try_unsafe(struct unit *unit, const struct method *target,
-                       const struct operand *arguments, struct operand *result)
+bool is_atomic_access(const struct method *target)
 {
     const char *name = target->name;
-    const bool is_volatile = strstr(name, "Volatile");
-    if (target->code || !starts_with(target->arguments, "LLJ") ||
-        !(strstr(name, "Int") || strstr(name, "Long") || strstr(name, "Reference")) ||
-        !(starts_with(name, "compareAndSet") || is_volatile))
-        return false;
+    return !target->code && target->class->loader == vm.boot_loader &&
+           strcmp(target->class->name, "jdk/internal/misc/Unsafe") == 0 &&
+           (strstr(name, "Int") || strstr(name, "Long") || strstr(name, "Reference")) &&
+           (starts_with(name, "compareAndSet") || strstr(name, "Volatile")) &&
+           starts_with(target->arguments, "LLJ");
+}
+
+LLVMValueRef write_atomic_access(struct unit *unit, const struct method *target,
+                                 const struct operand *arguments)
+{
     LLVMValueRef sum =
         LLVMBuildAdd(unit->builder, ir_to_bits(unit, arguments[1].value), arguments[2].value, "");
     LLVMValueRef address = ir_from_bits(unit, sum, KIND_REF);
-    if (!is_volatile) {
-        result->value = LLVMBuildZExt(
-            unit->builder, ir_swap(unit, address, arguments[3].value, arguments[4].value),
-            unit->types[KIND_INT], "");
-        return true;
-    }
-    if (starts_with(name, "get"))
-        result->value = ir_load(unit, ir_stored_type(unit, target->result), address, REGION_ANY);
-    LLVMSetOrdering(result->value ? result->value
-                                  : ir_store(unit, arguments[3].value, address, REGION_ANY),
+    if (starts_with(target->name, "compareAndSet"))
+        return LLVMBuildZExt(unit->builder,
+                             ir_swap(unit, address, arguments[3].value, arguments[4].value),
+                             unit->types[KIND_INT], "");
+    LLVMValueRef loaded =
+        starts_with(target->name, "get")
+            ? ir_load(unit, ir_stored_type(unit, target->result), address, REGION_ANY)
+            : NULL;
+    LLVMSetOrdering(loaded ? loaded : ir_store(unit, arguments[3].value, address, REGION_ANY),
                     LLVMAtomicOrderingSequentiallyConsistent);
-    return true;
+    return loaded;
 }
 
 bool try_intrinsic(struct scope *scope, const struct method *target,
                    const struct operand *arguments, struct operand *result)
 {
     static const char package[] = "java/lang/";
-    if (target->class->loader != vm.boot_loader)
-        return false;
-    if (strcmp(target->class->name, "jdk/internal/misc/Unsafe") == 0)
-        return try_unsafe(scope->unit, target, arguments, result);
-    if (!starts_with(target->class->name, package))
+    if (target->class->loader != vm.boot_loader || !starts_with(target->class->name, package))
         return false;
     for (const struct intrinsic *at = intrinsics; at < intrinsics + sizeof intrinsics / sizeof *at;
          at++) {

@@ -115,4 +115,9 @@ void note_ignorance(const struct scope *scope);
 bool try_intrinsic(struct scope *scope, const struct method *target,
                    const struct operand *arguments, struct operand *result);
 
+/* Unsafe's volatile loads and stores, and its swaps, at an object and an offset. */
+bool is_atomic_access(const struct method *target);
+LLVMValueRef write_atomic_access(struct unit *unit, const struct method *target,
+                                 const struct operand *arguments);
+
 #endif
