@@ -28,11 +28,15 @@ static void say(const char *text)
 }
 
 /* Bytecode is not verified, so a damaged class can take a number for a pointer. */
-static void report_fault(int number)
+static void report_fault(int number, UNUSED siginfo_t *info, void *context)
 {
     const struct thread *thread = thread_current();
-    if (number == SIGBUS && thread && thread->on_fault)
-        siglongjmp(*thread->on_fault, 1);
+    if (number == SIGBUS && thread && thread->past_copy)
+        siglongjmp(*thread->past_copy, 1);
+    if (number == SIGBUS && thread && thread->past_access) {
+        ((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP] = (greg_t)thread->past_access;
+        return;
+    }
     signal(number, SIG_DFL);
     const struct site *site = thread && thread->top ? thread->top->site : NULL;
     if (!site) {
@@ -88,7 +92,8 @@ static void *dispatch(UNUSED void *unused)
 
 void signals_start(void)
 {
-    const struct sigaction on_fault = {.sa_handler = report_fault, .sa_flags = SA_NODEFER};
+    const struct sigaction on_fault = {.sa_sigaction = report_fault,
+                                       .sa_flags = SA_SIGINFO | SA_NODEFER};
     sigaction(SIGSEGV, &on_fault, NULL);
     sigaction(SIGBUS, &on_fault, NULL);
     signal(SIGPIPE, ignore);

@@ -50,7 +50,9 @@ struct thread {
     uint32_t local_capacity;
     uint32_t locals_deleted;
     struct held *held;
-    sigjmp_buf *on_fault; /* while it touches memory that may be a mapped file */
+    /* Where to go on after a fault in a mapped file: see jdk/natives/unsafe.c. */
+    uintptr_t past_access;
+    sigjmp_buf *volatile past_copy;
     pthread_t handle;
     bool is_daemon;
     bool is_attached;   /* it was started by other code than emvm's */

@@ -12,51 +12,46 @@
 #define PLACE SELF, uintptr_t base, uintptr_t offset
 #define ADDRESS ((void *)(base + offset))
 
-static value throw_fault(struct thread *thread)
+/* A mapped file that has been cut short gives SIGBUS. Its handler, in main/signals.c, goes on at
+ * thread->past_access or thread->past_copy. */
+static int64_t throw_fault(struct thread *thread)
 {
-    thread->on_fault = NULL;
-    throw_new(thread, "java/lang/InternalError",
-              "a fault occurred in an unsafe memory access operation");
-    return long_value(0);
-}
-
-/* Calls the method again, ready for the SIGBUS of a mapped file that has been cut short. */
-__attribute__((noinline)) static value guard(struct thread *thread, struct method *method,
-                                             uintptr_t base, uintptr_t offset, uintptr_t a,
-                                             uintptr_t b, uintptr_t c, uintptr_t d)
-{
-    sigjmp_buf place;
-    if (sigsetjmp(place, false))
-        return throw_fault(thread);
-    thread->on_fault = &place;
-    const value result = ((value(*)(struct thread *, struct method *, ...))method->entry)(
-        thread, method, NULL, base, offset, a, b, c, d);
-    thread->on_fault = NULL;
-    return result;
+    thread->past_access = 0;
+    thread->past_copy = NULL;
+    throw_new(thread, "java/lang/InternalError", "a fault occurred in an unsafe memory access");
+    return 0;
 }
 
 /* clang-format off */
-/* A method that has up to two arguments after its place. Only one with no base can fault. */
-#define ACCESS(name, statement) \
-    NATIVE(int64_t, name, PLACE, uintptr_t a, uintptr_t b) \
+#define COPY(statement) \
+    sigjmp_buf place; \
+    if (sigsetjmp(place, false)) \
+        return throw_fault(thread); \
+    thread->past_copy = &place; \
+    statement; \
+    thread->past_copy = NULL; \
+    return 0;
+
+/* One instruction, on a place and up to two arguments. sigsetjmp would double its time. */
+#define ACCESS(name, type, instruction, result) \
+    NATIVE(int64_t, name, PLACE, int64_t first, int64_t second) \
     { \
-        if (!base && !thread->on_fault) \
-            return guard(thread, method, base, offset, a, b, 0, 0).j; \
-        statement; \
-        return 0; \
+        type a = (type)first; \
+        __asm__ volatile("lea 1f(%%rip), %%r11; mov %%r11, %[past];" instruction "; movq $0, %[past]; 1:" \
+                         : [a] "+&a"(a), [at] "+m"(*(type *)ADDRESS), [past] "+m"(thread->past_access) \
+                         : [b] "r"((type)second) : "r11", "memory"); \
+        return thread->past_access ? throw_fault(thread) : (result); \
     }
 
 #define ACCESSORS(name, type) \
-    typedef type __attribute__((aligned(1))) unaligned_##name; \
-    ACCESS(get_##name, return *(const unaligned_##name *)ADDRESS) \
-    ACCESS(put_##name, *(unaligned_##name *)ADDRESS = (type)a) \
-    ACCESS(put_volatile_##name, __atomic_store_n((type *)ADDRESS, (type)a, __ATOMIC_SEQ_CST))
+    ACCESS(get_##name, type, "mov %[at], %[a]", a) \
+    ACCESS(put_##name, type, "mov %[a], %[at]", 0) \
+    ACCESS(put_volatile_##name, type, "xchg %[a], %[at]", 0)
 
 #define SWAPS(name, type) \
-    ACCESS(exchange_##name, return __sync_val_compare_and_swap((type *)ADDRESS, (type)a, (type)b)) \
-    ACCESS(swap_##name, return __sync_bool_compare_and_swap((type *)ADDRESS, (type)a, (type)b))
+    ACCESS(exchange_##name, type, "lock cmpxchg %[b], %[at]", a) \
+    ACCESS(swap_##name, type, "lock cmpxchg %[b], %[at]", a == (type)first)
 
-ACCESS(set_memory, memset(ADDRESS, (int)b, a))
 ACCESSORS(byte, int8_t)
 ACCESSORS(char, uint16_t)
 ACCESSORS(short, int16_t)
@@ -154,23 +149,17 @@ NATIVE(void, free_memory, SELF, void *block)
     free(block);
 }
 
-NATIVE(void, copy_memory, PLACE, uintptr_t to_base, uintptr_t to_offset, size_t size)
+NATIVE(int64_t, set_memory, PLACE, size_t size, int32_t byte){COPY(memset(ADDRESS, byte, size))}
+
+NATIVE(int64_t, copy_memory, PLACE, uintptr_t to_base, uintptr_t to_offset, size_t size)
 {
-    if (!(base && to_base) && !thread->on_fault)
-        guard(thread, method, base, offset, to_base, to_offset, size, 0);
-    else if ((offset | to_offset | size) & 1)
-        memmove((void *)(to_base + to_offset), ADDRESS, size);
-    else
-        copy_elements((void *)(to_base + to_offset), ADDRESS, size);
+    void *const to = (void *)(to_base + to_offset);
+    COPY((offset | to_offset | size) & 1 ? (void)memmove(to, ADDRESS, size)
+                                         : copy_elements(to, ADDRESS, size))
 }
 
-NATIVE(void, copy_swapped, PLACE, uintptr_t to_base, uintptr_t to_offset, size_t size, size_t width)
+static void swap_bytes(uint8_t *to, size_t size, size_t width)
 {
-    if (!(base && to_base) && !thread->on_fault) {
-        guard(thread, method, base, offset, to_base, to_offset, size, width);
-        return;
-    }
-    uint8_t *to = memmove((void *)(to_base + to_offset), ADDRESS, size);
     for (size_t i = 0; i < size; i++) {
         const size_t mirrored = i ^ (width - 1);
         if (i < mirrored) {
@@ -180,6 +169,10 @@ NATIVE(void, copy_swapped, PLACE, uintptr_t to_base, uintptr_t to_offset, size_t
         }
     }
 }
+
+NATIVE(int64_t, copy_swapped, PLACE, uintptr_t to_base, uintptr_t to_offset, size_t size,
+       size_t width){
+    COPY(swap_bytes(memmove((void *)(to_base + to_offset), ADDRESS, size), size, width))}
 
 NATIVE(void, set_constants)
 {
