@@ -130,6 +130,10 @@ static em_event carry_out(em_manager *em, struct tiering *tiering, struct action
         record_arrival(em, tiering, action.level);
         return event_of_job(occasion, EM_EVENT_COMPILED,
                             occasion->compile ? occasion->compile->detail : NULL);
+    case ACTION_RETIRE:
+        em->stats[STAT_INVALIDATED]++;
+        return (em_event){.kind = EM_EVENT_INVALIDATED,
+                          .detail = "its code only profiles, and no later step will come"};
     case ACTION_DESCEND:
         emi_dependencies_revert(tiering, machine_level(&tiering->machine));
         /* fall through */

@@ -67,11 +67,27 @@ static void rest(struct machine *machine)
     machine->is_cancelled = false;
 }
 
+/* Code that only profiles is slower than what it replaced, so a method must not end in it. */
+static void retire_if_in_vain(struct step *step)
+{
+    struct machine *machine = step->machine;
+    const uint32_t level = machine_level(machine);
+    if (!(step->chain->passing & level_bit(level)) || !machine_can_invalidate(machine, level) ||
+        emi_machine_standing(machine, step->chain) != EM_STATE_GAVE_UP ||
+        grant(step, machine->forced) != NO_LEVEL)
+        return;
+    machine->installed &= ~level_bit(level);
+    machine->refused |= level_bit(level);
+    machine->needs_revert = true;
+    act(step, ACTION_RETIRE, level);
+}
+
 /* It follows every event. */
 static void settle(struct step *step)
 {
     struct machine *machine = step->machine;
     if (machine->stage == STAGE_RESTING && !machine->is_closed) {
+        retire_if_in_vain(step);
         const struct request request = next_request(step);
         if (request.level != NO_LEVEL)
             enqueue(step, request);

@@ -30,6 +30,7 @@ struct chain_facts {
     uint64_t levels;
     uint64_t counting;     /* its code fills a profile that can make the method hot */
     uint64_t enters_loops; /* its step takes EM_JOB_OSR jobs */
+    uint64_t passing;      /* its code only profiles, and can be taken back */
     uint8_t max_failures;
     uint8_t max_invalidations;
     uint8_t max_loop_jobs; /* for each install */
@@ -68,6 +69,7 @@ enum action_kind {
     ACTION_POSTPONE, /* a job that came too early */
     ACTION_ABANDON,  /* a job that was cancelled */
     ACTION_INVALIDATE,
+    ACTION_RETIRE,  /* code that profiles for a step that the method cannot reach */
     ACTION_ARRIVE,  /* the VM has compiled it */
     ACTION_DESCEND, /* the VM has left the code of this level for that of a lower one */
     ACTION_FORGET,  /* a request that is with the VM */

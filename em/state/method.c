@@ -99,6 +99,8 @@ struct chain_facts emi_method_facts(const struct method *method)
         facts.levels |= level_bit(level);
         facts.counting |= steps[level].fills & counting ? level_bit(level) : 0;
         facts.enters_loops |= step && step->osr ? level_bit(level) : 0;
+        if (steps[level].only_profiles && step && step->compile && em->store.host.revert)
+            facts.passing |= level_bit(level);
     }
     return facts;
 }

@@ -158,6 +158,24 @@ TEST(a_step_that_only_profiles_is_on_the_way_and_gets_no_forecast_of_another_s)
     mock_close();
 }
 
+static em_status refuse_the_last(em_job *job, em_error *error)
+{
+    snprintf(error->message, sizeof error->message, "too large");
+    return job->level == 2 ? EM_ERROR_UNSUPPORTED : EM_OK;
+}
+
+TEST(a_method_does_not_end_in_code_that_only_profiles)
+{
+    open_world(PROFILING THREE THREE_STEPS);
+    world = (struct world){{US, 2 * US, US / 10}, {0, MS, 9 * MS}};
+    vm.on_compile = refuse_the_last;
+    struct mock_method *method = mock_start(0, 0);
+    call(method, 200000);
+    CHECK(method->level == 0 && method->reverts == 1 && method->installs == 2);
+    SAME_TEXT(why(method), "gave up, as OPT cannot compile it: too large");
+    mock_close();
+}
+
 TEST(a_step_that_gains_nothing_does_not_block_the_one_that_reads_its_profile)
 {
     open_world("MID.speed=1.001\nP.tbsTimeout=100us\n" THREE THREE_STEPS);

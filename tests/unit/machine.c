@@ -65,6 +65,10 @@ static void act(struct world *world, struct action action)
         INVARIANT(!world->reverted, "1: an install during a revert");
         world->code |= 1U << action.level;
         break;
+    case ACTION_RETIRE:
+        INVARIANT(walk.chain.passing >> action.level & 1, "2: useful code is retired");
+        world->doomed |= 1U << action.level;
+        break;
     case ACTION_REVERT:
         INVARIANT(!world->reverted, "1: two reverts at once");
         INVARIANT(world->code >> action.level & 1, "1: a revert to code that is gone");
@@ -156,7 +160,8 @@ static void send(struct world *world, struct event event)
     INVARIANT(actions.count <= MAX_ACTIONS && outcomes == is_result, "4: not one outcome");
     INVARIANT(machine_level(&world->machine) == top_of(world->code & ~world->doomed),
               "1: the level");
-    INVARIANT(!(world->machine.refused & ~refused & ~(is_result ? level_bit(job) : 0)),
+    INVARIANT(!(world->machine.refused & ~refused & ~walk.chain.passing &
+                ~(is_result ? level_bit(job) : 0)),
               "2: a step is passed over that did not fail");
     if (was_forced && event.kind == EVENT_FAILED && world->machine.refused == refused)
         INVARIANT(world->machine.forced != NO_LEVEL, "2: a passing failure ends a force");
@@ -189,6 +194,10 @@ static void check_the_end(struct world world)
             return;
     }
     INVARIANT(!world.doomed, "3: bad code is never reverted");
+    const uint32_t last = top_of(world.code);
+    if (walk.chain.passing >> last & 1 && world.code != 1U << last && !machine->is_closed)
+        INVARIANT(emi_machine_standing(machine, &walk.chain) != EM_STATE_GAVE_UP,
+                  "2: it has given up in code that only profiles");
     const bool is_at_limit = machine->invalidations == walk.chain.max_invalidations;
     if (world.has_been_hot && !machine->is_closed && !is_at_limit)
         INVARIANT(top_of(world.code) >= top_of(walk.chain.levels & ~machine->refused),
@@ -313,8 +322,8 @@ static void walk_chain(void)
     walk.states += walk.open_count;
 }
 
-/* Each step but the last counts or not, and each but the first enters loops or not. Returns the
- * first invariant that breaks, or "". */
+/* Each step but the last counts or not, and each but the first enters loops or not. Those
+ * between that count may only profile. Returns the first invariant that breaks, or "". */
 static const char *walk_chains(step_function *step, uint32_t most_steps, bool has_own_compilers)
 {
     walk = (__typeof__(walk)){.step = step,
@@ -331,6 +340,9 @@ static const char *walk_chains(step_function *step, uint32_t most_steps, bool ha
                                               .max_invalidations = 2,
                                               .max_loop_jobs = 1};
             walk_chain();
+            walk.chain.passing = has_own_compilers ? 0 : walk.chain.counting & ((1U << last) - 2);
+            if (walk.chain.passing)
+                walk_chain();
         }
     }
     free(walk.keys);
