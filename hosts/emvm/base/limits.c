@@ -1,9 +1,7 @@
 #include "hosts/emvm/base/limits.h"
 
-#include "hosts/emvm/base/memory.h"
 #include "hosts/emvm/base/options.h"
 
-#include <fnmatch.h>
 #include <math.h>
 #include <sched.h>
 #include <unistd.h>
@@ -69,7 +67,7 @@ static double container_limit(const char *controller, double (*limit_in)(const c
         strsep(&rest, ":");
         const char *names = strsep(&rest, ":");
         const char *group = strsep(&rest, "\n");
-        if (group && (!*names || fnmatch(pattern, names, FNM_EXTMATCH) == 0))
+        if (group && (!*names || matches(names, pattern)))
             least = fmin(least, least_up_from(*names ? controller : "", group, limit_in));
     }
     if (groups)

@@ -1,10 +1,11 @@
-/* Memory from malloc. The VM ends if there is none. */
+/* Memory from malloc, and texts in it. The VM ends if there is none. */
 #ifndef EMVM_MEMORY_H
 #define EMVM_MEMORY_H
 
 #include "hosts/emvm/base/fatal.h"
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,6 +40,24 @@ static inline void *grow(void *array, uint32_t count, uint32_t *capacity, size_t
         return array;
     *capacity = 2 * count + 32;
     return or_die(realloc(array, *capacity * element_size));
+}
+
+/* A list of texts, which it does not own. */
+struct words {
+    const char **items;
+    uint32_t count;
+    uint32_t capacity;
+};
+
+static inline void add_word(struct words *words, const char *word)
+{
+    words->items = grow(words->items, words->count, &words->capacity, sizeof word);
+    words->items[words->count++] = word;
+}
+
+static inline bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
 }
 
 static inline size_t round_up(size_t size, size_t power_of_two)

@@ -1,26 +1,11 @@
 #include "hosts/emvm/base/options.h"
 
-#include "hosts/emvm/base/memory.h"
-
 #include <ctype.h>
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <math.h>
 #include <strings.h>
 
 struct options options = {.configuration = NO_CONFIGURATION, .stack_size = LEAST_STACK};
-
-static void add_word(struct words *words, const char *word)
-{
-    words->items = grow(words->items, words->count, &words->capacity, sizeof word);
-    words->items[words->count++] = word;
-}
-
-__attribute__((noreturn)) static void refuse(const char *fault, const char *option)
-{
-    fprintf(stderr, "emvm: %s%s\nTry 'emvm --help'.\n", fault, option);
-    exit(BAD_USAGE);
-}
 
 /* 0 if it is malformed. */
 static size_t read_size(const char *text)
@@ -38,12 +23,7 @@ static size_t read_size(const char *text)
 /* What follows the prefix, or NULL. */
 static const char *after(const char *option, const char *prefix)
 {
-    return strncmp(option, prefix, strlen(prefix)) == 0 ? option + strlen(prefix) : NULL;
-}
-
-static bool matches(const char *option, const char *pattern)
-{
-    return fnmatch(pattern, option, FNM_EXTMATCH) == 0;
+    return starts_with(option, prefix) ? option + strlen(prefix) : NULL;
 }
 
 /* The class library reads these from properties. One that may be repeated is numbered. */
@@ -236,7 +216,7 @@ static const char *property(const char *key)
     const char *found = "";
     for (uint32_t i = 0; i < options.properties.count; i++) {
         const char *setting = options.properties.items[i];
-        if (strncmp(setting, key, strlen(key)) == 0 && setting[strlen(key)] == '=')
+        if (starts_with(setting, key) && setting[strlen(key)] == '=')
             found = setting + strlen(key) + 1;
     }
     return found;
@@ -247,7 +227,7 @@ char *options_program(void)
 {
     const char *command = property("sun.java.command");
     const char *path = property("java.class.path");
-    const size_t known = strncmp(command, path, strlen(path)) == 0 ? strlen(path) : 0;
+    const size_t known = starts_with(command, path) ? strlen(path) : 0;
     return *command ? strndup(command, known + strcspn(command + known, " ")) : NULL;
 }
 

@@ -2,9 +2,10 @@
 #ifndef EMVM_OPTIONS_H
 #define EMVM_OPTIONS_H
 
-#include "hosts/emvm/base/shared.h"
+#include "hosts/emvm/base/memory.h"
 
 #include <em/em.h>
+#include <fnmatch.h>
 
 #ifdef WITHOUT_COMPILERS
 #define DEFAULT_CONFIGURATION "interpreter"
@@ -25,12 +26,6 @@ enum {
     STACK_SCALE = 4
 };
 
-struct words {
-    const char **items;
-    uint32_t count;
-    uint32_t capacity;
-};
-
 struct options {
     const char *configuration;
     struct words given;      /* all that were not made up by the launcher */
@@ -45,6 +40,18 @@ struct options {
     uint32_t processors;
     bool exits_when_full;
 };
+
+/* These two serve the emvm command too. */
+static inline bool matches(const char *word, const char *pattern)
+{
+    return fnmatch(pattern, word, FNM_EXTMATCH) == 0;
+}
+
+__attribute__((noreturn)) static inline void refuse(const char *fault, const char *detail)
+{
+    fprintf(stderr, "emvm: %s%s\nTry 'emvm --help'.\n", fault, detail);
+    exit(BAD_USAGE);
+}
 
 /* It does not change once the VM has started. */
 extern struct options options;

@@ -9,21 +9,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/* What the linker is told, all as text: the new class's name, the caller's, the site's name and
+/* A request tells the linker, all as text: the new class's name, the caller's, the site's name and
  * descriptor, the bootstrap method, and its arguments. A method handle takes four words. */
-struct request {
-    const char **words;
-    uint32_t count;
-    uint32_t capacity;
-};
-
-static void add_word(struct request *request, const char *word)
-{
-    request->words = grow(request->words, request->count, &request->capacity, sizeof word);
-    request->words[request->count++] = word;
-}
-
-static void add_constant(struct request *request, struct class *pool, uint32_t index)
+static void add_constant(struct words *request, struct class *pool, uint32_t index)
 {
     const struct cf_constant *constant = &pool->file->constants[index];
     if (constant->tag == CF_STRING || constant->tag == CF_CLASS ||
@@ -45,14 +33,14 @@ static void add_constant(struct request *request, struct class *pool, uint32_t i
 }
 
 /* The name is the same in every run, so that a saved profile can refer to the class. */
-static struct request start_request(struct class *pool, uint32_t index)
+static struct words start_request(struct class *pool, uint32_t index)
 {
     const size_t size = strlen(pool->name) + sizeof "emvm/$$Lambda$65535";
     char *name = loader_allocate(pool->loader, size);
     snprintf(name, size, "emvm/%s$$Lambda$%" PRIu32, pool->name, index);
     struct cf_reference site = {0};
     cf_reference_at(pool->file, index, &site);
-    struct request request = {0};
+    struct words request = {0};
     add_word(&request, name);
     add_word(&request, pool->name);
     add_word(&request, site.name);
@@ -60,10 +48,10 @@ static struct request start_request(struct class *pool, uint32_t index)
     return request;
 }
 
-static struct method *submit(struct thread *thread, struct class *pool, struct request *request)
+static struct method *submit(struct thread *thread, struct class *pool, struct words *request)
 {
-    const value words = ref_value(string_array(thread, request->words, request->count));
-    free(request->words);
+    const value words = ref_value(string_array(thread, request->items, request->count));
+    free(request->items);
     struct object *bytes =
         call_static(thread, OWN_PACKAGE "/Linker", "link", "([Ljava/lang/String;)[B", &words).ref;
     struct class *class =
@@ -84,7 +72,7 @@ struct method *link_direct_call(struct thread *thread, struct class *pool, uint3
 {
     struct cf_bootstrap bootstrap;
     cf_bootstrap_at(pool->file, pool->file->constants[index].first, &bootstrap);
-    struct request request = start_request(pool, index);
+    struct words request = start_request(pool, index);
     add_constant(&request, pool, bootstrap.method_handle);
     for (size_t i = 0; i < bootstrap.argument_count; i++)
         add_constant(&request, pool, cf_u2(bootstrap.arguments + 2 * i));

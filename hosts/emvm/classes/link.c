@@ -1,11 +1,11 @@
 /* Makes a class of a class file: its supertypes, the layout of its fields, and its vtable. */
 #include "hosts/classfile/class.h"
 #include "hosts/emvm/base/descriptor.h"
+#include "hosts/emvm/base/gc.h"
 #include "hosts/emvm/base/memory.h"
 #include "hosts/emvm/classes/access.h"
 #include "hosts/emvm/classes/attribute.h"
 #include "hosts/emvm/classes/load.h"
-#include "hosts/emvm/runtime/heap.h"
 #include "hosts/emvm/runtime/java.h"
 #include "hosts/emvm/runtime/module.h"
 

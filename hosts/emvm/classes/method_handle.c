@@ -2,13 +2,11 @@
 
 #include "hosts/classfile/class.h"
 #include "hosts/emvm/base/descriptor.h"
+#include "hosts/emvm/base/memory.h"
 #include "hosts/emvm/classes/load.h"
 #include "hosts/emvm/classes/resolve.h"
 #include "hosts/emvm/runtime/java.h"
 #include "hosts/emvm/runtime/text.h"
-
-#include <stdarg.h>
-#include <string.h>
 
 enum {
     FEW_ARGUMENTS = 8,
@@ -142,7 +140,7 @@ bool method_is_polymorphic(const struct class *class, const char *name)
 struct method *link_polymorphic_call(struct thread *thread, struct class *caller,
                                      struct class *class, const char *name, const char *descriptor)
 {
-    const bool links = strncmp(name, "linkTo", strlen("linkTo")) == 0;
+    const bool links = starts_with(name, "linkTo");
     if (links || strcmp(name, "invokeBasic") == 0) {
         const bool is_virtual = strstr(name, "Virtual") || strstr(name, "Interface");
         const enum way way = is_virtual ? BY_VIRTUAL : links ? BY_MEMBER : BY_HANDLE;

@@ -2,11 +2,11 @@
 
 #include "hosts/classfile/class.h"
 #include "hosts/classfile/opcodes.h"
+#include "hosts/emvm/base/gc.h"
 #include "hosts/emvm/classes/access.h"
 #include "hosts/emvm/classes/call_site.h"
 #include "hosts/emvm/classes/load.h"
 #include "hosts/emvm/classes/method_handle.h"
-#include "hosts/emvm/runtime/heap.h"
 #include "hosts/emvm/runtime/java.h"
 #include "hosts/emvm/runtime/text.h"
 

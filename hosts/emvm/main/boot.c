@@ -3,7 +3,6 @@
 #include "hosts/emvm/classes/load.h"
 #include "hosts/emvm/main/main.h"
 #include "hosts/emvm/runtime/java.h"
-#include "hosts/emvm/runtime/module.h"
 #include "hosts/emvm/runtime/text.h"
 #include "hosts/emvm/tiers/binding/binding.h"
 

@@ -2,10 +2,6 @@
 #include "hosts/emvm/base/options.h"
 
 #include <errno.h>
-#include <fnmatch.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 static const char usage[] =
@@ -38,17 +34,6 @@ static const char takes_word[] =
 /* The words that name the program, or stand for one. */
 static const char is_enough[] =
     "@([!-]*|-m|--module|--module=*|-d|--describe-module*|--list-modules|--validate-modules)";
-
-static bool matches(const char *word, const char *pattern)
-{
-    return fnmatch(pattern, word, FNM_EXTMATCH) == 0;
-}
-
-__attribute__((noreturn)) static void refuse(const char *fault, const char *detail)
-{
-    fprintf(stderr, "emvm: %s%s\nTry 'emvm --help'.\n", fault, detail);
-    exit(BAD_USAGE);
-}
 
 /* The JDK's launcher makes the main thread's stack, of just the size that it is given. */
 static const char *scaled_stack(const char *option)

@@ -93,6 +93,14 @@ struct method {
     _Atomic bool is_started; /* the EM has been told of it */
 };
 
+static inline const struct osr_entry *find_osr_entry(const struct method *method, uint32_t pc)
+{
+    const struct osr_entry *entry = method->osr;
+    while (entry && entry->pc != pc)
+        entry = entry->next;
+    return entry;
+}
+
 enum {
     /* Where a java.lang.Class has its `struct class *`, a ClassLoader its `struct loader *`, and a
      * MemberName its method or field. */

@@ -6,8 +6,8 @@
  * point into its memory. */
 #include "hosts/emvm/runtime/loader.h"
 
+#include "hosts/emvm/base/gc.h"
 #include "hosts/emvm/base/memory.h"
-#include "hosts/emvm/runtime/heap.h"
 #include "hosts/emvm/runtime/java.h"
 
 enum {

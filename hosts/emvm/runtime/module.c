@@ -1,7 +1,7 @@
 #include "hosts/emvm/runtime/module.h"
 
+#include "hosts/emvm/base/gc.h"
 #include "hosts/emvm/base/memory.h"
-#include "hosts/emvm/runtime/heap.h"
 #include "hosts/emvm/runtime/java.h"
 #include "hosts/emvm/runtime/loader.h"
 

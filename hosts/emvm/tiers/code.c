@@ -1,6 +1,5 @@
 #include "hosts/emvm/tiers/code.h"
 
-#include "hosts/classfile/class.h"
 #include "hosts/emvm/runtime/loader.h"
 
 #include <em/code.h>
@@ -148,8 +147,9 @@ void code_install(void *context, const em_job *job, void *result)
     pthread_mutex_unlock(&lock);
 }
 
-void code_revert(struct method *method, uint32_t level)
+void code_revert(void *context, em_method method, uint32_t level)
 {
+    (void)context;
     pthread_mutex_lock(&lock);
     struct record *record = record_of(method);
     for (; record->newest && record->newest->level > level;
@@ -202,8 +202,9 @@ const _Atomic uint64_t *code_gate(em_collector *collector)
     return &gate->is_open;
 }
 
-void code_counting_changed(em_collector *collector, bool counting)
+void code_counting_changed(void *context, em_collector *collector, bool counting)
 {
+    (void)context;
     pthread_mutex_lock(&lock);
     gate_of(collector)->is_open = counting;
     for (struct code *code = LIST_FIRST(&traced); code; code = LIST_NEXT(code, in_traced))

@@ -57,9 +57,9 @@ void code_install(void *context, const em_job *job, void *result);
 void code_discard(void *context, const em_job *job, void *result);
 
 /* The host's callbacks of these names. */
-void code_revert(struct method *method, uint32_t level);
+void code_revert(void *context, em_method method, uint32_t level);
 void code_release_loader(struct loader *loader);
-void code_counting_changed(em_collector *collector, bool counting);
+void code_counting_changed(void *context, em_collector *collector, bool counting);
 
 /* By offset. They last as long as the method. */
 struct mark *code_marks(struct method *method);

@@ -1,5 +1,4 @@
 /* Calls from Java into native code: finds a method's function, and calls it through libffi. */
-#include "hosts/emvm/base/descriptor.h"
 #include "hosts/emvm/base/memory.h"
 #include "hosts/emvm/classes/boot_path.h"
 #include "hosts/emvm/jdk/jni/functions.h"
@@ -73,7 +72,7 @@ static void throw_missing(struct thread *thread, const struct method *method)
                  {"jdk/internal/perf/", "HotSpot's counters"},
                  {"jdk/vm/ci/", "JVMCI"}};
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
-        if (strncmp(method->class->name, known[i].package, strlen(known[i].package)) == 0) {
+        if (starts_with(method->class->name, known[i].package)) {
             throw_unsupported(thread, known[i].feature);
             return;
         }

@@ -1,7 +1,6 @@
 /* Binds methods to the C functions of the tables. */
+#include "hosts/emvm/base/memory.h"
 #include "hosts/emvm/jdk/natives/natives.h"
-
-#include <string.h>
 
 static const struct native *const tables[] = {
     array_natives,       class_natives,     loader_natives,   math_natives,
@@ -28,8 +27,7 @@ static void bind(struct class *class, const struct native *native)
     for (uint32_t i = 0; i < class->method_count; i++) {
         struct method *method = &class->methods[i];
         if (*method->name == *native->name && strncmp(method->name, native->name, length) == 0 &&
-            !method->name[length] &&
-            strncmp(method->descriptor, descriptor, strlen(descriptor)) == 0) {
+            !method->name[length] && starts_with(method->descriptor, descriptor)) {
             method->entry = native->entry;
             method->native = native->function;
             method->code = NULL;

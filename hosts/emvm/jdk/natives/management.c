@@ -1,7 +1,7 @@
 /* java.lang.management: the heap, threads and time. The JDK calls these through a table, whose
  * layout is that of HotSpot's jmm.h. A figure that emvm does not keep is -1. */
+#include "hosts/emvm/base/gc.h"
 #include "hosts/emvm/jdk/natives/natives.h"
-#include "hosts/emvm/runtime/heap.h"
 #include "hosts/emvm/runtime/stack.h"
 
 #include <unistd.h>
@@ -44,11 +44,6 @@ static int32_t version(void)
 static int32_t optional_support(UNUSED struct thread *thread, uint32_t *bits)
 {
     *bits = HAS_CPU_TIMES;
-    return 0;
-}
-
-static int32_t no_flags(void)
-{
     return 0;
 }
 
@@ -177,7 +172,7 @@ JVM_PLAIN(void *, GetManagement, void)
     static void *table[TABLE_SIZE] = {
         [2] = version,     [3] = optional_support, [4] = describe_threads, [5] = no_pools,
         [6] = no_managers, [11] = memory_usage,    [12] = number,          [13] = is_on,
-        [17] = cpu_time,   [19] = no_flags,        [27] = cpu_time,        [33] = dump_threads};
+        [17] = cpu_time,   [19] = native_zero,     [27] = cpu_time,        [33] = dump_threads};
     for (size_t i = 0; i < TABLE_SIZE; i++)
         table[i] = table[i] ? table[i] : (void *)refuse;
     return table;

@@ -1,10 +1,10 @@
 /* Soft, weak and phantom references. `referent` is a weak pointer; a soft reference also holds its
  * referent in `discovered`, until memory runs out. The JDK's Reference Handler thread enqueues
  * them, and while it waits here it unloads the loaders that have died. */
+#include "hosts/emvm/base/gc.h"
 #include "hosts/emvm/base/memory.h"
 #include "hosts/emvm/classes/load.h"
 #include "hosts/emvm/jdk/natives/natives.h"
-#include "hosts/emvm/runtime/heap.h"
 
 /* A reference that is soft, or has a queue. */
 struct watched {

@@ -1,11 +1,10 @@
 /* Stack traces, StackWalker, and who has called. */
+#include "hosts/emvm/base/memory.h"
 #include "hosts/emvm/classes/method_handle.h"
 #include "hosts/emvm/jdk/natives/natives.h"
 #include "hosts/emvm/runtime/heap.h"
 #include "hosts/emvm/runtime/loader.h"
 #include "hosts/emvm/runtime/stack.h"
-
-#include <string.h>
 
 /* The modes of a StackWalker. */
 enum {
@@ -91,9 +90,8 @@ JVM(int32_t, MoreStackWalk, UNUSED struct object *walker, int64_t mode, struct w
 
 static bool is_of_walker(const struct method *method)
 {
-    static const char factory[] = "java/lang/StackStreamFactory$";
     return strcmp(method->class->name, "java/lang/StackWalker") == 0 ||
-           strncmp(method->class->name, factory, strlen(factory)) == 0;
+           starts_with(method->class->name, "java/lang/StackStreamFactory$");
 }
 
 JVM(struct object *, CallStackWalk, struct object *walker, int64_t mode, int32_t skipped,

@@ -32,10 +32,8 @@ static void notify(struct object *object, bool all)
  * no limit. The caller holds the lock. */
 static void block(struct thread *thread, int64_t nanoseconds, bool (*is_done)(struct thread *))
 {
-    struct timespec deadline;
-    clock_gettime(CLOCK_MONOTONIC, &deadline);
-    deadline.tv_sec += nanoseconds / SECOND + (deadline.tv_nsec + nanoseconds % SECOND) / SECOND;
-    deadline.tv_nsec = (deadline.tv_nsec + nanoseconds % SECOND) % SECOND;
+    const uint64_t end = (uint64_t)clock_read(CLOCK_MONOTONIC) + (uint64_t)nanoseconds;
+    const struct timespec deadline = {(time_t)(end / SECOND), (long)(end % SECOND)};
     THREAD_STATUS(thread->object) = nanoseconds ? THREAD_TIMED_WAITING : THREAD_WAITING;
     int result = 0;
     while (result != ETIMEDOUT && !INTERRUPTED(thread) && !(is_done && is_done(thread))) {

@@ -31,34 +31,17 @@ static void release_loader(void *context, em_loader loader)
     loader_release(loader);
 }
 
-static void revert(void *context, em_method method, uint32_t level)
-{
-    (void)context;
-    code_revert(method, level);
-}
-
-static void counting_changed(void *context, em_collector *collector, bool counting)
-{
-    (void)context;
-    code_counting_changed(collector, counting);
-}
-
-static const struct class *recorded_class(uintptr_t recorded)
-{
-    return (const struct class *)recorded;
-}
-
 static em_loader value_loader(void *context, uintptr_t recorded)
 {
     (void)context;
-    struct loader *loader = recorded_class(recorded)->loader;
+    struct loader *loader = ((const struct class *)recorded)->loader;
     return loader->can_unload ? loader : NULL;
 }
 
 static const char *value_name(void *context, uintptr_t recorded)
 {
     (void)context;
-    return recorded_class(recorded)->name;
+    return ((const struct class *)recorded)->name;
 }
 
 static bool find_value(void *context, em_method handle, const char *name, uintptr_t *found)
@@ -104,8 +87,8 @@ em_host binding_host(const char *program)
                      .describe_method = describe_method,
                      .graph = put_graph,
                      .release_loader = release_loader,
-                     .revert = revert,
-                     .counting_changed = counting_changed,
+                     .revert = code_revert,
+                     .counting_changed = code_counting_changed,
                      .value_loader = value_loader,
                      .value_name = value_name,
                      .find_value = find_value,

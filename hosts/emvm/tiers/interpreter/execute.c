@@ -58,14 +58,6 @@ static struct instruction *find_case(struct instruction *cases, uint32_t count, 
     return &cases[cases[low].number == number ? low : count];
 }
 
-static const struct osr_entry *find_osr_entry(const struct method *method, uint32_t pc)
-{
-    const struct osr_entry *entry = method->osr;
-    while (entry && entry->pc != pc)
-        entry = entry->next;
-    return entry;
-}
-
 static struct instruction *find_landing(struct thread *thread, struct program *program, uint32_t pc)
 {
     const int32_t handler = resolve_handler(thread, program->method, pc);

@@ -1,7 +1,6 @@
 /* Throwing and catching. A thrown exception is in thread->exception, and the code branches to an
  * unwinder, which leads to a handler, to the unwinder of the call that was inlined, or out. */
 #include "hosts/emvm/classes/resolve.h"
-#include "hosts/emvm/runtime/throw.h"
 #include "hosts/emvm/tiers/optimizer/probes.h"
 #include "hosts/emvm/tiers/optimizer/runtime.h"
 #include "hosts/emvm/tiers/optimizer/translate.h"

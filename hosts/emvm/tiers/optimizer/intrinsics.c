@@ -82,11 +82,6 @@ static const struct intrinsic intrinsics[] = {
     {"Object", "getClass", "L", get_class},
 };
 
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 bool is_atomic_access(const struct method *target)
 {
     const char *name = target->name;

@@ -10,21 +10,9 @@ enum {
 
 enum kind kind_of_letter(char letter)
 {
-    switch (letter) {
-    case 'V':
-        return KIND_NONE;
-    case 'J':
-        return KIND_LONG;
-    case 'F':
-        return KIND_FLOAT;
-    case 'D':
-        return KIND_DOUBLE;
-    case 'L':
-    case '[':
-        return KIND_REF;
-    default:
-        return KIND_INT;
-    }
+    static const char letters[KINDS] = "VIJFDL";
+    const char *found = memchr(letters, letter == '[' ? 'L' : letter, KINDS);
+    return found ? (enum kind)(found - letters) : KIND_INT;
 }
 
 struct local_use local_use_at(const uint8_t *instruction)

@@ -117,9 +117,10 @@ static enum effort effort_for(const struct unit *unit)
     return unit->most_turns >= BUSY_LOOP ? EFFORT_FULL : EFFORT_USUAL;
 }
 
-static em_status compile(em_job *job, bool optimizes, void **code, em_error *error)
+/* The context is not NULL if the step optimises. */
+static em_status compile(void *context, em_job *job, void **code, em_error *error)
 {
-    struct unit unit = {.job = job, .code = code_create(job), .optimizes = optimizes};
+    struct unit unit = {.job = job, .code = code_create(job), .optimizes = context};
     LLVMValueRef functions[PIECE_KINDS] = {0};
     em_job_phase(job, "translate");
     open_unit(&unit);
@@ -137,22 +138,9 @@ static em_status compile(em_job *job, bool optimizes, void **code, em_error *err
     return status;
 }
 
-static em_status compile_plainly(void *context, em_job *job, void **code, em_error *error)
-{
-    (void)context;
-    return compile(job, false, code, error);
-}
-
-static em_status compile_optimized(void *context, em_job *job, void **code, em_error *error)
-{
-    (void)context;
-    return compile(job, true, code, error);
-}
-
 em_status em_plugin_open(em_manager *em, void *host_context, const char *name, em_step *step,
                          em_error *error)
 {
-    (void)host_context;
     bool optimizes = false;
     char key[256];
     snprintf(key, sizeof key, "emvm.%s.optimize", name);
@@ -161,7 +149,8 @@ em_status em_plugin_open(em_manager *em, void *host_context, const char *name, e
         status = backend_start(error);
     if (status != EM_OK)
         return status;
-    step->compile = optimizes ? compile_optimized : compile_plainly;
+    step->context = optimizes ? host_context : NULL;
+    step->compile = compile;
     step->install = code_install;
     step->discard = code_discard;
     step->osr = true;

@@ -49,9 +49,7 @@ static value resume(struct thread *thread, const struct exit_frame *frame, va_li
         thread->top->site = frame->site->inlined_into;
     else
         thread->top = thread->top->caller;
-    const struct osr_entry *loop = seeks_loop && depth == 0 ? method->osr : NULL;
-    while (loop && loop->pc != pc)
-        loop = loop->next;
+    const struct osr_entry *loop = seeks_loop && depth == 0 ? find_osr_entry(method, pc) : NULL;
     result = loop ? loop->code(thread, method, slots)
                   : interpreter_resume(thread, method, pc, slots, depth);
     if (locked)
@@ -78,28 +76,29 @@ value runtime_exit(struct thread *thread, const struct exit *exit, ...)
     return result;
 }
 
-static void *link_field(struct thread *thread, struct class *pool, uint32_t index, bool is_static,
-                        struct object *receiver)
+struct class *class_to_initialize(uint8_t opcode, void *entry)
 {
-    const struct field *field = resolve_field(thread, pool, index, is_static);
-    if (!field)
-        return NULL;
-    if (is_static)
-        return class_initialize(thread, field->class) ? field->address : NULL;
-    return check_not_null(thread, receiver) ? (char *)receiver + field->offset : NULL;
+    if (opcode == OP_GETSTATIC || opcode == OP_PUTSTATIC)
+        return ((struct field *)entry)->class;
+    if (opcode == OP_INVOKESTATIC || opcode == OP_INVOKEDYNAMIC)
+        return ((struct method *)entry)->class;
+    return opcode == OP_NEW ? entry : NULL;
 }
 
-static struct method *link_call(struct thread *thread, struct class *pool, uint32_t index,
-                                uint8_t opcode, struct object *receiver)
+static void *link_member(struct thread *thread, struct class *pool, uint32_t index, uint8_t opcode,
+                         struct object *receiver)
 {
-    struct method *method = resolve_method(thread, pool, index, opcode);
-    if (!method)
+    const bool is_field = opcode <= OP_PUTFIELD;
+    void *entry = is_field ? (void *)resolve_field(thread, pool, index, opcode <= OP_PUTSTATIC)
+                           : resolve_method(thread, pool, index, opcode);
+    struct class *needed = entry ? class_to_initialize(opcode, entry) : NULL;
+    if (!entry || !(needed ? class_initialize(thread, needed) : check_not_null(thread, receiver)))
         return NULL;
-    if (opcode == OP_INVOKESTATIC || opcode == OP_INVOKEDYNAMIC)
-        return class_initialize(thread, method->class) ? method : NULL;
-    if (!check_not_null(thread, receiver))
-        return NULL;
-    return opcode == OP_INVOKESPECIAL ? method : class_target(thread, receiver->class, method);
+    const struct field *field = entry;
+    if (is_field)
+        return needed ? field->address : (char *)receiver + field->offset;
+    return needed || opcode == OP_INVOKESPECIAL ? entry
+                                                : class_target(thread, receiver->class, entry);
 }
 
 static void *link_site(struct thread *thread, const struct site *site, struct object *receiver)
@@ -113,23 +112,12 @@ static void *link_site(struct thread *thread, const struct site *site, struct ob
         return (void *)(uintptr_t)resolve_dynamic(thread, pool, index);
     if (opcode <= OP_LDC2_W)
         return resolve_constant(thread, pool, index);
-    if (opcode >= OP_GETSTATIC && opcode <= OP_PUTFIELD)
-        return link_field(thread, pool, index, opcode <= OP_PUTSTATIC, receiver);
-    if (opcode >= OP_INVOKEVIRTUAL && opcode <= OP_INVOKEDYNAMIC)
-        return link_call(thread, pool, index, opcode, receiver);
+    if (opcode >= OP_GETSTATIC && opcode <= OP_INVOKEDYNAMIC)
+        return link_member(thread, pool, index, opcode, receiver);
     if (opcode == OP_NEW)
         return resolve_new(thread, pool, index);
     struct class *class = resolve_class(thread, pool, index);
     return class && opcode == OP_ANEWARRAY ? class_array_of(class) : class;
-}
-
-struct class *class_to_initialize(uint8_t opcode, void *entry)
-{
-    if (opcode == OP_GETSTATIC || opcode == OP_PUTSTATIC)
-        return ((struct field *)entry)->class;
-    if (opcode == OP_INVOKESTATIC || opcode == OP_INVOKEDYNAMIC)
-        return ((struct method *)entry)->class;
-    return opcode == OP_NEW ? entry : NULL;
 }
 
 void *runtime_link(struct thread *thread, const struct site *site, struct object *receiver,

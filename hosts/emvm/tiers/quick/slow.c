@@ -1,5 +1,4 @@
 /* Does an instruction whose template could not, on the registers and the frame of the code. */
-#include "hosts/classfile/class.h"
 #include "hosts/emvm/classes/resolve.h"
 #include "hosts/emvm/runtime/heap.h"
 #include "hosts/emvm/runtime/monitor.h"
@@ -136,9 +135,7 @@ static void allocate_object(const struct stop *stop)
 static value move_up(const struct stop *stop)
 {
     const struct code *own = stop->body->code;
-    const struct osr_entry *entry = stop->method->osr;
-    while (entry && entry->pc != stop->at->pc)
-        entry = entry->next;
+    const struct osr_entry *entry = find_osr_entry(stop->method, stop->at->pc);
     if (!entry || (entry >= own->loops && entry < own->loops + own->loop_count) ||
         (uintptr_t)stop->state < stop->thread->stack_limit)
         return long_value(0);

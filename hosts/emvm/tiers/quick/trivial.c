@@ -1,5 +1,4 @@
 /* Methods that are shorter than a call, and cannot throw: an empty one, a getter or a constant. */
-#include "hosts/classfile/class.h"
 #include "hosts/classfile/opcodes.h"
 #include "hosts/emvm/tiers/quick/writer.h"
 

@@ -31,7 +31,7 @@ enum {
     X_LOAD = 0x8B, X_STORE = 0x89, X_STORE_8 = X_BYTE | 0x88, X_STORE_16 = X_66 | 0x89, X_LEA = 0x8D,
     X_LOAD_S8 = X_0F | X_BYTE | 0xBE, X_LOAD_U8 = X_0F | X_BYTE | 0xB6, X_LOAD_S16 = X_0F | 0xBF,
     X_LOAD_U16 = X_0F | 0xB7, X_LOAD_S32 = X_64 | 0x63, X_TEST = 0x85, X_IMUL = X_0F | 0xAF,
-    X_SET = X_0F | X_BYTE | 0x90, X_CMOV = X_0F | 0x40, X_CMPXCHG = X_LOCK | X_0F | 0xB1,
+    X_SET = X_0F | X_BYTE | 0x90, X_CMPXCHG = X_LOCK | X_0F | 0xB1,
     X_TO_XMM = X_66 | X_0F | 0x6E, X_FROM_XMM = X_66 | X_0F | 0x7E,
     /* These take one of the numbers below in place of a register. */
     X_UNARY = 0xF7, X_INDIRECT = 0xFF, X_SHIFT_BY_CL = 0xD3, X_SHIFT = 0xC1, X_BIT = X_0F | 0xBA,
