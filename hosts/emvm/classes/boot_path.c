@@ -41,7 +41,7 @@ static void add_entries(const char *setting)
         entries = grow(entries, entry_count, &capacity, sizeof *entries);
         entries[entry_count++] = (struct entry){*module ? module : NULL, strsep(&rest, ":")};
     }
-}
+} /* NOLINT(clang-analyzer-unix.Malloc): the entries last as long as the process. */
 
 void boot_path_open(void)
 {

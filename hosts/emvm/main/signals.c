@@ -100,7 +100,7 @@ void signals_start(void)
     signal(SIGXFSZ, ignore);
     pthread_t handle;
     sem_init(&arrived, 0, 0);
-    signal(SIGQUIT, note);
+    sigaction(SIGQUIT, &(struct sigaction){.sa_handler = note, .sa_flags = SA_RESTART}, NULL);
     if (GC_pthread_create(&handle, NULL, dispatch, NULL) != 0)
         fatal("cannot start a thread");
 }

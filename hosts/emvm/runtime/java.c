@@ -30,7 +30,7 @@ value call_method(struct thread *thread, struct method *method, const value *arg
 static value call(struct thread *thread, const struct class *class, const char *name,
                   const char *descriptor, const value *arguments)
 {
-    if (thread->exception)
+    if (thread->exception || !class)
         return ref_value(NULL);
     struct method *method = class_find_method(class, name, descriptor);
     if (!method)
