@@ -13,7 +13,8 @@ enum {
 };
 
 /* To expect too little only delays a compile, so the shortest life counts. It does until it is
- * outrun by half, or a life that is a little longer would be compiled as it ends. */
+ * outrun by half, or a life that is a little longer would be compiled as it ends. Of that and the
+ * host's horizon, the surer counts, or else the nearer. */
 struct horizon emi_history_horizon(const struct history *history, struct horizon given,
                                    uint64_t counts)
 {

@@ -26,14 +26,15 @@ libjvm_la_SOURCES = \
 	hosts/emvm/base/limits.h hosts/emvm/base/memory.h hosts/emvm/base/options.c \
 	hosts/emvm/base/options.h hosts/emvm/base/pool.h hosts/emvm/base/shared.h \
 	hosts/emvm/base/table.c hosts/emvm/base/table.h \
-	hosts/emvm/runtime/boxes.c hosts/emvm/runtime/boxes.h hosts/emvm/runtime/class.c \
-	hosts/emvm/runtime/class.h hosts/emvm/runtime/heap.c hosts/emvm/runtime/heap.h \
-	hosts/emvm/runtime/java.c hosts/emvm/runtime/java.h hosts/emvm/runtime/loader.c \
-	hosts/emvm/runtime/loader.h hosts/emvm/runtime/module.c hosts/emvm/runtime/module.h \
-	hosts/emvm/runtime/monitor.c hosts/emvm/runtime/monitor.h hosts/emvm/runtime/object.h \
-	hosts/emvm/runtime/stack.c hosts/emvm/runtime/stack.h hosts/emvm/runtime/text.c \
-	hosts/emvm/runtime/text.h hosts/emvm/runtime/thread.c hosts/emvm/runtime/thread.h \
-	hosts/emvm/runtime/throw.c hosts/emvm/runtime/throw.h hosts/emvm/runtime/vm.h \
+	hosts/emvm/runtime/bag.c hosts/emvm/runtime/bag.h hosts/emvm/runtime/boxes.c \
+	hosts/emvm/runtime/boxes.h hosts/emvm/runtime/class.c hosts/emvm/runtime/class.h \
+	hosts/emvm/runtime/heap.c hosts/emvm/runtime/heap.h hosts/emvm/runtime/java.c \
+	hosts/emvm/runtime/java.h hosts/emvm/runtime/loader.c hosts/emvm/runtime/loader.h \
+	hosts/emvm/runtime/module.c hosts/emvm/runtime/module.h hosts/emvm/runtime/monitor.c \
+	hosts/emvm/runtime/monitor.h hosts/emvm/runtime/object.h hosts/emvm/runtime/stack.c \
+	hosts/emvm/runtime/stack.h hosts/emvm/runtime/text.c hosts/emvm/runtime/text.h \
+	hosts/emvm/runtime/thread.c hosts/emvm/runtime/thread.h hosts/emvm/runtime/throw.c \
+	hosts/emvm/runtime/throw.h hosts/emvm/runtime/vm.h \
 	hosts/emvm/classes/access.c hosts/emvm/classes/access.h hosts/emvm/classes/attribute.c \
 	hosts/emvm/classes/attribute.h hosts/emvm/classes/boot_path.c hosts/emvm/classes/boot_path.h \
 	hosts/emvm/classes/call_site.c hosts/emvm/classes/call_site.h hosts/emvm/classes/direct_call.c \

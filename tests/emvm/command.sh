@@ -37,7 +37,7 @@ done
 check "-XX:ActiveProcessorCount" fails 2 "must be a count" emvm -XX:ActiveProcessorCount=two Echo
 
 for option in -verbose -verbose:gc -Xlog:gc*:file=gc.log -Xcheck:jni -XX:+DisableExplicitGC -XX:MaxMetaspaceSize=9m \
-    "-XX:OnOutOfMemoryError=kill.sh %p" -XX:-UseContainerSupport -XX:+Misspelt; do
+    "-XX:OnOutOfMemoryError=kill.sh %p" -Xverify:all -XX:+Misspelt; do
     check "$option gets one warning" prints "emvm: warning: this option has no effect: $option"$'\n[] null' \
         env "JAVA_TOOL_OPTIONS='$option'" emvm "$option" -jar app.jar
 done
@@ -72,7 +72,8 @@ check "SIGTERM runs the shutdown hooks and saves the profile" ends_in_order_on_a
 goes_on_after_a_dump() {
     local line dump
     javac -d stuck "$TOP/tests/emvm/java/Stuck.java"
-    coproc exec emvm -XX:em.profile.out=dumped.emprof -cp stuck Stuck
+    # A JVM starts its children with the signal blocked.
+    coproc exec env --block-signal=QUIT emvm -XX:em.profile.out=dumped.emprof -cp stuck Stuck
     local pid=$COPROC_PID
     exec 3<&"${COPROC[0]}" 4>&"${COPROC[1]}"
     read -r -u 3

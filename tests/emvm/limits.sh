@@ -32,6 +32,7 @@ version_2() {
     sees "100 7" -XX:MaxRAMPercentage=75 -XX:MaxHeapSize=100m -XX:ActiveProcessorCount=7
     sees "90 1" -XX:MaxHeapSize=100m -Xmx90m -XX:ActiveProcessorCount=-1
     _JAVA_OPTIONS=-Xmx80m sees "80 1" -Xmx90m
+    sees "90 $CORES" -Xmx90m -XX:-UseContainerSupport
     container 0::/ memory.max=$((128 << 20)) "cpu.max=max 100000"
     sees "64 $CORES"
 }
@@ -60,6 +61,14 @@ exits_when_full() {
     same caught "$(run -Xmx32m -XX:+ExitOnOutOfMemoryError -XX:-ExitOnOutOfMemoryError Bounds fill)"
 }
 check "-XX:+ExitOnOutOfMemoryError ends the run, and saves the profile" exits_when_full
+
+interning_ends() {
+    local collections
+    GC_PRINT_STATS=1 GC_LOG_FILE=collector.log fails 3 Terminating run -Xmx32m -XX:+ExitOnOutOfMemoryError Bounds intern
+    collections=$(grep -c '^Complete collection' collector.log)
+    ((collections < 200))
+}
+check "weak pointers that fill the heap bring few collections" interning_ends
 
 check "an array far larger than the heap fails with no collection" same "cleared 0" "$(run -Xmx256m Bounds huge)"
 

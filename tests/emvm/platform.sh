@@ -30,15 +30,24 @@ check "a program's own JNI library" own_library
 
 gcc -shared -fPIC -I "$JAVA_HOME/include" -I "$JAVA_HOME/include/linux" -o libguests.so "$TOP/tests/emvm/jni/guests.c"
 while read -r case expected what; do
-    check "$what" alike "$expected" -Djava.library.path=. -cp classes Guests "$case"
+    check "$what" alike "$expected" -Xmx128m -Djava.library.path=. -cp classes Guests "$case"
 done <<'END'
 deaf calls=1 a native thread that has blocked every signal
 vanishing calls=1 a native thread that ends while it is attached
 late calls=2 a native thread that calls Java, and detaches, in a destructor
 locking calls=1 a native thread that detaches with a monitor held
 references kept=1000 local references that are deleted oldest first
+churn turns=500 large arrays that are deleted beneath many other references
+monitors held=1 monitors that are released oldest first
 field 7/8 an instance field that a static one hides
 END
+
+creator_ends() {
+    gcc -I "$JAVA_HOME/include" -I "$JAVA_HOME/include/linux" -o embedder "$TOP/tests/emvm/jni/embedder.c" \
+        -L "$BUILD/lib/libem" -Wl,-rpath,"$BUILD/lib/libem" -ljvm
+    same collected "$(timeout 60 ./embedder)"
+}
+check "the thread that has created the VM ends while it is attached" creator_ends
 
 # write FILE TEXT
 write() {

@@ -186,17 +186,25 @@ static void *set_limit(void *bytes)
     return NULL;
 }
 
+/* Each call with true is followed by one with false. */
+static void lift_limit(bool is_lifted)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    if (is_lifted)
+        pthread_mutex_lock(&lock);
+    GC_call_with_alloc_lock(set_limit, is_lifted ? NULL : (void *)limit);
+    if (!is_lifted)
+        pthread_mutex_unlock(&lock);
+}
+
 static void *allocate_past_limit(void *(*allocator)(size_t), size_t size)
 {
-    static pthread_mutex_t lifted = PTHREAD_MUTEX_INITIALIZER;
     void *block = allocator(size);
     if (block)
         return block;
-    pthread_mutex_lock(&lifted);
-    GC_call_with_alloc_lock(set_limit, NULL);
+    lift_limit(true);
     block = allocator(size);
-    GC_call_with_alloc_lock(set_limit, (void *)limit);
-    pthread_mutex_unlock(&lifted);
+    lift_limit(false);
     return or_die(block);
 }
 
@@ -235,9 +243,15 @@ void weak_set(weak_pointer *weak, void *target)
     if (!target)
         return;
     has_collected = false;
-    GC_general_register_disappearing_link((void **)weak, target);
-    if (has_collected)
-        widen_weak_table(target);
+    if (GC_general_register_disappearing_link((void **)weak, target) != GC_NO_MEMORY &&
+        !has_collected)
+        return;
+    /* In a full heap the table could not grow, and each link would bring a collection. */
+    lift_limit(true);
+    if (GC_general_register_disappearing_link((void **)weak, target) == GC_NO_MEMORY)
+        fatal("out of memory");
+    widen_weak_table(target);
+    lift_limit(false);
 }
 
 static void *reveal(void *weak)

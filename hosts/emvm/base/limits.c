@@ -59,7 +59,7 @@ static double least_up_from(const char *controller, const char *group,
 static double container_limit(const char *controller, double (*limit_in)(const char *folder))
 {
     char *pattern = format_text("?(*,)%s?(,*)", controller);
-    FILE *groups = fopen("/proc/self/cgroup", "re");
+    FILE *groups = options.ignores_container ? NULL : fopen("/proc/self/cgroup", "re");
     char line[4096];
     double least = HUGE_VAL;
     while (groups && fgets(line, sizeof line, groups)) {

@@ -61,7 +61,7 @@ static bool add_module_option(const char *option)
 static void set_heap_limit(const char *option, const char *text)
 {
     options.heap_limit = read_size(text);
-    if (options.heap_limit < SMALLEST_HEAP)
+    if (options.heap_limit < SMALLEST_HEAP && strcmp(option, "-XX:MaxHeapSize=0") != 0)
         refuse("the heap's size must be 4m or more, such as -Xmx512m, and not ", option);
 }
 
@@ -112,10 +112,10 @@ static void take_flag(const char *option)
 {
     /* These tune HotSpot's collectors, compilers and start, or turn off what emvm does not do. */
     static const char harmless[] =
-        "-XX:@(-!(StackTraceInThrowable|UseContainerSupport)|?(+)@(Use*GC|G1*|Z*|Shenandoah*|"
+        "-XX:@(-!(StackTraceInThrowable)|?(+)@(Use*GC|G1*|Z*|Shenandoah*|"
         "*GCThreads|MaxGCPauseMillis|GCTimeRatio|Adaptive*|ParallelRefProcEnabled|*Ratio|*NewSize|"
         "Initial*|MinHeapSize|MetaspaceSize|AlwaysPreTouch|UseCompressed*|UseStringDeduplication|"
-        "UseContainerSupport|Tier*|CICompilerCount|CompileThreshold*|*Inline*Size|*CodeCacheSize|"
+        "Tier*|CICompilerCount|CompileThreshold*|*Inline*Size|*CodeCacheSize|"
         "SharedArchiveFile|Unlock*VMOptions|IgnoreUnrecognizedVMOptions)?(=*))";
     if (after(option, "-XX:MaxHeapSize="))
         set_heap_limit(option, strchr(option, '=') + 1);
@@ -127,6 +127,8 @@ static void take_flag(const char *option)
             0, read_number(option, -1, INT32_MAX, "the processors must be a count, and not "));
     else if (matches(option, "-XX:[+-]ExitOnOutOfMemoryError"))
         options.exits_when_full = strchr(option, '+');
+    else if (matches(option, "-XX:[+-]UseContainerSupport"))
+        options.ignores_container = !strchr(option, '+');
     else if (!matches(option, harmless))
         warn_once(option);
 }
@@ -152,7 +154,8 @@ static bool take(const char *option)
     else if (after(option, "-Xbootclasspath/a:"))
         add_boot_path(after(option, "-Xbootclasspath/a:"));
     else if (!matches(option, harmless) &&
-             matches(option, "-@(@(verbose|Xlog|Xloggc|Xcheck)?(:*)|Xcomp|Xdebug|Xrs)"))
+             matches(option, "-@(@(verbose|Xlog|Xloggc|Xcheck)?(:*)|Xcomp|Xdebug|Xfuture|Xrs|"
+                             "Xshare:on|Xverify:all)"))
         warn_once(option);
     else if (strcmp(option, "-Xint") == 0)
         options.configuration = "interpreter";

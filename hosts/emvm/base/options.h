@@ -38,6 +38,7 @@ struct options {
     size_t heap_limit;
     double heap_percent; /* of memory */
     uint32_t processors;
+    bool ignores_container;
     bool exits_when_full;
 };
 

@@ -67,6 +67,13 @@ static void note(int number)
 /* It becomes a Java thread only while there is a signal to pass on. */
 static void *dispatch(UNUSED void *unused)
 {
+    /* A JVM starts its children with SIGQUIT blocked. */
+    const int wanted[] = {SIGQUIT, SIGINT, SIGTERM, SIGHUP};
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (size_t i = 0; i < sizeof wanted / sizeof *wanted; i++)
+        sigaddset(&signals, wanted[i]);
+    pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
     for (;;) {
         if (sem_wait(&arrived) != 0)
             continue;

@@ -31,6 +31,8 @@ struct object *heap_allocate_slow(struct thread *thread, struct class *class, si
     }
     struct object *object = take_block(thread, class, size);
     if (!object) {
+        bag_settle(&thread->locals);
+        bag_settle(&thread->monitors);
         upcalls.soften_references();
         heap_clear_dead_stack(thread);
         GC_gcollect();

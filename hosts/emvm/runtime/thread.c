@@ -8,7 +8,7 @@
 #include "hosts/emvm/runtime/monitor.h"
 #include "hosts/emvm/runtime/text.h"
 
-#include <stdio.h>
+#include <limits.h>
 
 enum {
     LARGEST_RESERVE = 1 << 20,
@@ -122,9 +122,10 @@ static void finish(struct thread *thread)
 void thread_detach(struct thread *thread)
 {
     const bool is_registered = thread->is_registered;
-    for (const struct held *held = thread->held; held; held = held->next) {
-        if (monitor_is_held(thread, held->object))
-            monitor_release(held->object);
+    bag_settle(&thread->monitors);
+    for (uint32_t i = 0; i < thread->monitors.count; i++) {
+        if (monitor_is_held(thread, thread->monitors.items[i]))
+            monitor_release(thread->monitors.items[i]);
     }
     if (thread->object)
         finish(thread);
@@ -135,8 +136,31 @@ void thread_detach(struct thread *thread)
         GC_unregister_my_thread();
 }
 
+static pthread_key_t attached;
+
+/* For a thread that ends while it is attached. A library may detach in a destructor of its own, so
+ * this waits for a later round of them. */
+static void detach_at_end(void *round)
+{
+    if (current && (uintptr_t)round < PTHREAD_DESTRUCTOR_ITERATIONS - 1) {
+        pthread_setspecific(attached, (void *)((uintptr_t)round + 1));
+    } else if (current) {
+        current->top = NULL; /* pthread_exit may have left frames */
+        thread_detach(current);
+    }
+}
+
+static void create_key(void)
+{
+    if (pthread_key_create(&attached, detach_at_end) != 0)
+        fatal("cannot keep track of native threads");
+}
+
 struct thread *thread_attach(bool is_daemon)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_key);
+    pthread_setspecific(attached, (void *)1);
     const bool is_registered = gc_register_thread();
     struct thread *thread = create(is_daemon);
     if (thread) {

@@ -2,7 +2,7 @@
 #ifndef EMVM_THREAD_H
 #define EMVM_THREAD_H
 
-#include "hosts/emvm/runtime/object.h"
+#include "hosts/emvm/runtime/bag.h"
 
 #include <pthread.h>
 #include <setjmp.h>
@@ -27,12 +27,6 @@ enum {
     LARGEST_SMALL_OBJECT = 256
 };
 
-/* A monitor that native code has entered. The thread releases it as it ends. */
-struct held {
-    struct object *object;
-    struct held *next;
-};
-
 /* A function that takes a thread fails by returning false or NULL, with `exception` set. */
 struct thread {
     const void *jni_functions; /* which makes this a JNIEnv */
@@ -43,13 +37,10 @@ struct thread {
     uint32_t lock_word;    /* of an object that this thread has locked once */
     void *free_lists[LARGEST_SMALL_OBJECT / GRANULE + 1]; /* by size in granules: see heap.h */
 
-    struct object *object;  /* its java.lang.Thread */
-    size_t stack_reserve;   /* below the limit: for making an exception, loading or compiling */
-    struct object **locals; /* JNI's local references: see jni/references.c */
-    uint32_t local_count;
-    uint32_t local_capacity;
-    uint32_t locals_deleted;
-    struct held *held;
+    struct object *object; /* its java.lang.Thread */
+    size_t stack_reserve;  /* below the limit: for making an exception, loading or compiling */
+    struct bag locals;     /* JNI's local references */
+    struct bag monitors;   /* that JNI has entered; they are released as the thread ends */
     /* Where to go on after a fault in a mapped file: see jdk/natives/unsafe.c. */
     uintptr_t past_access;
     sigjmp_buf *volatile past_copy;

@@ -72,12 +72,18 @@ public class Bounds {
         }
     }
 
+    static void intern() {
+        for (List<String> all = new java.util.LinkedList<>();;)
+            all.add(("s" + all.size()).intern());
+    }
+
     public static void main(String[] args) throws Exception {
         Runtime runtime = Runtime.getRuntime();
         switch (args[0]) {
             case "mapped" -> mapped(Long.parseLong(args[1]));
             case "huge" -> huge();
             case "fill" -> fill();
+            case "intern" -> intern();
             default -> System.out.println((runtime.maxMemory() >> 20) + " " + runtime.availableProcessors());
         }
     }

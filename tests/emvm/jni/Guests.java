@@ -17,6 +17,8 @@ public class Guests {
 
     static native void visit(int manner);
     static native int keepSome(int count, int every);
+    static native int churn(int turns);
+    static native void lockInOrder(Object[] objects);
     static native int field(Object object, boolean isStatic);
 
     static void called() {
@@ -46,6 +48,15 @@ public class Guests {
         System.loadLibrary("guests");
         if (args[0].equals("references")) {
             System.out.println("kept=" + keepSome(made.length, 400));
+        } else if (args[0].equals("churn")) {
+            System.out.println("turns=" + churn(500));
+        } else if (args[0].equals("monitors")) {
+            Object[] objects = java.util.stream.Stream.generate(Object::new).limit(1000).toArray();
+            Thread locker = new Thread(() -> {
+                lockInOrder(objects);
+                System.out.println("held=" + java.util.Arrays.stream(objects).filter(Thread::holdsLock).count());
+            });
+            locker.start();
         } else if (args[0].equals("field")) {
             System.out.println(field(new Hiding(), false) + "/" + field(new Hiding(), true));
         } else {

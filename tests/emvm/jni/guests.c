@@ -78,6 +78,31 @@ JNIEXPORT jint Java_Guests_keepSome(JNIEnv *env, jclass class, jint count, jint 
         env, class, (*env)->GetStaticMethodID(env, class, "survivors", "(I)I"), every);
 }
 
+/* The arrays are far more than the heap holds, and each is deleted long after it was made. */
+JNIEXPORT jint Java_Guests_churn(JNIEnv *env, jclass class, jint turns)
+{
+    for (jint turn = 0; turn < turns; turn++) {
+        jobject array = (*env)->NewByteArray(env, 1 << 20);
+        if (!array)
+            return turn;
+        for (int i = 0; i < 70; i++)
+            (*env)->NewLocalRef(env, class);
+        (*env)->DeleteLocalRef(env, array);
+    }
+    return turns;
+}
+
+/* It leaves the first one held. */
+JNIEXPORT void Java_Guests_lockInOrder(JNIEnv *env, jclass unused, jobjectArray objects)
+{
+    (void)unused;
+    const jsize count = (*env)->GetArrayLength(env, objects);
+    for (jsize i = 0; i < count; i++)
+        (*env)->MonitorEnter(env, (*env)->GetObjectArrayElement(env, objects, i));
+    for (jsize i = 1; i < count; i++)
+        (*env)->MonitorExit(env, (*env)->GetObjectArrayElement(env, objects, i));
+}
+
 JNIEXPORT jint Java_Guests_field(JNIEnv *env, jclass unused, jobject object, jboolean is_static)
 {
     (void)unused;

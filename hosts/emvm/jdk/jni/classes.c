@@ -225,20 +225,14 @@ static jint enter_monitor(ENV, jobject reference)
     struct object *object = unwrap(reference);
     if (!check_not_null(thread, object) || !monitor_enter(thread, object))
         return JNI_ERR;
-    struct held *held = gc_allocate(sizeof *held);
-    *held = (struct held){object, thread->held};
-    thread->held = held;
+    bag_add(&thread->monitors, object);
     return JNI_OK;
 }
 
 static jint exit_monitor(ENV, jobject reference)
 {
     struct object *object = unwrap(reference);
-    struct held **link = &thread->held;
-    while (*link && (*link)->object != object)
-        link = &(*link)->next;
-    if (*link)
-        *link = (*link)->next;
+    bag_remove(&thread->monitors, object);
     return check_not_null(thread, object) && monitor_exit(thread, object) ? JNI_OK : JNI_ERR;
 }
 

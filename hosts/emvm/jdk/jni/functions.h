@@ -37,7 +37,6 @@ jobject wrap(struct thread *thread, struct object *object);
 
 /* Opens a frame of local references, and returns the count to go back to. */
 uint32_t locals_open(struct thread *thread);
-void locals_close(struct thread *thread, uint32_t count);
 
 /* On x86-64 this is returned in two registers, those for an integer and for a floating number. So
  * one function serves for all of Java's types. */

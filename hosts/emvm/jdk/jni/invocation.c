@@ -3,8 +3,6 @@
 #include "hosts/emvm/jdk/jni/functions.h"
 #include "hosts/emvm/tiers/binding/binding.h"
 
-#include <limits.h>
-
 enum {
     JVMTI_VERSIONS = 0x30000000
 };
@@ -31,27 +29,6 @@ static jint get_env(UNUSED JavaVM *unused, void **env, jint version)
     return *env ? JNI_OK : JNI_EVERSION;
 }
 
-static pthread_key_t attached;
-
-/* For a thread that ends while it is attached. A library may detach in a destructor of its own, so
- * this waits for a later round of them. */
-static void detach_at_end(void *round)
-{
-    struct thread *thread = thread_current();
-    if (thread && (uintptr_t)round < PTHREAD_DESTRUCTOR_ITERATIONS - 1) {
-        pthread_setspecific(attached, (void *)((uintptr_t)round + 1));
-    } else if (thread) {
-        thread->top = NULL; /* pthread_exit may have left frames */
-        thread_detach(thread);
-    }
-}
-
-static void create_key(void)
-{
-    if (pthread_key_create(&attached, detach_at_end) != 0)
-        fatal("cannot keep track of native threads");
-}
-
 static jint attach(void **env, const JavaVMAttachArgs *arguments, bool is_daemon)
 {
     *env = thread_current();
@@ -60,9 +37,6 @@ static jint attach(void **env, const JavaVMAttachArgs *arguments, bool is_daemon
     struct thread *thread = thread_attach(is_daemon);
     if (!thread)
         return JNI_ERR;
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, create_key);
-    pthread_setspecific(attached, (void *)1);
     struct object *group = arguments && arguments->group ? unwrap(arguments->group) : vm.main_group;
     if (!thread_adopt(thread, arguments ? arguments->name : NULL, group)) {
         thread_detach(thread);

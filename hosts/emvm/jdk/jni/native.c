@@ -132,7 +132,7 @@ static value call(struct thread *thread, struct method *method, void *function, 
     ffi_call(layout, FFI_FN(function), &result, places);
     if (method->result == 'L')
         result.ref = thread->exception ? NULL : unwrap((jobject)result.ref);
-    locals_close(thread, local_count);
+    bag_shorten(&thread->locals, local_count);
     if (locks)
         monitor_exit(thread, owner);
     return value_load(&result, method->result);

@@ -1,39 +1,19 @@
-/* JNI's references. A thread's local ones are a stack, in which each frame starts with a mark. */
+/* JNI's references. */
 #include "hosts/emvm/base/gc.h"
 #include "hosts/emvm/base/memory.h"
 #include "hosts/emvm/jdk/jni/functions.h"
 
-#define MARK ((struct object *)GLOBAL_TAG)
-
-enum {
-    RECENT_LOCALS = 64,
-    DELETED = 2 /* added to an address, it notes that an older reference has been deleted */
-};
-
 jobject wrap(struct thread *thread, struct object *object)
 {
-    if (!object)
-        return NULL;
-    if (thread->local_count == thread->local_capacity) {
-        thread->local_capacity = 2 * thread->local_capacity + 62;
-        struct object **larger = gc_allocate(thread->local_capacity * sizeof(void *));
-        for (uint32_t i = 0; i < thread->local_count; i++)
-            larger[i] = thread->locals[i];
-        thread->locals = larger;
-    }
-    return (jobject)(thread->locals[thread->local_count++] = object);
+    if (object)
+        bag_add(&thread->locals, object);
+    return (jobject)object;
 }
 
 uint32_t locals_open(struct thread *thread)
 {
-    wrap(thread, MARK);
-    return thread->local_count - 1;
-}
-
-void locals_close(struct thread *thread, uint32_t count)
-{
-    while (thread->local_count > count)
-        thread->locals[--thread->local_count] = NULL;
+    bag_add(&thread->locals, BAG_MARK);
+    return thread->locals.count - 1;
 }
 
 static jint push_frame(ENV)
@@ -45,10 +25,10 @@ static jint push_frame(ENV)
 static jobject pop_frame(ENV, jobject result)
 {
     struct object *kept = unwrap(result);
-    uint32_t count = thread->local_count;
-    while (count > 0 && thread->locals[--count] != MARK)
+    uint32_t count = thread->locals.count;
+    while (count > 0 && thread->locals.items[--count] != BAG_MARK)
         continue;
-    locals_close(thread, count);
+    bag_shorten(&thread->locals, count);
     return wrap(thread, kept);
 }
 
@@ -62,49 +42,9 @@ static jobject new_local(ENV, jobject reference)
     return wrap(thread, unwrap(reference));
 }
 
-static int compare_addresses(const void *one, const void *other)
-{
-    const uintptr_t a = *(const uintptr_t *)one;
-    const uintptr_t b = *(const uintptr_t *)other;
-    return (a > b) - (a < b);
-}
-
-/* Takes the top frame's notes of deletion out, each with its reference, which sorts before it. */
-static void settle_deletions(struct thread *thread)
-{
-    struct object **locals = thread->locals;
-    uint32_t first = thread->local_count;
-    while (first > 0 && locals[first - 1] != MARK)
-        first--;
-    qsort(locals + first, thread->local_count - first, sizeof(void *), compare_addresses);
-    uint32_t kept = first;
-    for (uint32_t i = first; i < thread->local_count; i++) {
-        if (!((uintptr_t)locals[i] & DELETED))
-            locals[kept++] = locals[i];
-        else if (kept > first && (uintptr_t)locals[kept - 1] + DELETED == (uintptr_t)locals[i])
-            kept--;
-    }
-    locals_close(thread, kept);
-    thread->locals_deleted = 0;
-}
-
-/* A search of all for each old reference would be quadratic, so those go in batches. */
 static void delete_local(ENV, struct object *object)
 {
-    const uint32_t count = thread->local_count;
-    for (uint32_t i = count; object && i > 0 && thread->locals[i - 1] != MARK; i--) {
-        if (thread->locals[i - 1] == object) {
-            thread->locals[i - 1] = thread->locals[count - 1];
-            locals_close(thread, count - 1);
-            return;
-        }
-        if (count - i == RECENT_LOCALS) {
-            wrap(thread, (struct object *)((uintptr_t)object + DELETED));
-            if (++thread->locals_deleted > count / 8)
-                settle_deletions(thread);
-            return;
-        }
-    }
+    bag_remove(&thread->locals, object);
 }
 
 static uintptr_t new_global(ENV, jobject reference)

@@ -1,5 +1,6 @@
 /* Object, System and Runtime. */
 #include "hosts/emvm/base/limits.h"
+#include "hosts/emvm/base/options.h"
 #include "hosts/emvm/jdk/natives/natives.h"
 #include "hosts/emvm/runtime/heap.h"
 #include "hosts/emvm/tiers/binding/binding.h"
@@ -95,7 +96,7 @@ JVM_PLAIN(int32_t, SupportsCX8, void)
 
 JVM_PLAIN(int32_t, IsUseContainerSupport, void)
 {
-    return true;
+    return !options.ignores_container;
 }
 
 JVM_IGNORED(BeforeHalt)
