@@ -80,7 +80,7 @@ goes_on_after_a_dump() {
     for _ in 1 2; do
         kill -QUIT "$pid"
         dump=
-        while IFS= read -r -t 60 -u 3 line && dump+=$line$'\n' && [[ $line != *Stuck.lambda* ]]; do :; done
+        while IFS= read -r -t 60 -u 3 line && dump+=$line$'\n' && [[ $line != *Stuck.enter* ]]; do :; done
         contains "$dump" $'"main"\n   java.lang.Thread.State: RUNNABLE\n\tat java.io.FileInputStream.readBytes(Native Method)'
         contains "$dump" $'"two?lines" daemon\n   java.lang.Thread.State: BLOCKED\n\tat Stuck.enter(Stuck.java:4)'
     done
