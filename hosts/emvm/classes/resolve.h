@@ -6,6 +6,7 @@
 #ifndef EMVM_RESOLVE_H
 #define EMVM_RESOLVE_H
 
+#include "hosts/classfile/opcodes.h"
 #include "hosts/emvm/runtime/class.h"
 
 /* These load classes, and so may run Java code, but initialise none. */
@@ -32,6 +33,16 @@ const value *resolve_dynamic(struct thread *thread, struct class *pool, uint32_t
 
 /* The class of a `new`, initialised and not abstract. */
 struct class *resolve_new(struct thread *thread, struct class *pool, uint32_t index);
+
+/* The class that an instruction initialises, given what its constant has been resolved to. */
+static inline struct class *class_to_initialize(uint8_t opcode, void *entry)
+{
+    if (opcode == OP_GETSTATIC || opcode == OP_PUTSTATIC)
+        return ((struct field *)entry)->class;
+    if (opcode == OP_INVOKESTATIC || opcode == OP_INVOKEDYNAMIC)
+        return ((struct method *)entry)->class;
+    return opcode == OP_NEW ? entry : NULL;
+}
 
 /* The pc of the method's handler for thread->exception thrown at `pc`, or -1. It may load classes,
  * and leaves the exception pending. */

@@ -46,15 +46,16 @@ static uint32_t settle_frame(struct object **items, uint32_t count)
 
 void bag_settle(struct bag *bag)
 {
+    if (!bag->unsettled)
+        return;
     uint32_t first = 0;
-    for (uint32_t i = 0; bag->unsettled && i < bag->count; i++) {
+    for (uint32_t i = 0; i < bag->count; i++) {
         if (bag->items[i] == BAG_MARK) {
             settle_frame(bag->items + first, i - first);
             first = i + 1;
         }
     }
-    if (bag->unsettled)
-        bag->count = first + settle_frame(bag->items + first, bag->count - first);
+    bag->count = first + settle_frame(bag->items + first, bag->count - first);
     bag->unsettled = 0;
 }
 

@@ -30,7 +30,7 @@ static int64_t throw_fault(struct thread *thread)
     thread->past_copy = &place; \
     statement; \
     thread->past_copy = NULL; \
-    return 0;
+    return 0
 
 /* One instruction, on a place and up to two arguments. sigsetjmp would double its time. */
 #define ACCESS(name, type, instruction, result) \
@@ -149,13 +149,16 @@ NATIVE(void, free_memory, SELF, void *block)
     free(block);
 }
 
-NATIVE(int64_t, set_memory, PLACE, size_t size, int32_t byte){COPY(memset(ADDRESS, byte, size))}
+NATIVE(int64_t, set_memory, PLACE, size_t size, int32_t byte)
+{
+    COPY(memset(ADDRESS, byte, size));
+}
 
 NATIVE(int64_t, copy_memory, PLACE, uintptr_t to_base, uintptr_t to_offset, size_t size)
 {
     void *const to = (void *)(to_base + to_offset);
     COPY((offset | to_offset | size) & 1 ? (void)memmove(to, ADDRESS, size)
-                                         : copy_elements(to, ADDRESS, size))
+                                         : copy_elements(to, ADDRESS, size));
 }
 
 static void swap_bytes(uint8_t *to, size_t size, size_t width)
@@ -171,8 +174,10 @@ static void swap_bytes(uint8_t *to, size_t size, size_t width)
 }
 
 NATIVE(int64_t, copy_swapped, PLACE, uintptr_t to_base, uintptr_t to_offset, size_t size,
-       size_t width){
-    COPY(swap_bytes(memmove((void *)(to_base + to_offset), ADDRESS, size), size, width))}
+       size_t width)
+{
+    COPY(swap_bytes(memmove((void *)(to_base + to_offset), ADDRESS, size), size, width));
+}
 
 NATIVE(void, set_constants)
 {

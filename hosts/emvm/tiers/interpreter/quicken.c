@@ -12,7 +12,6 @@ struct quickening {
     struct instruction *instruction;
     uint32_t index;
     uint8_t opcode;
-    struct class *needed; /* the class that must be initialised, if any */
 };
 
 /* Each of these returns DO_RESOLVE when it throws. */
@@ -24,7 +23,6 @@ static enum operation quicken_field(struct quickening *q)
     struct field *field = resolve_field(q->thread, q->pool, q->index, is_static);
     if (!field)
         return DO_RESOLVE;
-    q->needed = is_static ? field->class : NULL;
     if (puts && field->flags & ACC_VOLATILE) {
         q->instruction->field = field;
         return DO_PUT_VOLATILE;
@@ -43,10 +41,8 @@ static enum operation quicken_call(struct quickening *q)
     if (!method)
         return DO_RESOLVE;
     q->instruction->call->method = method;
-    if (q->opcode == OP_INVOKESTATIC || q->opcode == OP_INVOKEDYNAMIC) {
-        q->needed = method->class;
+    if (q->opcode == OP_INVOKESTATIC || q->opcode == OP_INVOKEDYNAMIC)
         return DO_CALL_STATIC;
-    }
     if (q->opcode == OP_INVOKESPECIAL || method->dispatch == DISPATCH_DIRECT)
         return DO_CALL_DIRECT;
     return method->dispatch == DISPATCH_VTABLE ? DO_CALL_VTABLE : DO_CALL_ITABLE;
@@ -58,7 +54,6 @@ static enum operation quicken_class(struct quickening *q, enum operation operati
                                               : resolve_class(q->thread, q->pool, q->index);
     if (!class)
         return DO_RESOLVE;
-    q->needed = operation == DO_NEW ? class : NULL;
     q->instruction->class = operation == DO_NEW_ARRAY ? class_array_of(class) : class;
     return operation;
 }
@@ -105,11 +100,14 @@ enum operation quicken_operand(struct thread *thread, const struct method *metho
 {
     const uint8_t *at = method->code->bytes + instruction->pc;
     const uint32_t index = *at == OP_LDC ? at[1] : cf_u2(at + 1);
-    struct quickening q = {thread, method->class, instruction, index, *at, NULL};
+    struct quickening q = {thread, method->class, instruction, index, *at};
     const enum operation operation = choose(&q);
-    if (operation == DO_RESOLVE || (q.needed && !class_initialize(thread, q.needed)))
+    if (operation == DO_RESOLVE)
         return DO_RESOLVE;
-    *pending = q.needed && q.needed->state != CLASS_READY ? q.needed : NULL;
+    struct class *needed = class_to_initialize(*at, q.pool->resolved[index]);
+    if (needed && !class_initialize(thread, needed))
+        return DO_RESOLVE;
+    *pending = needed && needed->state != CLASS_READY ? needed : NULL;
     return operation;
 }
 

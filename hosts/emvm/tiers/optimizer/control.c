@@ -26,15 +26,8 @@ static void look_for_better_code(struct scope *scope, uint32_t pc)
     LLVMTypeRef type = ir_stored_type(unit, 'B');
     LLVMValueRef best =
         ir_load_fresh(unit, type, ir_pointer(unit, &scope->outline->marks[pc].loop_level));
-    LLVMBasicBlockRef better = ir_block(unit);
-    ir_expect(unit,
-              LLVMBuildICmp(unit->builder, LLVMIntULE, best,
-                            LLVMConstInt(type, unit->job->level, false), ""),
-              better);
-    LLVMBasicBlockRef next = ir_here(unit);
-    ir_enter_cold(unit, better);
-    exit_at(scope, pc, NULL);
-    ir_enter_cold(unit, next);
+    LLVMValueRef own = LLVMConstInt(type, unit->job->level, false);
+    exit_unless(scope, LLVMBuildICmp(unit->builder, LLVMIntULE, best, own, ""), pc, NULL);
 }
 
 static void take_edge(struct scope *scope, uint32_t pc)

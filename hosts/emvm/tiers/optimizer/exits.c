@@ -1,6 +1,7 @@
 /* What has not happened yet. The optimiser leaves it out, and exits to the interpreter if it does
  * happen. Where it may not guess, the code links such an instruction each time that it runs it, and
  * is replaced if that is often. */
+#include "hosts/emvm/classes/resolve.h"
 #include "hosts/emvm/tiers/optimizer/runtime.h"
 #include "hosts/emvm/tiers/optimizer/translate.h"
 
@@ -70,13 +71,13 @@ void exit_at(struct scope *scope, uint32_t pc, const char *wrong_guess)
     LLVMBuildBr(unit->builder, unit->function.exit);
 }
 
-static void exit_unless(struct scope *scope, LLVMValueRef condition, const char *wrong_guess)
+void exit_unless(struct scope *scope, LLVMValueRef condition, uint32_t pc, const char *wrong_guess)
 {
     LLVMBasicBlockRef failed = ir_block(scope->unit);
     ir_expect(scope->unit, condition, failed);
     LLVMBasicBlockRef next = ir_here(scope->unit);
     ir_enter_cold(scope->unit, failed);
-    exit_at(scope, scope->pc, wrong_guess);
+    exit_at(scope, pc, wrong_guess);
     ir_enter_cold(scope->unit, next);
 }
 
@@ -89,7 +90,7 @@ static bool may_use(struct scope *scope, const struct class *class)
         return state == CLASS_READY;
     LLVMValueRef initializer =
         POINTER_IN(unit, ir_pointer(unit, class), class, initializer, REGION_CLASS);
-    exit_unless(scope, ir_equal(unit, initializer, unit->function.thread),
+    exit_unless(scope, ir_equal(unit, initializer, unit->function.thread), scope->pc,
                 "a class that was being initialised is no longer");
     return true;
 }
@@ -115,7 +116,7 @@ void *link_now(struct scope *scope)
     if (unit->can_exit) {
         LLVMValueRef is_valid =
             ir_load_fresh(unit, ir_stored_type(unit, 'Z'), ir_pointer(unit, &unit->code->is_valid));
-        exit_unless(scope, LLVMBuildIsNotNull(unit->builder, is_valid, ""), LATE_LINK);
+        exit_unless(scope, LLVMBuildIsNotNull(unit->builder, is_valid, ""), scope->pc, LATE_LINK);
     }
     return NULL;
 }

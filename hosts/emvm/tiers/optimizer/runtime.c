@@ -76,15 +76,6 @@ value runtime_exit(struct thread *thread, const struct exit *exit, ...)
     return result;
 }
 
-struct class *class_to_initialize(uint8_t opcode, void *entry)
-{
-    if (opcode == OP_GETSTATIC || opcode == OP_PUTSTATIC)
-        return ((struct field *)entry)->class;
-    if (opcode == OP_INVOKESTATIC || opcode == OP_INVOKEDYNAMIC)
-        return ((struct method *)entry)->class;
-    return opcode == OP_NEW ? entry : NULL;
-}
-
 static void *link_member(struct thread *thread, struct class *pool, uint32_t index, uint8_t opcode,
                          struct object *receiver)
 {

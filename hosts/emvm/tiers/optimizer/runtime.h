@@ -36,9 +36,6 @@ void *runtime_link(struct thread *thread, const struct site *site, struct object
 
 #define LATE_LINK "an instruction that was not linked has become busy"
 
-/* The class that an instruction initialises, given what its constant has been resolved to. */
-struct class *class_to_initialize(uint8_t opcode, void *entry);
-
 void runtime_throw_null(struct thread *thread, const struct site *site);
 void runtime_throw_division(struct thread *thread, const struct site *site);
 void runtime_throw_index(struct thread *thread, const struct site *site, int32_t index,

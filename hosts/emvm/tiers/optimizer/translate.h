@@ -61,6 +61,9 @@ bool may_guess(const struct scope *scope, uint32_t pc);
 /* Ends the LLVM block by handing the rest of the function, from `pc`, to runtime_exit. */
 void exit_at(struct scope *scope, uint32_t pc, const char *wrong_guess);
 
+/* Exits so if the condition fails, and otherwise goes on. */
+void exit_unless(struct scope *scope, LLVMValueRef condition, uint32_t pc, const char *wrong_guess);
+
 /* What the instruction's constant has been resolved to, if code may use that as it is. Otherwise
  * NULL, and the block may have ended with an exit. Call it before popping. */
 void *link_now(struct scope *scope);
